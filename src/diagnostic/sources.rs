@@ -1,0 +1,103 @@
+//! Source files, and places in them.
+
+use std::fmt;
+
+use super::Excerpt;
+
+/// A comment of this form at the end of a line says which line of another file it stands for.
+const ORIGIN_MARK: &str = "# @ ";
+
+/// A range of bytes in one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of `self` to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub file: String,
+    pub line: usize,
+    /// Where an imported line came from, such as `advisory.c:12`.
+    pub origin: Option<String>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.origin {
+            Some(origin) => f.write_str(origin),
+            None => write!(f, "line {}", self.line),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    name: String,
+    text: String,
+    line_starts: Vec<usize>,
+    origins: Vec<Option<String>>,
+}
+
+impl File {
+    fn line_index(&self, offset: u32) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset as usize) - 1
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources(Vec<File>);
+
+impl Sources {
+    /// Returns the number that spans in this file carry.
+    pub fn add(&mut self, name: impl Into<String>, text: String) -> u32 {
+        let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        let origins = text.split('\n').map(origin_of).collect();
+        self.0.push(File { name: name.into(), text, line_starts, origins });
+        self.0.len() as u32 - 1
+    }
+
+    /// Each file's name and text, in the order of their numbers.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|file| (file.name.as_str(), file.text.as_str()))
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.0[span.file as usize].text[span.start as usize..span.end as usize]
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let file = &self.0[span.file as usize];
+        let index = file.line_index(span.start);
+        Location { file: file.name.clone(), line: index + 1, origin: file.origins[index].clone() }
+    }
+
+    pub(super) fn excerpt(&self, span: Span) -> Excerpt {
+        let file = &self.0[span.file as usize];
+        let index = file.line_index(span.start);
+        let offset = file.line_starts[index];
+        let text = file.text[offset..].lines().next().unwrap_or_default();
+        let within = |position: u32| (position as usize - offset).min(text.len());
+        Excerpt {
+            file: file.name.clone(),
+            line: index + 1,
+            text: text.to_owned(),
+            marked: within(span.start)..within(span.end),
+        }
+    }
+}
+
+fn origin_of(line: &str) -> Option<String> {
+    let (_, origin) = line.trim_end().rsplit_once(ORIGIN_MARK)?;
+    let (_, number) = origin.rsplit_once(':')?;
+    number.parse::<u32>().is_ok().then(|| origin.to_owned())
+}

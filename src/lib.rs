@@ -1,0 +1,15 @@
+//! Partition analysis for regression testing.
+
+mod diagnostic;
+mod model;
+mod plan;
+mod progress;
+mod report;
+
+pub use diagnostic::{Diagnostic, Error};
+pub use model::Flavour;
+
+/// Runs one level of a recursion whose depth the input decides, on a stack that grows as needed.
+fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, level)
+}

@@ -1,0 +1,378 @@
+//! Runs checked code on concrete inputs. This is the meaning of the language: every answer of the
+//! solver is replayed here before it is shown.
+
+use std::sync::Arc;
+
+use super::{
+    Arm, Decision, DecisionId, Expr, ExprId, Fault, FunctionId, Logic, Place, Predicate, Program,
+    Spec, Stmt, StmtKind, Value,
+};
+use crate::diagnostic::Span;
+
+/// What became of one condition in one evaluation of its decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Seen {
+    True,
+    False,
+    SkippedTrue,
+    SkippedFalse,
+    /// Skipped, and it would have faulted or raised an error.
+    Undefined,
+    /// Skipped, and nobody asked for its value.
+    Skipped,
+}
+
+impl Seen {
+    pub fn evaluated(self) -> Option<bool> {
+        match self {
+            Self::True => Some(true),
+            Self::False => Some(false),
+            _ => None,
+        }
+    }
+
+    /// Its value, skipped or not.
+    pub fn value(self) -> Option<bool> {
+        match self {
+            Self::True | Self::SkippedTrue => Some(true),
+            Self::False | Self::SkippedFalse => Some(false),
+            Self::Undefined | Self::Skipped => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step<'a> {
+    Statement(&'a Stmt),
+    Condition(ExprId),
+    /// The side of a `?:` that was chosen, or a global's start value.
+    Value(ExprId),
+}
+
+/// Watches a run. `()` watches nothing.
+pub(crate) trait Observer<'a> {
+    fn wants_skipped(&self, _decision: &Decision) -> bool {
+        false
+    }
+
+    /// Called when an evaluation is complete, so after those of the decisions inside it.
+    fn decided(&mut self, _decision: DecisionId, _conditions: &[Seen], _outcome: bool) {}
+
+    fn stepped(&mut self, _function: FunctionId, _step: Step<'a>) {}
+}
+
+impl Observer<'_> for () {}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Nothing,
+    Value(Value),
+    Error(Arc<str>),
+    Fault(Fault, Span),
+}
+
+/// A version's result. A fault has no outputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub end: End,
+    pub outputs: Vec<Value>,
+}
+
+impl Outcome {
+    pub fn is_fault(&self) -> bool {
+        matches!(self.end, End::Fault(..))
+    }
+}
+
+impl Spec {
+    pub fn run<'a>(
+        &'a self,
+        version: usize,
+        inputs: &[Value],
+        observer: &mut impl Observer<'a>,
+    ) -> Outcome {
+        let version = &self.versions[version];
+        let mut machine = Machine::new(&version.program, inputs, observer);
+        machine.function = version.body;
+        let end = match machine.initialise().and_then(|()| machine.call(version.body, &[])) {
+            Ok(value) => value.map_or(End::Nothing, End::Value),
+            Err(end) => *end,
+        };
+        let outputs = match end {
+            End::Fault(..) => Vec::new(),
+            _ => machine.globals[inputs.len()..][..self.outputs.len()].to_vec(),
+        };
+        Outcome { end, outputs }
+    }
+
+    pub fn holds(&self, predicate: &Predicate, inputs: &[Value]) -> bool {
+        self.domain.value_of(predicate.expr, inputs).is_ok_and(|value| value.is_true())
+    }
+
+    /// Why the inputs are outside the domain, if they are.
+    pub fn objection(&self, inputs: &[Value]) -> Option<String> {
+        if let Some((input, value)) =
+            self.inputs.iter().zip(inputs).find(|(input, value)| !input.admits(value))
+        {
+            return Some(format!("{} = {} is out of range", input.name, value.literal(&input.ty)));
+        }
+        let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
+        Some(format!("it breaks `assume {}`", broken.text))
+    }
+
+    /// The choice that the inputs take in a category, if it applies.
+    pub fn choice_of(&self, category: usize, inputs: &[Value]) -> Option<usize> {
+        let category = &self.categories[category];
+        let met =
+            |test: &Option<Predicate>| test.as_ref().is_none_or(|test| self.holds(test, inputs));
+        category.choices.iter().position(|choice| met(&choice.test)).filter(|_| met(&category.when))
+    }
+}
+
+impl Program {
+    /// The value of an expression that stands outside any function, or what stopped it.
+    pub fn value_of(&self, expr: ExprId, globals: &[Value]) -> Result<Value, Box<End>> {
+        Machine::new(self, globals, &mut ()).value(expr)
+    }
+}
+
+enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Option<Value>),
+}
+
+/// Fails with the error or fault that ends the run.
+type Run<T> = Result<T, Box<End>>;
+
+struct Machine<'a, 'o, O> {
+    program: &'a Program,
+    observer: &'o mut O,
+    globals: Vec<Value>,
+    /// The slots of each active call, and the operands being gathered.
+    stack: Vec<Value>,
+    frame: usize,
+    function: FunctionId,
+    /// The conditions of each decision under way.
+    seen: Vec<Seen>,
+    /// While a skipped condition is tried: each global that it assigned, with its value before.
+    overwritten: Option<Vec<(usize, Value)>>,
+}
+
+impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
+    fn new(program: &'a Program, globals: &[Value], observer: &'o mut O) -> Self {
+        let (globals, stack, seen) = (globals.to_vec(), Vec::new(), Vec::new());
+        Self { program, observer, globals, stack, frame: 0, function: 0, seen, overwritten: None }
+    }
+
+    fn initialise(&mut self) -> Run<()> {
+        for &initialiser in &self.program.initialisers {
+            let value = self.stepped_value(initialiser)?;
+            self.globals.push(value);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, id: FunctionId, args: &[ExprId]) -> Run<Option<Value>> {
+        let function = &self.program.functions[id];
+        let frame = self.push_all(args)?;
+        self.stack.resize(frame + function.locals.len(), Value::Bool(false));
+        let caller = (self.frame, self.function);
+        (self.frame, self.function) = (frame, id);
+        let flow = crate::deep(|| self.block(&function.body))?;
+        (self.frame, self.function) = caller;
+        self.stack.truncate(frame);
+        Ok(if let Flow::Return(value) = flow { value } else { None })
+    }
+
+    fn block(&mut self, block: &'a [Stmt]) -> Run<Flow> {
+        for stmt in block {
+            match self.statement(stmt)? {
+                Flow::Next => {}
+                leaving => return Ok(leaving),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn statement(&mut self, stmt: &'a Stmt) -> Run<Flow> {
+        self.step(Step::Statement(stmt));
+        match &stmt.kind {
+            StmtKind::Assign(place, expr) => {
+                let value = self.value(*expr)?;
+                let before = std::mem::replace(self.slot(*place), value);
+                if let (Place::Global(index), Some(log)) = (place, &mut self.overwritten) {
+                    log.push((*index, before));
+                }
+            }
+            StmtKind::Run(expr) => drop(self.value(*expr)?),
+            StmtKind::If { arms, otherwise } => {
+                let block = self.choose(arms)?.unwrap_or(otherwise);
+                return crate::deep(|| self.block(block));
+            }
+            StmtKind::While { test, max, body } => {
+                let mut rounds = 0;
+                while self.decide(*test)? {
+                    if rounds == *max {
+                        return Err(End::Fault(Fault::LoopBound, stmt.span).into());
+                    }
+                    rounds += 1;
+                    match crate::deep(|| self.block(body))? {
+                        Flow::Break => break,
+                        Flow::Next | Flow::Continue => {}
+                        returning => return Ok(returning),
+                    }
+                }
+            }
+            StmtKind::Break => return Ok(Flow::Break),
+            StmtKind::Continue => return Ok(Flow::Continue),
+            StmtKind::Return(expr) => {
+                return Ok(Flow::Return(expr.map(|expr| self.value(expr)).transpose()?));
+            }
+            StmtKind::Error(message) => return Err(End::Error(message.clone()).into()),
+            StmtKind::Assert(expr, message) => {
+                if !self.value(*expr)?.is_true() {
+                    return Err(End::Fault(Fault::Assertion(message.clone()), stmt.span).into());
+                }
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn slot(&mut self, place: Place) -> &mut Value {
+        match place {
+            Place::Global(index) => &mut self.globals[index],
+            Place::Local(index) => &mut self.stack[self.frame + index],
+        }
+    }
+
+    /// Evaluates onto the stack, and returns where the values start.
+    fn push_all(&mut self, exprs: &[ExprId]) -> Run<usize> {
+        let start = self.stack.len();
+        for &expr in exprs {
+            let value = self.value(expr)?;
+            self.stack.push(value);
+        }
+        Ok(start)
+    }
+
+    fn stepped_value(&mut self, expr: ExprId) -> Run<Value> {
+        self.step(Step::Value(expr));
+        self.value(expr)
+    }
+
+    fn value(&mut self, expr: ExprId) -> Run<Value> {
+        match &self.program.exprs[expr] {
+            Expr::Const(value) => Ok(value.clone()),
+            Expr::Read(place) => Ok(self.slot(*place).clone()),
+            Expr::Apply { op, args, swapped, span } => {
+                let start = crate::deep(|| self.push_all(args))?;
+                let operands = &mut self.stack[start..];
+                if *swapped {
+                    operands.reverse();
+                }
+                if let Some(fault) = op.fault(operands) {
+                    return Err(End::Fault(fault, *span).into());
+                }
+                let value = op.apply(operands);
+                self.stack.truncate(start);
+                Ok(value)
+            }
+            Expr::Among { subject, members, .. } => {
+                let subject = crate::deep(|| self.value(*subject))?;
+                let mut found = false;
+                for member in members {
+                    let mut within = true;
+                    for (op, bound, bound_first) in member.comparisons() {
+                        let mut operands = [subject.clone(), self.value(bound)?];
+                        operands.rotate_left(bound_first.into());
+                        within &= op.apply(&operands).is_true();
+                    }
+                    found |= within;
+                }
+                Ok(Value::Bool(found))
+            }
+            Expr::Call { function, args } => {
+                Ok(self.call(*function, args)?.unwrap_or(Value::Bool(false)))
+            }
+            Expr::Decide(decision) => crate::deep(|| self.decide(*decision)).map(Value::Bool),
+            Expr::Choose { arms, otherwise } => crate::deep(|| {
+                let chosen = *self.choose(arms)?.unwrap_or(otherwise);
+                self.stepped_value(chosen)
+            }),
+        }
+    }
+
+    fn choose<T>(&mut self, arms: &'a [Arm<T>]) -> Run<Option<&'a T>> {
+        for arm in arms {
+            if self.decide(arm.test)? {
+                return Ok(Some(&arm.then));
+            }
+        }
+        Ok(None)
+    }
+
+    fn decide(&mut self, id: DecisionId) -> Run<bool> {
+        let decision = &self.program.decisions[id];
+        let start = self.seen.len();
+        let outcome = self.logic(decision, &decision.logic)?;
+        if self.overwritten.is_none() {
+            self.observer.decided(id, &self.seen[start..], outcome);
+        }
+        self.seen.truncate(start);
+        Ok(outcome)
+    }
+
+    fn logic(&mut self, decision: &'a Decision, logic: &Logic) -> Run<bool> {
+        match logic {
+            Logic::Condition(position) => {
+                let expr = decision.conditions[*position].expr;
+                self.step(Step::Condition(expr));
+                let truth = self.value(expr)?.is_true();
+                self.seen.push(if truth { Seen::True } else { Seen::False });
+                Ok(truth)
+            }
+            Logic::Not(operand) => Ok(!self.logic(decision, operand)?),
+            Logic::Chain { stops_on, operands } => {
+                for operand in operands {
+                    if self.logic(decision, operand)? == *stops_on {
+                        self.skip(decision, operand.conditions().end..logic.conditions().end);
+                        return Ok(*stops_on);
+                    }
+                }
+                Ok(!stops_on)
+            }
+        }
+    }
+
+    /// Tries each skipped condition unobserved, and then takes back what it did.
+    fn skip(&mut self, decision: &Decision, positions: std::ops::Range<usize>) {
+        if self.overwritten.is_some() || !self.observer.wants_skipped(decision) {
+            self.seen.extend(positions.map(|_| Seen::Skipped));
+            return;
+        }
+        let before = (self.frame, self.function, self.stack.len(), self.seen.len());
+        for (done, condition) in decision.conditions[positions].iter().enumerate() {
+            self.overwritten = Some(Vec::new());
+            let tried = self.value(condition.expr);
+            for (index, value) in self.overwritten.take().into_iter().flatten().rev() {
+                self.globals[index] = value;
+            }
+            (self.frame, self.function) = (before.0, before.1);
+            self.stack.truncate(before.2);
+            self.seen.truncate(before.3 + done);
+            self.seen.push(match tried {
+                Ok(value) if value.is_true() => Seen::SkippedTrue,
+                Ok(_) => Seen::SkippedFalse,
+                Err(_) => Seen::Undefined,
+            });
+        }
+    }
+
+    fn step(&mut self, step: Step<'a>) {
+        if self.overwritten.is_none() {
+            self.observer.stepped(self.function, step);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The primitive operations, and what each means on values.
+//!
+//! Every operation is strict and total. Where [`Op::fault`] finds a fault the run ends, and the
+//! value that [`Op::apply`] still gives is never seen. Sized integers are exact numbers: the checker
+//! follows each of their operations with [`Op::Fit`] or [`Op::Wrap`].
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Div, Mul, Sub};
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::{FloatType, IntType, Number, Value, power_of_ten};
+
+/// What ends a run without a result.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fault {
+    DivisionByZero,
+    IndexOutOfRange,
+    Overflow,
+    ShiftOutOfRange,
+    NotFinite,
+    LoopBound,
+    Assertion(Arc<str>),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::DivisionByZero => "division by zero",
+            Self::IndexOutOfRange => "index out of range",
+            Self::Overflow => "overflow",
+            Self::ShiftOutOfRange => "shift out of range",
+            Self::NotFinite => "conversion of an infinity or a NaN",
+            Self::LoopBound => "loop past its bound",
+            Self::Assertion(message) => message,
+        })
+    }
+}
+
+/// Operands are all exact numbers or all floats of one type, unless a variant says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Not,
+    /// `&` on Booleans.
+    And,
+    /// `|` on Booleans.
+    Or,
+    /// A Boolean, then the values for true and for false.
+    Select,
+    /// On any two values of one kind but arrays. `!=` is its negation.
+    Eq,
+    /// Like `Eq`, but a NaN is itself and the two zeros differ.
+    Identical,
+    /// `>` swaps the operands.
+    Lt,
+    Le,
+    Add,
+    Sub,
+    Mul,
+    /// Exact or floating division. Exact division by zero faults.
+    Div,
+    /// Whole-number division, toward zero.
+    Quot,
+    /// The remainder of `Quot`.
+    Rem,
+    /// As `Rem`, and faults where the quotient overflows.
+    SignedRem(IntType),
+    Neg,
+    Abs,
+    /// The second operand if it is less than the first, else the first.
+    Min,
+    /// The second operand if it is greater than the first, else the first.
+    Max,
+    /// On an exact number; a float stays a float.
+    Floor,
+    /// To this many places, halves away from zero. A float stays a float, and takes no places.
+    Round(u8),
+    /// Toward zero, on an exact number.
+    Trunc,
+    /// Faults unless the whole number is of this type.
+    Fit(IntType),
+    Wrap(IntType),
+    /// On two values of this type, in two's complement.
+    BitAnd(IntType),
+    BitOr(IntType),
+    BitXor(IntType),
+    /// Times a power of two, exactly. Faults unless the amount is in `0..bits`.
+    Shl(IntType),
+    /// Divides by a power of two, rounding down. Faults like `Shl`.
+    Shr(IntType),
+    /// From an exact number or the other float type.
+    ToFloat(FloatType),
+    /// From a float to its exact size. Faults on an infinity or a NaN.
+    Exact,
+    /// A string's characters, counted.
+    Len,
+    Concat,
+    StartsWith,
+    EndsWith,
+    Contains,
+    /// An array of the operands.
+    Array,
+    /// An array and a position.
+    Index,
+    /// An array, a position, and the value that the new array has there.
+    Store,
+}
+
+impl Op {
+    pub fn fault(self, args: &[Value]) -> Option<Fault> {
+        let found = |happens: bool, fault: Fault| happens.then_some(fault);
+        match (self, args) {
+            (
+                Self::Div | Self::Quot | Self::Rem | Self::SignedRem(_),
+                [_, Value::Number(divisor)],
+            ) if divisor.is_zero() => Some(Fault::DivisionByZero),
+            (Self::SignedRem(int), [a, b]) => {
+                found(*a == Value::whole(int.min()) && *b == Value::whole(-1), Fault::Overflow)
+            }
+            (Self::Fit(int), [Value::Number(a)]) => {
+                found(!int.holds(a.numerator()), Fault::Overflow)
+            }
+            (Self::Shl(int) | Self::Shr(int), [_, amount]) => {
+                found(shift_amount(int, amount).is_none(), Fault::ShiftOutOfRange)
+            }
+            (Self::Exact, [a]) => found(!a.float().is_some_and(f64::is_finite), Fault::NotFinite),
+            (Self::Index | Self::Store, [Value::Array(elements), position, ..]) => found(
+                position.index().is_none_or(|position| position >= elements.len()),
+                Fault::IndexOutOfRange,
+            ),
+            _ => None,
+        }
+    }
+
+    pub fn apply(self, args: &[Value]) -> Value {
+        let order = || args[0].compare(&args[1]);
+        match (self, args) {
+            (Self::Not, [a]) => Value::Bool(!a.is_true()),
+            (Self::And, _) => Value::Bool(args.iter().all(Value::is_true)),
+            (Self::Or, _) => Value::Bool(args.iter().any(Value::is_true)),
+            (Self::Select, [test, a, b]) => if test.is_true() { a } else { b }.clone(),
+            (Self::Eq, _) => Value::Bool(order() == Some(Ordering::Equal)),
+            (Self::Identical, [a, b]) => Value::Bool(a == b),
+            (Self::Lt, _) => Value::Bool(order() == Some(Ordering::Less)),
+            (Self::Le, _) => Value::Bool(order().is_some_and(Ordering::is_le)),
+            (Self::Min, [a, b]) => if order() == Some(Ordering::Greater) { b } else { a }.clone(),
+            (Self::Max, [a, b]) => if order() == Some(Ordering::Less) { b } else { a }.clone(),
+            (Self::Array, _) => Value::Array(args.into()),
+            (Self::Index, [Value::Array(elements), position]) => {
+                let found = position.index().and_then(|position| elements.get(position));
+                found.unwrap_or(&elements[elements.len() - 1]).clone()
+            }
+            (Self::Store, [Value::Array(elements), position, value]) => {
+                let position = position.index();
+                let pick = |(at, old)| if position == Some(at) { value } else { old };
+                Value::Array(elements.iter().enumerate().map(pick).cloned().collect())
+            }
+            (Self::ToFloat(float), [Value::Number(a)]) => float.nearest(a),
+            (_, [Value::Number(a)]) => Value::Number(self.on_number(a)),
+            (_, [Value::Number(a), Value::Number(b)]) => Value::Number(self.on_numbers(a, b)),
+            (_, [Value::F32(a), Value::F32(b)]) => Value::F32(self.on_floats(*a, *b)),
+            (_, [Value::F64(a), Value::F64(b)]) => Value::F64(self.on_floats(*a, *b)),
+            (_, [Value::F32(a)]) => self.on_float(f64::from(*a), FloatType::F32),
+            (_, [Value::F64(a)]) => self.on_float(*a, FloatType::F64),
+            (Self::Len, [Value::String(a)]) => Value::whole(a.chars().count()),
+            (Self::Concat, [Value::String(a), Value::String(b)]) => {
+                Value::String([&**a, &**b].concat().into())
+            }
+            (Self::StartsWith, [Value::String(a), Value::String(b)]) => {
+                Value::Bool(a.starts_with(&**b))
+            }
+            (Self::EndsWith, [Value::String(a), Value::String(b)]) => {
+                Value::Bool(a.ends_with(&**b))
+            }
+            (Self::Contains, [Value::String(a), Value::String(b)]) => Value::Bool(a.contains(&**b)),
+            _ => self.mistyped(),
+        }
+    }
+
+    fn on_number(self, a: &Number) -> Number {
+        match self {
+            Self::Neg => -a,
+            Self::Abs => dashu_base::Abs::abs(a.clone()),
+            Self::Floor => a.floor().into(),
+            Self::Trunc => a.trunc().into(),
+            Self::Round(places) => {
+                let scale = power_of_ten(places.into());
+                Number::from((a * &scale).round()) / scale
+            }
+            Self::Fit(int) | Self::Wrap(int) => int.wrap(a.numerator()).into(),
+            _ => self.mistyped(),
+        }
+    }
+
+    fn on_numbers(self, a: &Number, b: &Number) -> Number {
+        match self {
+            Self::Div | Self::Quot | Self::Rem | Self::SignedRem(_) if b.is_zero() => Number::ZERO,
+            Self::Div => a / b,
+            _ if a.is_int() && b.is_int() => self.on_wholes(a.numerator(), b.numerator()).into(),
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            _ => self.mistyped(),
+        }
+    }
+
+    fn on_wholes(self, a: &IBig, b: &IBig) -> IBig {
+        let amount = |int| shift_amount(int, &Value::whole(b.clone())).unwrap_or(0);
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Quot => a / b,
+            Self::Rem | Self::SignedRem(_) => a % b,
+            Self::BitAnd(int) => int.wrap(&(a & b)),
+            Self::BitOr(int) => int.wrap(&(a | b)),
+            Self::BitXor(int) => int.wrap(&(a ^ b)),
+            Self::Shl(int) => a << amount(int),
+            Self::Shr(int) => a >> amount(int),
+            _ => self.mistyped(),
+        }
+    }
+
+    fn on_floats<F>(self, a: F, b: F) -> F
+    where
+        F: Add<Output = F> + Sub<Output = F> + Mul<Output = F> + Div<Output = F>,
+    {
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Div => a / b,
+            _ => self.mistyped(),
+        }
+    }
+
+    /// These are exact in `f64` for an `f32` operand too, so one rounding serves both.
+    fn on_float(self, a: f64, from: FloatType) -> Value {
+        let (result, to) = match self {
+            Self::Neg => (-a, from),
+            Self::Abs => (a.abs(), from),
+            Self::Floor => (a.floor(), from),
+            Self::Round(_) => (a.round(), from),
+            Self::ToFloat(to) => (a, to),
+            Self::Exact => return Value::Number(Number::try_from(a).unwrap_or_default()),
+            _ => self.mistyped(),
+        };
+        match to {
+            FloatType::F32 => Value::F32(result as f32),
+            FloatType::F64 => Value::F64(result),
+        }
+    }
+
+    fn mistyped(self) -> ! {
+        unreachable!("the checker gives {self:?} only operands of its types")
+    }
+}
+
+fn shift_amount(int: IntType, amount: &Value) -> Option<usize> {
+    amount.index().filter(|&amount| amount < usize::from(int.bits))
+}

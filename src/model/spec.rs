@@ -1,0 +1,183 @@
+//! A spec whose names and types have been checked.
+
+use std::fmt;
+
+use super::{ExprId, FunctionId, Number, Program, Type, Value};
+use crate::diagnostic::{Diagnostic, Result, Sources, Span, nearest};
+
+/// What it takes to show that a condition affects its decision independently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Flavour {
+    /// Every other condition is equal in the two tests, skipped or not.
+    #[default]
+    UniqueCause,
+    /// Every other condition is equal wherever both tests evaluate it, as clang measures it.
+    ShortCircuit,
+    /// The condition is masked in neither test, as gcc measures it.
+    Masking,
+}
+
+impl fmt::Display for Flavour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::UniqueCause => "unique-cause",
+            Self::ShortCircuit => "short-circuit",
+            Self::Masking => "masking",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    /// File 0 is the one that was opened.
+    pub sources: Sources,
+    pub title: Option<String>,
+    pub flavour: Option<Flavour>,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    /// The code of the assumptions and categories. Its only globals are the inputs.
+    pub domain: Program,
+    pub assumptions: Vec<Predicate>,
+    pub categories: Vec<Category>,
+    pub versions: Vec<Version>,
+    /// What the checker doubted.
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub name: String,
+    pub span: Span,
+    pub ty: Type,
+    pub range: Range,
+    /// Of the input's type, and within its range.
+    pub default: Option<Value>,
+}
+
+/// The bounds declared with `in`. A float input's bounds are exact sizes of floats of its type.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Range {
+    pub low: Option<Number>,
+    pub high: Option<Number>,
+    pub high_excluded: bool,
+}
+
+impl Input {
+    /// Whether the value is one of the input's type, and within its range.
+    pub fn admits(&self, value: &Value) -> bool {
+        let converted;
+        let size = match (value, &self.ty) {
+            (Value::Bool(_) | Value::String(_), _) => return true,
+            (Value::Number(number), _) => number,
+            _ => {
+                let Some(finite) = value.exact() else { return false };
+                converted = finite;
+                &converted
+            }
+        };
+        let of_type = match &self.ty {
+            Type::Int => size.is_int(),
+            Type::Sized(int) => size.is_int() && int.holds(size.numerator()),
+            Type::Enum(declared) => value.index().is_some_and(|at| at < declared.members.len()),
+            ty => ty.step().is_none_or(|step| (size / step).is_int()),
+        };
+        let Range { low, high, high_excluded } = &self.range;
+        of_type
+            && low.as_ref().is_none_or(|low| low <= size)
+            && high
+                .as_ref()
+                .is_none_or(|high| if *high_excluded { size < high } else { size <= high })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// A Boolean expression of [`Spec::domain`]. It does not hold where it faults or raises an error.
+#[derive(Clone, Debug)]
+pub(crate) struct Predicate {
+    pub expr: ExprId,
+    pub span: Span,
+    /// The source on one line.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Category {
+    pub name: String,
+    pub span: Span,
+    pub when: Option<Predicate>,
+    /// Never empty.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub name: String,
+    pub span: Span,
+    /// `None` for `otherwise`, which comes last.
+    pub test: Option<Predicate>,
+    /// Positive.
+    pub weight: Number,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Version {
+    pub name: String,
+    pub span: Span,
+    pub program: Program,
+    pub body: FunctionId,
+    /// The type of every value that the body returns. It may also return nothing.
+    pub returns: Option<Type>,
+}
+
+impl Spec {
+    /// The name of the file that was opened.
+    pub fn file(&self) -> &str {
+        self.sources.files().next().map_or("", |(name, _)| name)
+    }
+
+    /// The position of the version called `name`, or of the last one.
+    pub fn find_version(&self, name: Option<&str>) -> Result<usize> {
+        let file = self.file();
+        let last = self.versions.len().checked_sub(1).ok_or_else(|| {
+            Diagnostic::error(format!("{file} has no version"))
+                .help("describe the program's decisions in `version v1 { … }`")
+        })?;
+        let Some(name) = name else { return Ok(last) };
+        let names: Vec<&str> = self.versions.iter().map(|version| version.name.as_str()).collect();
+        names.iter().position(|&known| known == name).ok_or_else(|| {
+            let help = match nearest(name, names.iter().copied()) {
+                Some(close) => format!("did you mean `{close}`? It has {}", names.join(", ")),
+                None => format!("it has {}", names.join(", ")),
+            };
+            Diagnostic::error(format!("{file} has no version `{name}`")).help(help).into()
+        })
+    }
+
+    /// The positions of the two versions named, or of the last two.
+    pub fn find_pair(&self, names: Option<(&str, &str)>) -> Result<(usize, usize)> {
+        let new = self.find_version(names.map(|(_, new)| new))?;
+        let old = match names {
+            Some((old, _)) => self.find_version(Some(old))?,
+            None => new.checked_sub(1).ok_or_else(|| {
+                Diagnostic::error(format!("{} has one version, and this needs two", self.file()))
+                    .help("add the other version; `generate` and `coverage` work on one")
+            })?,
+        };
+        Ok((old, new))
+    }
+
+    /// `x = 1, plan = gold`.
+    pub fn show_inputs(&self, values: &[Value]) -> String {
+        let pairs = self.inputs.iter().zip(values);
+        let shown: Vec<String> = pairs
+            .map(|(input, value)| format!("{} = {}", input.name, value.literal(&input.ty)))
+            .collect();
+        shown.join(", ")
+    }
+}

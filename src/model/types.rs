@@ -1,0 +1,115 @@
+//! The language's types.
+
+use std::fmt;
+use std::sync::Arc;
+
+use dashu_base::RemEuclid;
+use dashu_int::IBig;
+
+use super::{Number, Value, power_of_ten};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct IntType {
+    pub signed: bool,
+    pub bits: u8,
+}
+
+impl IntType {
+    pub fn min(self) -> i128 {
+        if self.signed { -(1 << (self.bits - 1)) } else { 0 }
+    }
+
+    pub fn max(self) -> i128 {
+        self.min() + (1 << self.bits) - 1
+    }
+
+    pub fn holds(self, whole: &IBig) -> bool {
+        i128::try_from(whole).is_ok_and(|whole| (self.min()..=self.max()).contains(&whole))
+    }
+
+    /// The value of this type with the same low bits as `whole`.
+    pub fn wrap(self, whole: &IBig) -> IBig {
+        if self.holds(whole) {
+            return whole.clone();
+        }
+        let min = IBig::from(self.min());
+        (whole - &min).rem_euclid(IBig::ONE << usize::from(self.bits)) + min
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FloatType {
+    F32,
+    F64,
+}
+
+impl FloatType {
+    /// The nearest value of this type, ties to even.
+    pub fn nearest(self, number: &Number) -> Value {
+        match self {
+            Self::F32 => Value::F32(number.to_f32().value()),
+            Self::F64 => Value::F64(number.to_f64().value()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Enum {
+    pub name: String,
+    /// Never empty. A value of the enum is the number of its member, from 0.
+    pub members: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Bool,
+    Int,
+    Real,
+    /// A real with this many places.
+    Decimal(u8),
+    Sized(IntType),
+    Float(FloatType),
+    String,
+    Enum(Arc<Enum>),
+    /// Never empty, and never the type of an input, an output or a result.
+    Array(Arc<Type>, usize),
+}
+
+impl Type {
+    /// The distance between neighbouring values, for exact types that have one.
+    pub fn step(&self) -> Option<Number> {
+        match self {
+            Self::Bool | Self::Int | Self::Sized(_) | Self::Enum(_) => Some(Number::ONE),
+            Self::Decimal(places) => Some(power_of_ten(-i32::from(*places))),
+            Self::Real | Self::Float(_) | Self::String | Self::Array(..) => None,
+        }
+    }
+
+    /// `false`, 0, the empty string, the first member, or an array of those.
+    pub fn zero(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Float(float) => float.nearest(&Number::ZERO),
+            Self::String => Value::String("".into()),
+            Self::Array(element, length) => Value::Array(vec![element.zero(); *length].into()),
+            _ => Value::Number(Number::ZERO),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => f.write_str("bool"),
+            Self::Int => f.write_str("int"),
+            Self::Real => f.write_str("real"),
+            Self::Decimal(places) => write!(f, "decimal({places})"),
+            Self::Sized(int) => write!(f, "{}{}", if int.signed { 'i' } else { 'u' }, int.bits),
+            Self::Float(FloatType::F32) => f.write_str("f32"),
+            Self::Float(FloatType::F64) => f.write_str("f64"),
+            Self::String => f.write_str("string"),
+            Self::Enum(declared) => f.write_str(&declared.name),
+            Self::Array(element, length) => write!(f, "[{element}; {length}]"),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Values. A value does not know its type: an `int`, a `u8` and an enum member are all numbers.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::{Number, Type, show_number};
+
+/// `==` is identity: a NaN equals itself, and the two zeros differ. [`Value::compare`] is the
+/// language's comparison.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Bool(bool),
+    Number(Number),
+    F32(f32),
+    F64(f64),
+    String(Arc<str>),
+    Array(Arc<[Value]>),
+}
+
+impl Value {
+    pub fn whole(whole: impl Into<Number>) -> Self {
+        Self::Number(whole.into())
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    pub fn float(&self) -> Option<f64> {
+        match self {
+            Self::F32(float) => Some(f64::from(*float)),
+            Self::F64(float) => Some(*float),
+            _ => None,
+        }
+    }
+
+    /// The exact size of a number or a finite float; 0 or 1 for a Boolean.
+    pub fn exact(&self) -> Option<Number> {
+        match self {
+            Self::Bool(truth) => Some(u8::from(*truth).into()),
+            Self::Number(number) => Some(number.clone()),
+            _ => Number::try_from(self.float()?).ok(),
+        }
+    }
+
+    pub fn index(&self) -> Option<usize> {
+        match self {
+            Self::Number(number) => usize::try_from(number.numerator()).ok(),
+            _ => None,
+        }
+    }
+
+    /// `None` where either is a NaN.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => Some(a.cmp(b)),
+            (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),
+            (Self::String(a), Self::String(b)) => Some(a.cmp(b)),
+            _ => self.float()?.partial_cmp(&other.float()?),
+        }
+    }
+
+    /// As a table cell holds it: a string has no quotes.
+    pub fn text(&self, ty: &Type) -> String {
+        match (self, ty) {
+            (Self::Bool(truth), _) => truth.to_string(),
+            (Self::Number(number), Type::Decimal(places)) => show_number(number, (*places).into()),
+            (Self::Number(number), Type::Enum(declared)) => self
+                .index()
+                .and_then(|index| declared.members.get(index).cloned())
+                .unwrap_or_else(|| show_number(number, 0)),
+            (Self::Number(number), _) => show_number(number, 0),
+            (Self::F32(float), _) => format!("{float:?}"),
+            (Self::F64(float), _) => format!("{float:?}"),
+            (Self::String(text), _) => text.to_string(),
+            (Self::Array(elements), _) => {
+                let shown: Vec<String> = elements.iter().map(|each| each.literal(ty)).collect();
+                format!("[{}]", shown.join(", "))
+            }
+        }
+    }
+
+    /// As a spec would write it.
+    pub fn literal(&self, ty: &Type) -> String {
+        match self {
+            Self::String(text) => format!("{text:?}"),
+            _ => self.text(ty),
+        }
+    }
+
+    fn float_bits(&self) -> Option<u64> {
+        self.float().map(|float| if float.is_nan() { f64::NAN } else { float }.to_bits())
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b)) => a == b,
+            (Self::Array(a), Self::Array(b)) => a == b,
+            (Self::F32(_), Self::F32(_)) | (Self::F64(_), Self::F64(_)) => {
+                self.float_bits() == other.float_bits()
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Bool(truth) => truth.hash(state),
+            Self::Number(number) => number.hash(state),
+            Self::F32(_) | Self::F64(_) => self.float_bits().hash(state),
+            Self::String(text) => text.hash(state),
+            Self::Array(elements) => elements.hash(state),
+        }
+    }
+}

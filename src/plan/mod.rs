@@ -1,0 +1,3 @@
+//! What to run in the time there is.
+
+mod knapsack;

@@ -1,0 +1,97 @@
+//! What a result looks like to a reader, before it is set for a terminal, a spreadsheet or Markdown.
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Document {
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Block {
+    Heading(String),
+    /// A paragraph. Backquotes mark code; all else is plain text.
+    Text(String),
+    List(Vec<String>),
+    Table(Table),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// A line break in a cell's text is kept.
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    pub text: String,
+    pub kind: CellKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellKind {
+    Text,
+    /// Set to the right, and a number in a spreadsheet.
+    Number,
+    Good,
+    Doubtful,
+    Bad,
+}
+
+impl Cell {
+    pub fn new(text: impl ToString, kind: CellKind) -> Self {
+        Self { text: text.to_string(), kind }
+    }
+
+    pub fn number(number: impl ToString) -> Self {
+        Self::new(number, CellKind::Number)
+    }
+}
+
+impl<T: Into<String>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), kind: CellKind::Text }
+    }
+}
+
+impl Table {
+    pub fn new<T: Into<String>>(header: impl IntoIterator<Item = T>) -> Self {
+        Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new() }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        self.rows.push(cells.into_iter().collect());
+    }
+}
+
+impl Document {
+    pub fn heading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Heading(text.into()));
+    }
+
+    pub fn text(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Text(text.into()));
+    }
+
+    /// An empty list adds nothing.
+    pub fn list(&mut self, items: impl IntoIterator<Item = String>) {
+        let items: Vec<String> = items.into_iter().collect();
+        if !items.is_empty() {
+            self.blocks.push(Block::List(items));
+        }
+    }
+
+    /// A table without rows adds nothing.
+    pub fn table(&mut self, table: Table) {
+        if !table.rows.is_empty() {
+            self.blocks.push(Block::Table(table));
+        }
+    }
+}
+
+/// Result data. It is its own JSON document, and can describe itself to a reader.
+pub(crate) trait Report: serde::Serialize {
+    fn describe(&self, document: &mut Document);
+
+    /// The one table that `--format csv` writes: complete, and with plain numbers.
+    fn sheet(&self) -> Table;
+}
