@@ -1,1 +1,155 @@
-//! The 0-1 knapsack with prerequisites. It sees only numbers.
+//! The planner's exact solver: a 0-1 knapsack with prerequisites, and targets to cover first.
+//!
+//! It sees only numbers. `proved` is never wrong, `bound` always holds, and the answer is the same
+//! on every run unless the time limit strikes. `docs/solver.md` explains the method.
+
+mod covering;
+mod goals;
+mod graph;
+mod packing;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
+
+use goals::{Goal, Tally};
+use graph::{Lists, Place, Remainder, spread, total};
+use packing::{Packing, fractional_bound};
+
+/// Items to choose from. The worths must sum to less than 2^62, and so must the costs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Problem {
+    pub worth: Vec<u64>,
+    pub cost: Vec<u64>,
+    /// `(i, j)`: i needs j. Cycles, duplicates and self-loops are legal.
+    pub requires: Vec<(u32, u32)>,
+    pub forced: Vec<u32>,
+    pub budget: u64,
+}
+
+/// A choice within the budget. It holds an item of no worth only where something needs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Solution {
+    pub chosen: Vec<bool>,
+    pub worth: u64,
+    pub cost: u64,
+    /// The optimum has no more worth than this.
+    pub bound: u64,
+    pub proved: bool,
+}
+
+/// The forced items with their prerequisites do not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OverBudget {
+    pub needed: u64,
+}
+
+/// Met when one item of each list is chosen.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Way {
+    pub one_of_each: Vec<Vec<u32>>,
+}
+
+/// Reached when any way is met, and better reached with a `preferred` item chosen.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Target {
+    pub ways: Vec<Way>,
+    pub preferred: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Covering {
+    pub solution: Solution,
+    pub reached: Vec<bool>,
+    /// The least budget that reaches every reachable target, forced items included. Where it is
+    /// not proved, it is enough but may not be the least.
+    pub full_cost: u64,
+    pub full_cost_proved: bool,
+}
+
+/// Finds the most worth within the budget.
+pub(crate) fn solve(problem: &Problem, limit: Duration) -> Result<Solution, OverBudget> {
+    solve_covering(problem, &[], limit).map(|covering| covering.solution)
+}
+
+/// The baseline: takes items by falling worth, each with what it needs, skipping what does not fit.
+pub(crate) fn greedy(problem: &Problem) -> Result<Solution, OverBudget> {
+    let (open, room) = take_forced(problem)?;
+    let mut items: Vec<_> = (0..problem.worth.len()).filter(|&i| problem.worth[i] > 0).collect();
+    items.sort_by_key(|&item| Reverse(problem.worth[item]));
+    let mut packing = Packing::new(&open.graph, vec![false; open.graph.len()], room);
+    for item in items {
+        if let Place::Node(node) = open.places[item] {
+            packing.offer(node as usize);
+        }
+    }
+    let bound = fractional_bound(&open.graph, room);
+    Ok(finish(problem, &open, &[], Outcome { chosen: packing.chosen, bound, proved: false }))
+}
+
+/// Reaches the most targets, then the most with a preferred item chosen, then the most worth.
+pub(crate) fn solve_covering(
+    problem: &Problem,
+    targets: &[Target],
+    limit: Duration,
+) -> Result<Covering, OverBudget> {
+    let deadline = Deadline::after(limit);
+    let (open, room) = take_forced(problem)?;
+    let (goals, _) = goals::restate(&goals::from_targets(targets), &open.places);
+    let (outcome, full) = covering::solve(&open.graph, &goals, room, deadline);
+    let solution = finish(problem, &open, &goals, outcome);
+    let is_hit = |list: &Vec<u32>| list.iter().any(|&item| solution.chosen[item as usize]);
+    let is_met = |way: &Way| way.one_of_each.iter().all(is_hit);
+    let reached = targets.iter().map(|target| target.ways.iter().any(is_met)).collect();
+    let full_cost = open.taken_cost + total(&open.graph.cost, &full.chosen);
+    Ok(Covering { solution, reached, full_cost, full_cost_proved: full.proved })
+}
+
+/// The items that are not forced, and the budget left for them.
+fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
+    let needs = Lists::new(problem.worth.len(), problem.requires.iter().copied());
+    let mut decisions = vec![None; problem.worth.len()];
+    for &item in &problem.forced {
+        spread(&needs, &mut decisions, item as usize, true);
+    }
+    let open = Remainder::new(&problem.worth, &problem.cost, &problem.requires, &decisions);
+    let needed = open.taken_cost;
+    let room = problem.budget.checked_sub(needed).ok_or(OverBudget { needed })?;
+    let room = room.min(open.graph.cost.iter().sum());
+    Ok((open, room))
+}
+
+/// Drops the worthless nodes that nothing needs, and goes back from nodes to items.
+fn finish(problem: &Problem, open: &Remainder, goals: &[Goal], outcome: Outcome) -> Solution {
+    let graph = &open.graph;
+    let mut tally = Tally::new(graph.len(), goals);
+    tally.set_all(&outcome.chosen);
+    tally.drop_spare(graph, (0..graph.len()).rev().filter(|&node| graph.worth[node] == 0));
+    let chosen = open.lift(&tally.chosen);
+    let (worth, cost) = (total(&problem.worth, &chosen), total(&problem.cost, &chosen));
+    let bound = if outcome.proved { worth } else { worth.max(open.taken_worth + outcome.bound) };
+    Solution { chosen, worth, cost, bound, proved: outcome.proved }
+}
+
+/// What a search found among a graph's nodes.
+#[derive(Clone)]
+struct Outcome {
+    chosen: Vec<bool>,
+    bound: u64,
+    proved: bool,
+}
+
+/// When to stop; never, if the limit is too far off for the clock to hold.
+#[derive(Clone, Copy)]
+struct Deadline(Option<Instant>);
+
+impl Deadline {
+    fn after(limit: Duration) -> Self {
+        Self(Instant::now().checked_add(limit))
+    }
+
+    fn passed(self) -> bool {
+        self.0.is_some_and(|end| Instant::now() >= end)
+    }
+}

@@ -1,0 +1,195 @@
+//! Prerequisites as an acyclic graph.
+//!
+//! Items on a cycle become one node, and a node's number is higher than that of all it needs.
+
+/// For each node, a list of numbers, held in one allocation.
+#[derive(Clone)]
+pub(super) struct Lists {
+    starts: Vec<u32>,
+    entries: Vec<u32>,
+}
+
+impl Lists {
+    /// Groups `(node, entry)` pairs by node, keeping their order.
+    pub fn new(nodes: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let mut starts = vec![0u32; nodes + 2];
+        for (node, _) in pairs.clone() {
+            starts[node as usize + 2] += 1;
+        }
+        for node in 2..starts.len() {
+            starts[node] += starts[node - 1];
+        }
+        let mut entries = vec![0; starts[nodes + 1] as usize];
+        for (node, entry) in pairs {
+            let next = &mut starts[node as usize + 1];
+            entries[*next as usize] = entry;
+            *next += 1;
+        }
+        Self { starts, entries }
+    }
+
+    pub fn of(&self, node: usize) -> &[u32] {
+        &self.entries[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+
+    pub fn each(&self, node: usize) -> impl Iterator<Item = usize> + Clone + '_ {
+        self.of(node).iter().map(|&entry| entry as usize)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Graph {
+    pub worth: Vec<u64>,
+    pub cost: Vec<u64>,
+    /// `(i, j)`: i needs j. Sorted, without duplicates, and always i > j.
+    pub arcs: Vec<(u32, u32)>,
+    pub needs: Lists,
+    pub users: Lists,
+}
+
+/// For each node, whether it is in, out, or still open.
+pub(super) type Decisions = Vec<Option<bool>>;
+
+/// What became of an item in a smaller graph.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Decided(bool),
+    Node(u32),
+}
+
+/// What is left of a graph once some nodes are decided and cycles are contracted.
+pub(super) struct Remainder {
+    pub graph: Graph,
+    pub places: Vec<Place>,
+    pub taken_worth: u64,
+    pub taken_cost: u64,
+}
+
+impl Remainder {
+    /// `decisions` must be closed under the arcs, as `Graph::decide` leaves them.
+    pub fn new(worth: &[u64], cost: &[u64], arcs: &[(u32, u32)], decisions: &Decisions) -> Self {
+        let is_open = |item: u32| decisions[item as usize].is_none();
+        let mut arcs: Vec<_> =
+            arcs.iter().copied().filter(|&(i, j)| is_open(i) && is_open(j)).collect();
+        let (places, nodes) =
+            number_cycles(&Lists::new(worth.len(), arcs.iter().copied()), decisions);
+        let (mut node_worth, mut node_cost) = (vec![0; nodes], vec![0; nodes]);
+        let (mut taken_worth, mut taken_cost) = (0, 0);
+        for (item, place) in places.iter().enumerate() {
+            match *place {
+                Place::Decided(false) => {}
+                Place::Decided(true) => {
+                    taken_worth += worth[item];
+                    taken_cost += cost[item];
+                }
+                Place::Node(node) => {
+                    node_worth[node as usize] += worth[item];
+                    node_cost[node as usize] += cost[item];
+                }
+            }
+        }
+        arcs.retain_mut(|arc| match (places[arc.0 as usize], places[arc.1 as usize]) {
+            (Place::Node(i), Place::Node(j)) => {
+                *arc = (i, j);
+                i != j
+            }
+            _ => false,
+        });
+        Self { graph: Graph::new(node_worth, node_cost, arcs), places, taken_worth, taken_cost }
+    }
+
+    /// Turns a choice of this graph's nodes into a choice of the items it was made from.
+    pub fn lift(&self, chosen: &[bool]) -> Vec<bool> {
+        let is_chosen = |place: &Place| match *place {
+            Place::Decided(taken) => taken,
+            Place::Node(node) => chosen[node as usize],
+        };
+        self.places.iter().map(is_chosen).collect()
+    }
+}
+
+/// Numbers the strongly connected components of the open items, prerequisites first (Tarjan).
+fn number_cycles(needs: &Lists, decisions: &Decisions) -> (Vec<Place>, usize) {
+    const UNSEEN: u32 = 0;
+    const NUMBERED: u32 = u32::MAX;
+    let mut places: Vec<_> = decisions.iter().map(|d| Place::Decided(*d == Some(true))).collect();
+    let mut lowest = vec![UNSEEN; decisions.len()];
+    let (mut unnumbered, mut path) = (Vec::new(), Vec::new());
+    let mut nodes = 0;
+    for root in 0..decisions.len() {
+        if decisions[root].is_none() && lowest[root] == UNSEEN {
+            unnumbered.push(root);
+            lowest[root] = 1;
+            path.push((root, 0, 1));
+        }
+        while let Some((item, next, height)) = path.last_mut() {
+            let (item, height) = (*item, *height);
+            if let Some(needed) = needs.of(item).get(*next).map(|&needed| needed as usize) {
+                if lowest[needed] == UNSEEN {
+                    unnumbered.push(needed);
+                    lowest[needed] = unnumbered.len() as u32;
+                    path.push((needed, 0, lowest[needed]));
+                } else {
+                    lowest[item] = lowest[item].min(lowest[needed]);
+                    *next += 1;
+                }
+                continue;
+            }
+            path.pop();
+            if lowest[item] == height {
+                for member in unnumbered.drain(height as usize - 1..) {
+                    places[member] = Place::Node(nodes);
+                    lowest[member] = NUMBERED;
+                }
+                nodes += 1;
+            }
+        }
+    }
+    (places, nodes as usize)
+}
+
+impl Graph {
+    pub fn new(worth: Vec<u64>, cost: Vec<u64>, mut arcs: Vec<(u32, u32)>) -> Self {
+        arcs.sort_unstable();
+        arcs.dedup();
+        let needs = Lists::new(worth.len(), arcs.iter().copied());
+        let users = Lists::new(worth.len(), arcs.iter().map(|&(i, j)| (j, i)));
+        Self { worth, cost, arcs, needs, users }
+    }
+
+    pub fn len(&self) -> usize {
+        self.worth.len()
+    }
+
+    pub fn remainder(&self, decisions: &Decisions) -> Remainder {
+        Remainder::new(&self.worth, &self.cost, &self.arcs, decisions)
+    }
+
+    /// Takes a node with all it needs, or drops it with all that needs it. False on a conflict.
+    pub fn decide(&self, decisions: &mut Decisions, node: usize, taken: bool) -> bool {
+        spread(if taken { &self.needs } else { &self.users }, decisions, node, taken)
+    }
+}
+
+/// Gives `start` and all it leads to the same decision. False if one has the opposite already.
+pub(super) fn spread(lists: &Lists, decisions: &mut Decisions, start: usize, taken: bool) -> bool {
+    let mut pending = Vec::new();
+    let mut next = Some(start);
+    while let Some(node) = next {
+        match decisions[node] {
+            Some(earlier) if earlier != taken => return false,
+            Some(_) => {}
+            None => {
+                decisions[node] = Some(taken);
+                pending.extend(lists.each(node));
+            }
+        }
+        next = pending.pop();
+    }
+    true
+}
+
+/// The sum of the chosen nodes' values.
+pub(super) fn total(values: &[u64], chosen: &[bool]) -> u64 {
+    values.iter().zip(chosen).map(|(&value, &chosen)| if chosen { value } else { 0 }).sum()
+}
