@@ -1,11 +1,15 @@
 //! Partition analysis for regression testing.
 
+mod cli;
 mod diagnostic;
+mod formats;
 mod model;
 mod plan;
 mod progress;
 mod report;
 
+#[doc(hidden)]
+pub use cli::run;
 pub use diagnostic::{Diagnostic, Error};
 pub use model::Flavour;
 

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `pdt` command.
+
+fn main() -> std::process::ExitCode {
+    pdt::run()
+}

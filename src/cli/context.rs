@@ -1,0 +1,139 @@
+//! What a command reads and speaks through: results to standard output or `-o`, all else to
+//! standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anstream::AutoStream;
+use anstream::stream::RawStream;
+use clap::{ColorChoice, ValueEnum};
+
+use super::files;
+use super::flags::{Flags, Format};
+use super::watch::ProgressLine;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::formats::table::Source;
+use crate::report::document::{Document, Report};
+use crate::report::{self, Screen};
+
+const NARROWEST_SCREEN: usize = 20;
+
+pub(super) struct Context {
+    flags: Flags,
+    progress_line: ProgressLine,
+}
+
+impl Context {
+    pub fn new(flags: Flags) -> Self {
+        Self { progress_line: ProgressLine::new(!flags.quiet), flags }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.flags.seed
+    }
+
+    pub fn timeout(&self) -> Duration {
+        self.flags.timeout
+    }
+
+    /// The file named by `-o`.
+    pub fn output(&self) -> Option<&Path> {
+        self.flags.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// What `--format` says, or else the extension of `-o`.
+    pub fn format(&self) -> Format {
+        let implied = || Format::from_str(self.output()?.extension()?.to_str()?, true).ok();
+        self.flags.format.or_else(implied).unwrap_or(Format::Table)
+    }
+
+    pub fn progress_line(&self) -> &ProgressLine {
+        &self.progress_line
+    }
+
+    /// Reads a file. `-` is standard input, and `book.xlsx#Tests` one sheet of a workbook.
+    pub fn read(&self, path: &Path) -> Result<Source> {
+        let named_sheet = path.to_str().and_then(|text| text.rsplit_once('#'));
+        let (path, sheet) = match named_sheet {
+            Some((book, sheet)) if !path.exists() && Path::new(book).is_file() => {
+                (Path::new(book), Some(sheet.to_owned()))
+            }
+            _ => (path, None),
+        };
+        let Flags { encoding, decimal_mark, .. } = self.flags;
+        let source = Source::new(path.display().to_string(), files::read(path)?);
+        Ok(Source { sheet, encoding, decimal_mark, ..source })
+    }
+
+    /// Writes the command's result, to `-o` if that is given.
+    pub fn emit(&self, report: &impl Report) -> Result<()> {
+        match self.output() {
+            Some(path) => {
+                let screen =
+                    Screen { width: None, styled: self.flags.color == ColorChoice::Always };
+                self.write(path, &render(report, self.format(), screen)?)
+            }
+            None => self.print(report),
+        }
+    }
+
+    /// Writes a report to standard output, for a command whose `-o` file holds something else.
+    pub fn print(&self, report: &impl Report) -> Result<()> {
+        let screen = Screen { width: screen_width(), styled: self.styles(&io::stdout()) };
+        let text = render(report, self.flags.format.unwrap_or(Format::Table), screen)?;
+        self.progress_line.hiding(|| files::print(&text))
+    }
+
+    /// Replaces a file in one step.
+    pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+        self.progress_line.hiding(|| files::replace(path, text))
+    }
+
+    pub fn warn(&self, warning: &Diagnostic) {
+        if !self.flags.quiet {
+            self.tell(warning);
+        }
+    }
+
+    pub fn fail(&self, error: &Error) {
+        error.diagnostics().iter().for_each(|diagnostic| self.tell(diagnostic));
+    }
+
+    fn tell(&self, diagnostic: &Diagnostic) {
+        let text = diagnostic.render(self.styles(&io::stderr()));
+        // With standard error gone, there is nobody left to tell.
+        let _ = self.progress_line.hiding(|| writeln!(io::stderr(), "{text}\n"));
+    }
+
+    fn styles(&self, stream: &impl RawStream) -> bool {
+        match self.flags.color {
+            ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+fn render(report: &impl Report, format: Format, screen: Screen) -> Result<String> {
+    let document = || {
+        let mut document = Document::default();
+        report.describe(&mut document);
+        document
+    };
+    Ok(match format {
+        Format::Table => report::terminal(&document(), screen),
+        Format::Markdown => report::markdown(&document()),
+        Format::Csv => report::csv(&report.sheet()),
+        Format::Json => report::json(report)?,
+    })
+}
+
+/// `COLUMNS`, or else the terminal's width. A pipe has none.
+fn screen_width() -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        io::stdout().is_terminal().then(|| size.map_or(80, |(width, _)| width.0.into()))
+    };
+    stated.or_else(measured).map(|width: usize| width.max(NARROWEST_SCREEN))
+}

@@ -1,0 +1,128 @@
+//! Reading files, and writing them so that a reader sees the old content or the new, never a part.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::formats::table::MAX_FILE_BYTES;
+
+/// As many links as Linux follows.
+const MOST_LINKS: usize = 40;
+
+static TEMPORARY_FILE: Mutex<()> = Mutex::new(());
+
+/// Waits until no temporary file exists, and lets none be made while the guard lives.
+pub(super) fn pause_writing() -> MutexGuard<'static, ()> {
+    TEMPORARY_FILE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The content of `path`, or of standard input for `-`.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    read_within_limit(path).map_err(|error| {
+        let failure = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
+        match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
+            Some(similar) => failure.help(format!("did you mean {}?", similar.display())).into(),
+            None => failure.into(),
+        }
+    })
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let within_limit = |size: u64| match size {
+        ..=MAX_FILE_BYTES => Ok(size as usize),
+        _ => Err(io::Error::other(format!(
+            "it is over the limit of {} MB; leave out rows or columns",
+            MAX_FILE_BYTES / 1_000_000
+        ))),
+    };
+    let mut bytes = Vec::new();
+    let input: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path)?;
+        bytes.try_reserve_exact(within_limit(file.metadata()?.len())?)?;
+        Box::new(file)
+    };
+    within_limit(input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+    Ok(bytes)
+}
+
+fn similar_file(path: &Path) -> Option<PathBuf> {
+    let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
+    let mut names: Vec<String> =
+        entries.flat_map(|entry| entry.file_name().into_string()).collect();
+    names.sort();
+    let name = path.file_name()?.to_str()?;
+    let similar = nearest(name, names.iter().map(String::as_str).filter(|&other| other != name))?;
+    Some(path.with_file_name(similar))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    written("the result", out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+/// Replaces the file that `path` leads to, keeping its permissions. A device or a pipe is written
+/// in place.
+pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
+    if path == Path::new("-") || path == Path::new("/dev/stdout") {
+        return print(text);
+    }
+    let outcome = regular_file(path).and_then(|file| match file {
+        Some(file) => swap_in(&file, text),
+        None => OpenOptions::new().append(true).open(path)?.write_all(text.as_bytes()),
+    });
+    written(&path.display().to_string(), outcome)
+}
+
+/// A reader that has seen enough, as `head` has, is no failure.
+fn written(what: &str, outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write {what}: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The file, existing or not, at the end of any links. None for a device, a pipe or a descriptor.
+fn regular_file(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let folder = folder_of(&path).canonicalize()?;
+        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+            return Ok(None);
+        }
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => path = folder.join(fs::read_link(&path)?),
+            Ok(found) => return Ok(found.is_file().then_some(path)),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(path)),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+fn swap_in(path: &Path, text: &str) -> io::Result<()> {
+    let permissions = fs::metadata(path).ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let _no_exit_meanwhile = pause_writing();
+    // Unlike tempfile's own files, this one gets the permissions of any other new file.
+    let create = |path: &Path| File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(".pdt-").make_in(folder_of(path), create)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}

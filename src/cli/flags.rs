@@ -1,0 +1,75 @@
+//! The flags that every command takes.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, ValueEnum};
+use encoding_rs::Encoding;
+
+use crate::formats::duration::parse_seconds;
+use crate::formats::table::DecimalMark;
+use crate::model::parse_number;
+
+/// Longer than any run, and short enough to add to any instant.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);
+
+#[derive(Args)]
+#[command(next_help_heading = "General options", next_display_order = 1000)]
+pub(super) struct Flags {
+    /// The form of the result [default: by the extension of -o, else table]
+    #[arg(long, global = true, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Write the result to a file, which is replaced only once the result is complete
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(num_args = 0..=1, default_missing_value = "always")]
+    pub color: ColorChoice,
+    /// Show no warnings and no progress
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// The seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The time allowed for one solver query, or for one plan's proof
+    #[arg(long, global = true, value_name = "DURATION", default_value = "10s")]
+    #[arg(value_parser = timeout)]
+    pub timeout: Duration,
+    /// The encoding of text files without a byte-order mark, such as windows-1252
+    #[arg(long, global = true, value_name = "NAME", default_value = "utf-8")]
+    #[arg(value_parser = encoding)]
+    pub encoding: &'static Encoding,
+    /// What starts the decimals where a table leaves it open, as in 1,234: point or comma
+    #[arg(long, global = true, value_name = "MARK", value_parser = decimal_mark)]
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let seconds = parse_number(text).or_else(|| parse_seconds(text));
+    let seconds = seconds.map(|seconds| seconds.to_f64().value()).filter(|&seconds| seconds > 0.0);
+    let seconds = seconds.ok_or("write a time above zero, such as 500ms, 30s or 2m")?;
+    Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT.as_secs_f64())))
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("write a name such as utf-8, utf-16le, windows-1252 or shift_jis")
+}
+
+fn decimal_mark(name: &str) -> Result<DecimalMark, &'static str> {
+    match name {
+        "point" | "." => Ok(DecimalMark::Point),
+        "comma" | "," => Ok(DecimalMark::Comma),
+        _ => Err("write point or comma"),
+    }
+}

@@ -1,0 +1,4 @@
+//! The files that pdt reads and writes, as bytes in and text out. Nothing here opens a file.
+
+pub(crate) mod duration;
+pub(crate) mod table;

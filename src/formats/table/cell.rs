@@ -1,0 +1,149 @@
+//! One cell, read as text, a number or a truth value.
+
+use super::numerals::{self, DecimalMark, Numeral};
+use super::{Kind, Row, Table};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Number, parse_number};
+
+/// A cell's content, apart from any table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry<'a> {
+    pub(super) text: &'a str,
+    pub(super) kind: Kind,
+}
+
+impl<'a> Entry<'a> {
+    pub const BLANK: Self = Self { text: "", kind: Kind::Blank };
+
+    /// Text that stays text. The empty string is not a blank.
+    pub fn text(text: &'a str) -> Self {
+        Self { text, kind: Kind::Text }
+    }
+
+    /// A number as `show_number` writes it.
+    pub fn number(text: &'a str) -> Self {
+        Self { text, kind: Kind::Number }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    pub(super) row: Row<'a>,
+    pub(super) column: usize,
+    pub(super) entry: Entry<'a>,
+}
+
+impl<'a> Cell<'a> {
+    /// The cell as a string value. Spaces around it are kept if it was quoted or in a workbook.
+    pub fn text(self) -> &'a str {
+        self.entry.text
+    }
+
+    /// The cell as a name or keyword: never with spaces around it.
+    pub fn word(self) -> &'a str {
+        self.entry.text.trim()
+    }
+
+    /// Whether nothing at all is written here. `""` is the empty string, and not blank.
+    pub fn is_blank(self) -> bool {
+        self.entry.kind == Kind::Blank
+    }
+
+    /// The content, to copy into another table.
+    pub fn entry(self) -> Entry<'a> {
+        self.entry
+    }
+
+    /// The exact number written here, or None if the cell is empty.
+    pub fn number(self) -> Result<Option<Number>, Diagnostic> {
+        let word = self.word();
+        if word.is_empty() {
+            return Ok(None);
+        }
+        let number = if self.entry.kind == Kind::Number || !word.contains(numerals::is_special) {
+            parse_number(word)
+        } else {
+            match numerals::read(word) {
+                Some(Numeral::Certain { plain, .. }) => parse_number(&plain),
+                Some(Numeral::Doubtful { mark }) => parse_number(&self.settle(word, mark)?),
+                None => None,
+            }
+        };
+        number.map(Some).ok_or_else(|| {
+            self.error(format!("{} is not a number", self.quoted()))
+                .help("write a number such as 12, -0.5 or 1e-3")
+        })
+    }
+
+    /// Decides whether the `mark` in a `word` such as `1,234` starts decimals or groups thousands.
+    fn settle(self, word: &str, mark: DecimalMark) -> Result<String, Diagnostic> {
+        let table = self.row.table;
+        let word = word.replace('−', "-");
+        let (decimal, grouped) = (word.replace(',', "."), word.replace(mark.symbol(), ""));
+        if let Some(stated) = table.dialect.decimal_mark {
+            return Ok(if stated == mark { decimal } else { grouped });
+        }
+        let shown = table.decimal_mark(self.column);
+        let usual = mark == DecimalMark::Point && table.dialect.delimiter == Some(b',');
+        if shown == Some(mark) || (usual && shown.is_none()) {
+            return Ok(decimal);
+        }
+        Err(self
+            .error(format!("`{word}` may mean {decimal} or {grouped}"))
+            .help(format!("write {word}0 or {grouped}, or pass `--decimal-mark point` or `comma`")))
+    }
+
+    /// The truth value written here, or None if the cell is empty.
+    pub fn boolean(self) -> Result<Option<bool>, Diagnostic> {
+        let word = self.word();
+        let among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+        if word.is_empty() {
+            Ok(None)
+        } else if among(&["1", "true", "yes", "y", "t", "1.0", "1,0"]) {
+            Ok(Some(true))
+        } else if among(&["0", "false", "no", "n", "f", "0.0", "0,0"]) {
+            Ok(Some(false))
+        } else {
+            Err(self
+                .error(format!("{} is neither true nor false", self.quoted()))
+                .help("write true or false, yes or no, or 1 or 0"))
+        }
+    }
+
+    /// The text in backquotes, cut to a length that suits a message.
+    pub fn quoted(self) -> String {
+        let word = self.word();
+        match word.char_indices().nth(60) {
+            Some((cut, _)) => format!("`{}…`", &word[..cut]),
+            None => format!("`{word}`"),
+        }
+    }
+
+    /// ``suite.csv, row 7, column `cost` ``.
+    pub fn place(self) -> String {
+        format!("{}, column {}", self.row.place(), self.row.table.header.label(self.column))
+    }
+
+    /// An error that names this cell's file, row and column. Add the cure with `help`.
+    pub fn error(self, message: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::error(format!("{}: {}", self.place(), message.as_ref()))
+    }
+}
+
+impl Table {
+    /// The decimal mark of a column, if some of its cells show one and none shows the other.
+    pub(super) fn decimal_mark(&self, column: usize) -> Option<DecimalMark> {
+        *self.marks[column].get_or_init(|| {
+            let mut shown = self.rows().filter_map(|row| {
+                let cell = row.cell(column);
+                let telling = cell.entry.kind == Kind::Untyped && cell.text().contains(['.', ',']);
+                match telling.then(|| numerals::read(cell.word()))?? {
+                    Numeral::Certain { mark, .. } => mark,
+                    Numeral::Doubtful { .. } => None,
+                }
+            });
+            let first = shown.next()?;
+            shown.all(|mark| mark == first).then_some(first)
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! From a file's bytes to its header, and then to the columns that the caller wants.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::delimited::{OpenQuote, Splitter};
+use super::header::{SEARCHED_ROWS, locate};
+use super::workbook::{Sheet, is_workbook};
+use super::{Cells, DecimalMark, Dialect, Header, Table};
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::progress;
+
+/// Text can triple in decoding, and must then stay under 4 GiB.
+pub(crate) const MAX_FILE_BYTES: u64 = 1_400_000_000;
+
+const ROWS_PER_PROGRESS_STEP: usize = 4096;
+
+/// A file's content, and what the user said of it.
+pub(crate) struct Source {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub sheet: Option<String>,
+    /// A byte-order mark overrides this.
+    pub encoding: &'static Encoding,
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let (name, bytes) = (name.into(), bytes.into());
+        Self { name, bytes, sheet: None, encoding: UTF_8, decimal_mark: None }
+    }
+
+    /// The content as text. Bytes that the encoding does not allow are an error.
+    pub fn text(&self) -> Result<Cow<'_, str>> {
+        let (text, encoding, malformed) = self.encoding.decode(&self.bytes);
+        let flaw = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
+        let Some(offset) = flaw else { return Ok(text) };
+        let (line, encoding) = (text[..offset].matches('\n').count() + 1, encoding.name());
+        Err(Diagnostic::error(format!("{}, line {line}: this is not {encoding} text", self.name))
+            .help(
+                "save the file as UTF-8, or name its encoding: `--encoding windows-1252` is \
+                 Excel's in Western Europe and the Americas",
+            )
+            .into())
+    }
+}
+
+enum Rows<'a> {
+    Text(Cow<'a, str>, Box<Splitter>),
+    Sheet(Sheet),
+}
+
+impl Rows<'_> {
+    /// Fills `row` with the next one that holds something, and returns its line.
+    fn next(&mut self, file: &str, row: &mut Cells) -> Result<Option<usize>> {
+        loop {
+            let line = match self {
+                Self::Sheet(sheet) => sheet.next_row(row),
+                Self::Text(text, splitter) => {
+                    splitter.next_row(text, row).map_err(|OpenQuote(line)| {
+                        Diagnostic::error(format!("{file}, row {line}: a quote is not closed"))
+                            .help("end the cell with `\"`, and write a quote inside it as `\"\"`")
+                    })?
+                }
+            };
+            if line.is_none() || !row.text.trim().is_empty() {
+                return Ok(line);
+            }
+        }
+    }
+}
+
+/// A table whose header has been read, and whose rows have not.
+pub(crate) struct Reader<'a> {
+    rows: Rows<'a>,
+    header: Header,
+    /// Cells in the header's row, with the empty ones at its end.
+    header_cells: usize,
+    dialect: Dialect,
+}
+
+impl<'a> Reader<'a> {
+    /// The header is the row that holds the most of the `expected` names.
+    pub fn open(source: &'a Source, expected: &[&str]) -> Result<Self> {
+        let (mut rows, titles, delimiter) = if is_workbook(&source.bytes) {
+            let mut sheet = Sheet::open(source, expected)?;
+            let titles = locate(&sheet.first_rows(), expected).map_or(0, |(index, _)| index);
+            (Rows::Sheet(sheet), titles, None)
+        } else {
+            let text = source.text()?;
+            let (splitter, titles) = choose_splitter(&text, expected);
+            let delimiter = splitter.delimiter();
+            (Rows::Text(text, Box::new(splitter)), titles, Some(delimiter))
+        };
+        let (mut row, mut line) = (Cells::default(), None);
+        for _ in 0..=titles {
+            line = rows.next(&source.name, &mut row)?;
+        }
+        let line = line.ok_or_else(|| {
+            Diagnostic::error(format!("{} is empty", source.name))
+                .help("a table starts with a row that names its columns")
+        })?;
+        let names = row.iter().take(row.width()).map(|entry| entry.text.trim().to_owned());
+        let header = Header::new(&source.name, names.collect(), line);
+        let dialect = Dialect { delimiter, decimal_mark: source.decimal_mark };
+        Ok(Self { rows, header, header_cells: row.len(), dialect })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// A table of these `columns`, in this order. It stops after `most_rows`.
+    pub fn read(mut self, columns: &[usize], most_rows: usize) -> Result<Table> {
+        let names = columns.iter().map(|&column| self.header.names()[column].clone()).collect();
+        let header = Header::new(self.header.file(), names, self.header.line());
+        let mut table = Table::empty(header, self.dialect);
+        let (mut row, mut first) = (Cells::default(), None);
+        let width = self.header.names().len();
+        progress::begin("reading rows", None);
+        while table.len() < most_rows
+            && let Some(line) = self.rows.next(self.header.file(), &mut row)?
+        {
+            if row.len() < width || (row.len() > width && row.width() > width) {
+                let cells = if row.len() < width { row.len() } else { row.width() };
+                return Err(self.ragged(line, cells).into());
+            }
+            // One row with an empty cell too many may have been shifted by a stray delimiter.
+            let (first_line, first_cells) = *first.get_or_insert((line, row.len()));
+            if row.len() != first_cells && row.len().max(first_cells) > self.header_cells {
+                let (cells, line) = (row.len(), line).max((first_cells, first_line));
+                return Err(self.ragged(line, cells).into());
+            }
+            table.push(Some(line), columns.iter().map(|&column| row.get(column)))?;
+            if table.len().is_multiple_of(ROWS_PER_PROGRESS_STEP) {
+                progress::advance(ROWS_PER_PROGRESS_STEP);
+            }
+        }
+        Ok(table)
+    }
+
+    fn ragged(&self, line: usize, cells: usize) -> Diagnostic {
+        let (header, width) = (&self.header, self.header.names().len());
+        let (column, cure) = match self.dialect.delimiter.map(char::from) {
+            _ if cells < width => {
+                (header.label(cells), "add the missing cells, even if empty".into())
+            }
+            Some(delimiter) => (
+                (width + 1).to_string(),
+                format!("quote any cell that holds {delimiter:?}, or give the column a heading"),
+            ),
+            None => (cells.to_string(), "give the column a heading, or clear it".to_owned()),
+        };
+        Diagnostic::error(format!(
+            "{}, row {line}, column {column}: the row has {}, but the header in row {} has {width}",
+            header.file(),
+            counted(cells, "cell"),
+            header.line(),
+        ))
+        .help(cure)
+    }
+}
+
+/// The splitter that finds the likeliest header, and the number of rows above that header.
+fn choose_splitter(text: &str, expected: &[&str]) -> (Splitter, usize) {
+    let trials = Splitter::candidates(text).into_iter().map(|mut splitter| {
+        let rows = std::iter::from_fn(|| {
+            let mut row = Cells::default();
+            splitter.next_row(text, &mut row).ok().flatten().map(|_| row)
+        });
+        let rows: Vec<Cells> = rows.filter(|row| row.width() > 0).take(SEARCHED_ROWS).collect();
+        locate(&rows, expected)
+    });
+    let judged = trials.zip(Splitter::candidates(text));
+    match judged.max_by_key(|(found, _)| found.map(|(_, likeness)| likeness)) {
+        Some((found, splitter)) => (splitter, found.map_or(0, |(index, _)| index)),
+        None => (Splitter::new(b',', 0), 0),
+    }
+}

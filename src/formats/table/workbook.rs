@@ -1,0 +1,109 @@
+//! The rows of a workbook: xlsx, xlsm, xlsb, xls or ods.
+
+use std::io::Cursor;
+
+use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible};
+
+use super::header::{SEARCHED_ROWS, locate};
+use super::{Cells, Entry, Kind, Source};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Whether `bytes` start as a zip archive or an old Office file does.
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
+}
+
+pub(super) struct Sheet {
+    range: Range<Data>,
+    next: usize,
+}
+
+impl Sheet {
+    /// The sheet that `source` names, or else the visible one with the most `expected` headings.
+    pub fn open(source: &Source, expected: &[&str]) -> Result<Self> {
+        let file = &source.name;
+        let unreadable = |error: calamine::Error| {
+            Diagnostic::error(format!("{file} cannot be read as a workbook: {error}"))
+                .help("save it again as xlsx or CSV, without a password")
+        };
+        let bytes = Cursor::new(source.bytes.as_slice());
+        let mut book = calamine::open_workbook_auto_from_rs(bytes).map_err(unreadable)?;
+        let wanted = book.sheets_metadata().iter().filter(|sheet| match &source.sheet {
+            Some(name) => sheet.name.to_lowercase() == name.to_lowercase(),
+            None => sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet,
+        });
+        let mut found = Vec::new();
+        for name in wanted.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
+            let mut sheet =
+                Self { range: book.worksheet_range(&name).map_err(unreadable)?, next: 0 };
+            if let Some((_, likeness)) = locate(&sheet.first_rows(), expected) {
+                found.push((likeness.known_names, name, sheet));
+            }
+        }
+        let most = found.iter().map(|&(known, ..)| known).max();
+        found.retain(|&(known, ..)| Some(known) == most);
+        let problem = match (found.pop(), found.first(), &source.sheet) {
+            (Some((.., sheet)), None, _) => return Ok(sheet),
+            (Some(_), Some(_), _) => "has several sheets that may be the table".to_owned(),
+            (None, _, Some(name)) => format!("has no table on a sheet called `{name}`"),
+            (None, _, None) => "has no table on a visible sheet".to_owned(),
+        };
+        Err(Diagnostic::error(format!("{file} {problem}"))
+            .note(format!("its sheets are `{}`", book.sheet_names().join("`, `")))
+            .help(format!("name one, as in `{file}#SHEET`"))
+            .into())
+    }
+
+    /// The rows in which the header is sought. The sheet is left at its start.
+    pub fn first_rows(&mut self) -> Vec<Cells> {
+        let rows = std::iter::from_fn(|| {
+            let mut row = Cells::default();
+            self.next_row(&mut row).map(|_| row)
+        });
+        let rows = rows.filter(|row| row.width() > 0).take(SEARCHED_ROWS).collect();
+        self.next = 0;
+        rows
+    }
+
+    /// Fills `row`, and returns its number on the sheet.
+    pub fn next_row(&mut self, row: &mut Cells) -> Option<usize> {
+        row.clear();
+        let (top, _) = self.range.start().filter(|_| self.next < self.range.height())?;
+        for data in &self.range[self.next] {
+            let (text, kind) = match data {
+                Data::Empty => (String::new(), Kind::Blank),
+                Data::String(text) if text.is_empty() => (String::new(), Kind::Blank),
+                Data::Int(number) => (number.to_string(), Kind::Number),
+                Data::Float(number) => (as_shown(*number), Kind::Number),
+                Data::DateTime(time) => (time_text(time), Kind::Text),
+                Data::DurationIso(time) => (time.trim_start_matches("PT").to_owned(), Kind::Text),
+                other => (other.to_string(), Kind::Untyped),
+            };
+            row.push(Entry { text: &text, kind });
+        }
+        self.next += 1;
+        Some(top as usize + self.next)
+    }
+}
+
+/// Spreadsheets show 15 digits, so their 0.1 + 0.2 is 0.3. Whole numbers keep every digit.
+fn as_shown(number: f64) -> String {
+    let rounded = format!("{number:.14e}").parse().unwrap_or(number);
+    if number.fract() == 0.0 { number } else { rounded }.to_string()
+}
+
+fn time_text(time: &ExcelDateTime) -> String {
+    let days = time.as_f64();
+    if time.is_duration() || days < 1.0 {
+        let sign = if days < 0.0 { "-" } else { "" };
+        let millis = (days.abs() * 86_400_000.0).round() as u64;
+        let (hours, minutes) = (millis / 3_600_000, millis / 60_000 % 60);
+        return format!("{sign}{hours}:{minutes:02}:{:06.3}", (millis % 60_000) as f64 / 1000.0);
+    }
+    match time.to_ymd_hms_milli() {
+        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+        (year, month, day, hour, minute, second, _) => {
+            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+    }
+}
