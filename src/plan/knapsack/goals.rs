@@ -15,6 +15,16 @@ pub(super) struct Goal {
     pub counts: [u64; 2],
 }
 
+impl Goal {
+    /// The nodes in any of its lists, sorted.
+    pub fn members(&self) -> Vec<u32> {
+        let mut members: Vec<_> = self.ways.iter().flatten().flatten().copied().collect();
+        members.sort_unstable();
+        members.dedup();
+        members
+    }
+}
+
 /// One goal for reaching each target, and one for reaching it with a preferred item.
 pub(super) fn from_targets(targets: &[Target]) -> Vec<Goal> {
     let mut goals = Vec::new();
@@ -55,7 +65,14 @@ pub(super) fn restate(goals: &[Goal], places: &[Place]) -> (Vec<Goal>, [u64; 2])
     (open, met)
 }
 
-pub(super) fn add(sum: &mut [u64; 2], counts: [u64; 2]) {
+/// The counts of a choice that meets every goal.
+pub(super) fn all_counts(goals: &[Goal]) -> [u64; 2] {
+    let mut counts = [0; 2];
+    goals.iter().for_each(|goal| add(&mut counts, goal.counts));
+    counts
+}
+
+fn add(sum: &mut [u64; 2], counts: [u64; 2]) {
     sum[REACHED] += counts[REACHED];
     sum[PREFERRED] += counts[PREFERRED];
 }
@@ -87,7 +104,7 @@ fn restate_way(way: &[Vec<u32>], places: &[Place]) -> Option<Vec<Vec<u32>>> {
 }
 
 /// Both lists must be sorted.
-pub(super) fn is_subset(small: &[u32], large: &[u32]) -> bool {
+fn is_subset(small: &[u32], large: &[u32]) -> bool {
     small.len() <= large.len() && small.iter().all(|node| large.binary_search(node).is_ok())
 }
 
@@ -150,6 +167,16 @@ impl<'a> Tally<'a> {
                 }
             }
         }
+    }
+
+    pub fn of(goals: &'a [Goal], chosen: &[bool]) -> Self {
+        let mut tally = Self::new(chosen.len(), goals);
+        tally.set_all(chosen);
+        tally
+    }
+
+    pub fn is_met(&self, goal: usize) -> bool {
+        self.met_in_goal[goal] > 0
     }
 
     pub fn set_all(&mut self, chosen: &[bool]) {

@@ -41,6 +41,8 @@ impl Lists {
 pub(super) struct Graph {
     pub worth: Vec<u64>,
     pub cost: Vec<u64>,
+    /// How many of the caller's items each node stands for.
+    pub items: Vec<u64>,
     /// `(i, j)`: i needs j. Sorted, without duplicates, and always i > j.
     pub arcs: Vec<(u32, u32)>,
     pub needs: Lists,
@@ -66,14 +68,15 @@ pub(super) struct Remainder {
 }
 
 impl Remainder {
-    /// `decisions` must be closed under the arcs, as `Graph::decide` leaves them.
-    pub fn new(worth: &[u64], cost: &[u64], arcs: &[(u32, u32)], decisions: &Decisions) -> Self {
+    /// Takes the items' worths, costs and counts. `decisions` must be closed under the arcs.
+    pub fn new(values: [&[u64]; 3], arcs: &[(u32, u32)], decisions: &Decisions) -> Self {
+        let [worth, cost, items] = values;
         let is_open = |item: u32| decisions[item as usize].is_none();
         let mut arcs: Vec<_> =
             arcs.iter().copied().filter(|&(i, j)| is_open(i) && is_open(j)).collect();
         let (places, nodes) =
             number_cycles(&Lists::new(worth.len(), arcs.iter().copied()), decisions);
-        let (mut node_worth, mut node_cost) = (vec![0; nodes], vec![0; nodes]);
+        let [mut node_worth, mut node_cost, mut node_items] = [(); 3].map(|()| vec![0; nodes]);
         let (mut taken_worth, mut taken_cost) = (0, 0);
         for (item, place) in places.iter().enumerate() {
             match *place {
@@ -85,6 +88,7 @@ impl Remainder {
                 Place::Node(node) => {
                     node_worth[node as usize] += worth[item];
                     node_cost[node as usize] += cost[item];
+                    node_items[node as usize] += items[item];
                 }
             }
         }
@@ -95,7 +99,8 @@ impl Remainder {
             }
             _ => false,
         });
-        Self { graph: Graph::new(node_worth, node_cost, arcs), places, taken_worth, taken_cost }
+        let graph = Graph::new([node_worth, node_cost, node_items], arcs);
+        Self { graph, places, taken_worth, taken_cost }
     }
 
     /// Turns a choice of this graph's nodes into a choice of the items it was made from.
@@ -149,12 +154,12 @@ fn number_cycles(needs: &Lists, decisions: &Decisions) -> (Vec<Place>, usize) {
 }
 
 impl Graph {
-    pub fn new(worth: Vec<u64>, cost: Vec<u64>, mut arcs: Vec<(u32, u32)>) -> Self {
+    pub fn new([worth, cost, items]: [Vec<u64>; 3], mut arcs: Vec<(u32, u32)>) -> Self {
         arcs.sort_unstable();
         arcs.dedup();
         let needs = Lists::new(worth.len(), arcs.iter().copied());
         let users = Lists::new(worth.len(), arcs.iter().map(|&(i, j)| (j, i)));
-        Self { worth, cost, arcs, needs, users }
+        Self { worth, cost, items, arcs, needs, users }
     }
 
     pub fn len(&self) -> usize {
@@ -162,7 +167,19 @@ impl Graph {
     }
 
     pub fn remainder(&self, decisions: &Decisions) -> Remainder {
-        Remainder::new(&self.worth, &self.cost, &self.arcs, decisions)
+        Remainder::new(self.values(), &self.arcs, decisions)
+    }
+
+    pub fn values(&self) -> [&[u64]; 3] {
+        [&self.worth, &self.cost, &self.items]
+    }
+
+    pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+        self.needs.each(node).chain(self.users.each(node))
+    }
+
+    pub fn degree(&self, node: usize) -> usize {
+        self.needs.of(node).len() + self.users.of(node).len()
     }
 
     /// Takes a node with all it needs, or drops it with all that needs it. False on a conflict.
@@ -192,4 +209,18 @@ pub(super) fn spread(lists: &Lists, decisions: &mut Decisions, start: usize, tak
 /// The sum of the chosen nodes' values.
 pub(super) fn total(values: &[u64], chosen: &[bool]) -> u64 {
     values.iter().zip(chosen).map(|(&value, &chosen)| if chosen { value } else { 0 }).sum()
+}
+
+/// The greatest common divisor, and 1 where all values are zero.
+pub(super) fn common_divisor(values: impl Iterator<Item = u64>) -> u64 {
+    let mut divisor = 0;
+    for mut value in values {
+        while value != 0 {
+            (divisor, value) = (value, divisor % value);
+        }
+        if divisor == 1 {
+            break;
+        }
+    }
+    divisor.max(1)
 }

@@ -3,12 +3,22 @@
 //! It sees only numbers. `proved` is never wrong, `bound` always holds, and the answer is the same
 //! on every run unless the time limit strikes. `docs/solver.md` explains the method.
 
+mod cones;
 mod covering;
+mod flow;
 mod goals;
 mod graph;
+mod groups;
+mod hull;
 mod packing;
+mod relaxation;
+mod search;
+mod states;
+mod sweep;
+mod tabulate;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -70,7 +80,9 @@ pub(crate) struct Covering {
 
 /// Finds the most worth within the budget.
 pub(crate) fn solve(problem: &Problem, limit: Duration) -> Result<Solution, OverBudget> {
-    solve_covering(problem, &[], limit).map(|covering| covering.solution)
+    let deadline = Deadline::after(limit);
+    let (open, room) = take_forced(problem)?;
+    Ok(finish(problem, &open, &[], search::most_worth(&open.graph, room, deadline)))
 }
 
 /// The baseline: takes items by falling worth, each with what it needs, skipping what does not fit.
@@ -113,7 +125,10 @@ fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
     for &item in &problem.forced {
         spread(&needs, &mut decisions, item as usize, true);
     }
-    let open = Remainder::new(&problem.worth, &problem.cost, &problem.requires, &decisions);
+    let items = vec![1; problem.worth.len()];
+    let mut open =
+        Remainder::new([&problem.worth, &problem.cost, &items], &problem.requires, &decisions);
+    cones::drop_implied_arcs(&mut open.graph);
     let needed = open.taken_cost;
     let room = problem.budget.checked_sub(needed).ok_or(OverBudget { needed })?;
     let room = room.min(open.graph.cost.iter().sum());
@@ -123,8 +138,7 @@ fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
 /// Drops the worthless nodes that nothing needs, and goes back from nodes to items.
 fn finish(problem: &Problem, open: &Remainder, goals: &[Goal], outcome: Outcome) -> Solution {
     let graph = &open.graph;
-    let mut tally = Tally::new(graph.len(), goals);
-    tally.set_all(&outcome.chosen);
+    let mut tally = Tally::of(goals, &outcome.chosen);
     tally.drop_spare(graph, (0..graph.len()).rev().filter(|&node| graph.worth[node] == 0));
     let chosen = open.lift(&tally.chosen);
     let (worth, cost) = (total(&problem.worth, &chosen), total(&problem.cost, &chosen));
@@ -147,6 +161,12 @@ struct Deadline(Option<Instant>);
 impl Deadline {
     fn after(limit: Duration) -> Self {
         Self(Instant::now().checked_add(limit))
+    }
+
+    /// A deadline that leaves the other shares of the remaining time for later.
+    fn share(self, shares: u32) -> Self {
+        let now = Instant::now();
+        Self(self.0.map(|end| now + end.saturating_duration_since(now) / shares))
     }
 
     fn passed(self) -> bool {

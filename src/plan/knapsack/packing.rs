@@ -8,21 +8,24 @@ pub(super) struct Packing<'a> {
     graph: &'a Graph,
     pub chosen: Vec<bool>,
     pub room: u64,
+    /// What the last offer added.
+    pub added: Vec<usize>,
     /// A node that did not fit never will: the room shrinks at least as fast as its needs do.
     too_large: Vec<bool>,
 }
 
 impl<'a> Packing<'a> {
     pub fn new(graph: &'a Graph, chosen: Vec<bool>, room: u64) -> Self {
-        Self { graph, chosen, room, too_large: vec![false; graph.len()] }
+        Self { graph, chosen, room, added: Vec::new(), too_large: vec![false; graph.len()] }
     }
 
     /// Takes the node with all it needs if that fits, and says whether it is now chosen.
     pub fn offer(&mut self, node: usize) -> bool {
+        self.added.clear();
         if self.chosen[node] || self.too_large[node] || self.graph.cost[node] > self.room {
             return self.chosen[node];
         }
-        let (mut added, mut spent) = (Vec::new(), 0);
+        let mut spent = 0;
         let mut path = vec![(node, self.graph.needs.each(node), 0)];
         while let Some((current, needs, _)) = path.last_mut() {
             let mut blocked = false;
@@ -32,7 +35,7 @@ impl<'a> Packing<'a> {
                 None => {
                     spent += self.graph.cost[*current];
                     self.chosen[*current] = true;
-                    added.push(*current);
+                    self.added.push(*current);
                     path.pop();
                 }
             }
@@ -41,7 +44,7 @@ impl<'a> Packing<'a> {
                 for (waiting, _, spent_before) in path {
                     self.too_large[waiting] = blocked || spent - spent_before > self.room;
                 }
-                added.into_iter().for_each(|undone| self.chosen[undone] = false);
+                self.added.drain(..).for_each(|undone| self.chosen[undone] = false);
                 return false;
             }
         }

@@ -1,0 +1,65 @@
+//! The inverse of the square matrix where the tight rows meet the basic variables.
+//!
+//! Most rows of a covering program are slack, so this matrix is far smaller than a full basis.
+
+/// Entries this small are rounding noise, and keeping them would make the matrix dense.
+const NOISE: f64 = 1e-13;
+
+/// A line for each basic variable, with an entry for each tight row.
+#[derive(Default)]
+pub(super) struct Inverse {
+    pub lines: Vec<Vec<f64>>,
+}
+
+impl Inverse {
+    /// The product with a sparse column.
+    pub fn times(&self, column: &[(usize, f64)]) -> Vec<f64> {
+        let dot = |line: &Vec<f64>| column.iter().map(|&(at, value)| line[at] * value).sum();
+        self.lines.iter().map(dot).collect()
+    }
+
+    /// The product of a sparse row with this matrix.
+    pub fn combine(&self, row: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
+        let mut sum = vec![0.0; self.lines.len()];
+        for (at, factor) in row {
+            sum.iter_mut().zip(&self.lines[at]).for_each(|(sum, entry)| *sum += factor * entry);
+        }
+        sum
+    }
+
+    /// Adds a row with its own surplus as the new basic variable. `combined` is from `combine`.
+    pub fn grow(&mut self, mut combined: Vec<f64>) {
+        self.lines.iter_mut().for_each(|line| line.push(0.0));
+        combined.push(-1.0);
+        self.lines.push(combined);
+    }
+
+    /// Hands a line to a new basic variable. `product` is from `times` on its column.
+    pub fn replace(&mut self, line: usize, product: &[f64]) {
+        let mut pivot = std::mem::take(&mut self.lines[line]);
+        for entry in &mut pivot {
+            *entry = if entry.abs() < NOISE { 0.0 } else { *entry / product[line] };
+        }
+        let used: Vec<_> = (0..pivot.len()).filter(|&at| pivot[at] != 0.0).collect();
+        for (other, &factor) in self.lines.iter_mut().zip(product) {
+            if factor.abs() < NOISE || other.is_empty() {
+                continue;
+            }
+            if used.len() * 4 < pivot.len() {
+                used.iter().for_each(|&at| other[at] -= factor * pivot[at]);
+            } else {
+                other.iter_mut().zip(&pivot).for_each(|(entry, pivot)| *entry -= factor * pivot);
+            }
+        }
+        self.lines[line] = pivot;
+    }
+
+    /// Drops a basic variable and a tight row. The last of each moves into the gap.
+    pub fn shrink(&mut self, line: usize, row: usize) {
+        self.replace(line, &self.times(&[(row, 1.0)]));
+        self.lines.swap_remove(line);
+        for line in &mut self.lines {
+            line.swap_remove(row);
+        }
+    }
+}

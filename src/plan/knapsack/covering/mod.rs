@@ -1,0 +1,134 @@
+//! Coverage first: the most targets, then the most preferred ones, then the most worth.
+//!
+//! Goals that barely overlap are tabulated like any other part of a graph. The rest are solved
+//! level by level, by branch and bound on a linear program.
+
+mod branching;
+mod inverse;
+mod program;
+mod rounding;
+mod separate;
+mod simplex;
+
+use std::cmp::Reverse;
+
+use super::goals::{Goal, PREFERRED, REACHED, Tally, all_counts, restate};
+use super::graph::{Graph, Place, total};
+use super::packing::fractional_bound;
+use super::search::most_worth;
+use super::{Deadline, Outcome};
+use program::{Aim, Task};
+use rounding::Rounder;
+
+/// The best choice within `room`, and the cheapest that reaches every target.
+pub(super) fn solve(
+    graph: &Graph,
+    goals: &[Goal],
+    room: u64,
+    deadline: Deadline,
+) -> (Outcome, Outcome) {
+    let goals = without_dominated(graph, goals);
+    let full = cheapest_full_cover(graph, &goals, deadline.share(3));
+    let best = if goals.is_empty() {
+        most_worth(graph, room, deadline)
+    } else {
+        separate::best(graph, &goals, room, deadline)
+            .unwrap_or_else(|| by_levels(graph, &goals, room, &full, deadline))
+    };
+    (best, full)
+}
+
+/// Strikes from the goals each node that a twin can replace: one in the same lists and with the
+/// same needs, that costs no more and is worth no less. It can still be chosen for its worth.
+fn without_dominated(graph: &Graph, goals: &[Goal]) -> Vec<Goal> {
+    let lists = Tally::new(graph.len(), goals).lists_of_node;
+    let role = |node: usize| (lists.of(node), graph.needs.of(node));
+    let is_replaceable =
+        |&node: &usize| graph.users.of(node).is_empty() && !lists.of(node).is_empty();
+    let mut nodes: Vec<_> = (0..graph.len()).filter(is_replaceable).collect();
+    nodes.sort_by_key(|&node| (role(node), graph.cost[node], Reverse(graph.worth[node])));
+    let mut places: Vec<_> = (0..graph.len() as u32).map(Place::Node).collect();
+    for twins in nodes.chunk_by(|&a, &b| role(a) == role(b)) {
+        let mut most = None;
+        for &node in twins {
+            if Some(graph.worth[node]) <= most {
+                places[node] = Place::Decided(false);
+            }
+            most = most.max(Some(graph.worth[node]));
+        }
+    }
+    restate(goals, &places).0
+}
+
+fn cheapest_full_cover(graph: &Graph, goals: &[Goal], deadline: Deadline) -> Outcome {
+    let reaching = goals.iter().filter(|goal| goal.counts[REACHED] > 0);
+    let goals: Vec<_> = reaching.map(|goal| Goal { counts: [1, 0], ..goal.clone() }).collect();
+    let graph = &Graph { worth: vec![0; graph.len()], ..graph.clone() };
+    let goals = without_dominated(graph, &goals);
+    let room = graph.cost.iter().sum();
+    let tabulated = separate::best(graph, &goals, room, deadline);
+    tabulated.filter(|outcome| outcome.proved).unwrap_or_else(|| {
+        let task = Task { room, at_least: all_counts(&goals), aim: Aim::LeastCost };
+        let mut chosen = Rounder::new(graph, &goals, task).round(&[]);
+        let proved = branching::improve(graph, &goals, task, &mut chosen, deadline).is_none();
+        Outcome { chosen, bound: 0, proved }
+    })
+}
+
+fn by_levels(
+    graph: &Graph,
+    goals: &[Goal],
+    room: u64,
+    full: &Outcome,
+    deadline: Deadline,
+) -> Outcome {
+    let counts = |chosen: &[bool]| Tally::of(goals, chosen).counts;
+    let mut task = Task { room, at_least: [0; 2], aim: Aim::Count(REACHED) };
+    let mut most = all_counts(goals);
+    let mut chosen = full.chosen.clone();
+    if total(&graph.cost, &chosen) > room {
+        chosen = Rounder::new(graph, goals, task).round(&[]);
+        most[REACHED] -= u64::from(full.proved);
+    }
+    let mut proved = [true; 2];
+    for level in [REACHED, PREFERRED] {
+        task.aim = Aim::Count(level);
+        if counts(&chosen)[level] < most[level] {
+            let open = branching::improve(graph, goals, task, &mut chosen, deadline.share(2));
+            proved[level] = open.is_none();
+        }
+        task.at_least[level] = counts(&chosen)[level];
+    }
+    task.aim = Aim::Worth;
+    let plain = most_worth(graph, room, deadline.share(8));
+    let mut bound = plain.bound.min(fractional_bound(graph, room));
+    if task.allows(graph, &Tally::of(goals, &plain.chosen)) {
+        chosen = plain.chosen;
+    } else {
+        chosen = best_around(graph, goals, &chosen, room, deadline.share(8));
+    }
+    let mut is_best = total(&graph.worth, &chosen) >= bound;
+    if !is_best {
+        let open = branching::improve(graph, goals, task, &mut chosen, deadline);
+        is_best = open.is_none();
+        // An optimum that reaches more targets may have fewer preferred, and escape this level.
+        if proved[REACHED] || task.at_least[PREFERRED] == 0 {
+            bound = bound.min(open.map_or(total(&graph.worth, &chosen), i64::unsigned_abs));
+        }
+    }
+    Outcome { chosen, bound, proved: is_best && proved == [true; 2] }
+}
+
+/// Keeps the nodes that meet the goals, and spends the rest of the room as well as it can be.
+fn best_around(
+    graph: &Graph,
+    goals: &[Goal],
+    chosen: &[bool],
+    room: u64,
+    deadline: Deadline,
+) -> Vec<bool> {
+    let mut tally = Tally::of(goals, chosen);
+    tally.drop_spare(graph, (0..graph.len()).rev());
+    let rest = graph.remainder(&tally.chosen.iter().map(|&kept| kept.then_some(true)).collect());
+    rest.lift(&most_worth(&rest.graph, room - rest.taken_cost, deadline).chosen)
+}

@@ -1,0 +1,266 @@
+//! The most worth within a budget, under prerequisites: branch and bound over shrinking graphs.
+//!
+//! Each graph is bounded by its relaxation, cut down to its core, and tabulated. Only where a part
+//! is too tangled for that does the search branch on one of its nodes.
+
+use std::cmp::Reverse;
+
+use super::cones::{cost_of_users, cost_to_take};
+use super::graph::{Graph, Place, Remainder, common_divisor, total};
+use super::groups::best_picks;
+use super::packing::{Packing, fractional_bound};
+use super::relaxation::Relaxation;
+use super::tabulate::{Request, Tables};
+use super::{Deadline, Outcome};
+
+/// Nodes and arcs over all the graphs on the search path; about 150 MB.
+const MOST_HELD: usize = 4_000_000;
+const LEAST_EFFORT: usize = if cfg!(test) { 0 } else { 1000 };
+
+pub(super) fn most_worth(graph: &Graph, room: u64, deadline: Deadline) -> Outcome {
+    let mut search = Search {
+        path: Vec::new(),
+        best: vec![false; graph.len()],
+        record: 0,
+        aim: 0,
+        unexplored: 0,
+        work: 0,
+        failed_effort: LEAST_EFFORT,
+        deadline,
+    };
+    search.descend(without_oversized(graph, room), room, 0, u64::MAX);
+    let mut bound = search.close_gap();
+    if bound == u64::MAX {
+        let mut packing = Packing::new(graph, search.best, room);
+        packing.fill();
+        (search.best, bound) = (packing.chosen, fractional_bound(graph, room));
+    }
+    Outcome { proved: total(&graph.worth, &search.best) >= bound, chosen: search.best, bound }
+}
+
+/// A graph on the search path, made from the one before it.
+struct Level {
+    rest: Remainder,
+    room: u64,
+    /// The worth taken on the way here.
+    worth: u64,
+    bound: u64,
+    /// The node whose other branch is still to come, and the work done before its first.
+    pending: Option<(usize, bool, usize)>,
+    /// Nodes and arcs held up to here.
+    held: usize,
+}
+
+/// What to do with the graph at the end of the path.
+enum Verdict {
+    Done,
+    Shrink(Box<Remainder>),
+    Branch(usize, bool),
+}
+
+struct Search {
+    path: Vec<Level>,
+    best: Vec<bool>,
+    record: u64,
+    /// This round ignores whatever is worth less.
+    aim: u64,
+    /// The highest bound of anything given up for lack of time or memory.
+    unexplored: u64,
+    work: usize,
+    failed_effort: usize,
+    deadline: Deadline,
+}
+
+impl Search {
+    /// Searches in rounds of falling aim, as a high aim makes the core small, and returns a bound.
+    fn close_gap(&mut self) -> u64 {
+        let root = self.relax();
+        let mut bound = self.path[0].bound;
+        let Some(root) = root else { return self.record.max(self.unexplored) };
+        let has_arcs = !self.path[0].rest.graph.arcs.is_empty();
+        let mut drop = (bound - self.record.min(bound)) / if has_arcs { 256 } else { 1 };
+        while self.record < bound && self.unexplored == 0 {
+            self.aim = bound.saturating_sub(drop);
+            self.explore(&root);
+            bound = bound.min(self.record.max(self.wanted() - 1).max(self.unexplored));
+            drop = drop.saturating_mul(4).saturating_add(1);
+        }
+        bound.max(self.record)
+    }
+
+    fn wanted(&self) -> u64 {
+        self.aim.max(self.record + 1)
+    }
+
+    fn last(&self) -> &Level {
+        &self.path[self.path.len() - 1]
+    }
+
+    fn explore(&mut self, root: &Relaxation) {
+        let mut verdict = self.judge(root, LEAST_EFFORT);
+        loop {
+            let depth = self.path.len() - 1;
+            let rest = match verdict {
+                Verdict::Shrink(rest) => Some(*rest),
+                Verdict::Branch(node, taken) => {
+                    self.path[depth].pending = Some((node, !taken, self.work));
+                    Some(self.decided(node, taken))
+                }
+                Verdict::Done => self.other_branch(),
+            };
+            verdict = Verdict::Done;
+            let &Level { room, worth, bound, .. } = self.last();
+            match rest {
+                Some(rest) if rest.taken_cost > room => {}
+                Some(rest) => {
+                    self.descend(rest, room, worth, bound);
+                    verdict = self.visit(LEAST_EFFORT);
+                }
+                None if depth == 0 => return,
+                None => self.path.truncate(depth),
+            }
+        }
+    }
+
+    fn descend(&mut self, rest: Remainder, room: u64, worth: u64, bound: u64) {
+        let size = rest.graph.len() + rest.graph.arcs.len();
+        let held = self.path.last().map_or(0, |level| level.held + size);
+        let (room, worth) = (room - rest.taken_cost, worth + rest.taken_worth);
+        let room = room - room % common_divisor(rest.graph.cost.iter().copied());
+        self.work += size;
+        self.path.push(Level { rest, room, worth, bound, pending: None, held });
+    }
+
+    fn decided(&self, node: usize, taken: bool) -> Remainder {
+        let graph = &self.last().rest.graph;
+        let mut decisions = vec![None; graph.len()];
+        graph.decide(&mut decisions, node, taken);
+        graph.remainder(&decisions)
+    }
+
+    fn other_branch(&mut self) -> Option<Remainder> {
+        let (node, taken, work_before) = self.path.last_mut()?.pending.take()?;
+        if self.last().bound < self.wanted() {
+            return None;
+        }
+        // Branching repeats itself on parts that are alike, and tables do not. So a table gets
+        // another try, with as much effort as the first branch took.
+        let effort = 4 * (self.work - work_before);
+        if effort > 2 * self.failed_effort {
+            if let Verdict::Done = self.visit(effort) {
+                return None;
+            }
+            self.failed_effort = effort;
+        }
+        Some(self.decided(node, taken))
+    }
+
+    fn visit(&mut self, effort: usize) -> Verdict {
+        if self.deadline.passed() || self.last().held > MOST_HELD {
+            self.give_up();
+            return Verdict::Done;
+        }
+        self.relax().map_or(Verdict::Done, |relaxation| self.judge(&relaxation, effort))
+    }
+
+    fn give_up(&mut self) {
+        self.unexplored = self.unexplored.max(self.last().bound);
+    }
+
+    /// Bounds the last graph and packs it greedily. `None` if nothing more is to be done with it.
+    fn relax(&mut self) -> Option<Relaxation> {
+        let Level { rest: Remainder { graph, .. }, room, worth, .. } = self.last();
+        if graph.cost.iter().sum::<u64>() <= *room {
+            self.offer(vec![true; graph.len()]);
+            return None;
+        }
+        let Some(relaxation) = Relaxation::new(graph, *room, self.deadline) else {
+            self.give_up();
+            return None;
+        };
+        let most = relaxation.most_worth();
+        let bound = worth + most - most % common_divisor(graph.worth.iter().copied());
+        if bound <= self.record {
+            return None;
+        }
+        let left = room - total(&graph.cost, &relaxation.whole);
+        let mut packing = Packing::new(graph, relaxation.whole.clone(), left);
+        packing.fill();
+        self.offer(packing.chosen);
+        let level = self.path.last_mut()?;
+        level.bound = level.bound.min(bound);
+        Some(relaxation)
+    }
+
+    fn judge(&mut self, relaxation: &Relaxation, effort: usize) -> Verdict {
+        let &Level { rest: Remainder { ref graph, .. }, room, worth, bound, .. } = self.last();
+        if bound < self.wanted() {
+            return Verdict::Done;
+        }
+        let allowance = relaxation.allowance(self.wanted().saturating_sub(worth));
+        if let Some(core) = relaxation.core(graph, allowance) {
+            return Verdict::Shrink(Box::new(core));
+        }
+        let to_take = cost_to_take(graph);
+        if relaxation.split.iter().any(|&node| to_take[node as usize] > room) {
+            return Verdict::Shrink(Box::new(without_oversized(graph, room)));
+        }
+        let (losses, deadline) = (Some((relaxation, allowance)), self.deadline);
+        let request = Request { graph, room, goals: &[], bonus: [0; 2], losses, effort, deadline };
+        let tables = match Tables::new(&request) {
+            Ok(tables) => tables,
+            Err(part) => return branch(graph, relaxation, &part),
+        };
+        let to_beat = i128::from(self.record) - i128::from(worth);
+        let picked = best_picks(&tables.groups, room, to_beat, deadline);
+        if let Some(picks) = picked.picks {
+            self.offer(tables.chosen(graph.len(), picks));
+        }
+        if !picked.proved {
+            self.unexplored = self.unexplored.max(bound.min(worth + picked.ceiling.max(0) as u64));
+        }
+        Verdict::Done
+    }
+
+    /// Keeps a choice among the last graph's nodes if it sets a record.
+    fn offer(&mut self, chosen: Vec<bool>) {
+        let worth = self.last().worth + total(&self.last().rest.graph.worth, &chosen);
+        if worth > self.record {
+            self.record = worth;
+            self.best =
+                self.path.iter().rev().fold(chosen, |chosen, level| level.rest.lift(&chosen));
+        }
+    }
+}
+
+/// Drops the nodes that cannot fit with what they need.
+fn without_oversized(graph: &Graph, room: u64) -> Remainder {
+    let mut decisions = vec![None; graph.len()];
+    for (node, cost) in cost_to_take(graph).into_iter().enumerate() {
+        if cost > room {
+            graph.decide(&mut decisions, node, false);
+        }
+    }
+    graph.remainder(&decisions)
+}
+
+/// Picks the node that settles most either way, among the part's split nodes if it has any.
+fn branch(graph: &Graph, relaxation: &Relaxation, part: &[usize]) -> Verdict {
+    let is_split = |node: &usize| relaxation.split.binary_search(&(*node as u32)).is_ok();
+    let has_split = part.iter().any(is_split);
+    let mut decisions = vec![Some(false); graph.len()];
+    part.iter()
+        .filter(|node| !has_split || is_split(node))
+        .for_each(|&node| decisions[node] = None);
+    let candidates = graph.remainder(&decisions);
+    let (below, above) = (cost_to_take(&candidates.graph), cost_of_users(&candidates.graph));
+    let merit = |&node: &usize| match candidates.places[node] {
+        Place::Node(at) => {
+            let (below, above) = (below[at as usize], above[at as usize]);
+            Some((u128::from(below + 1) * u128::from(above + 1), Reverse(node)))
+        }
+        _ => None,
+    };
+    let node = part.iter().copied().max_by_key(merit).unwrap_or(0);
+    Verdict::Branch(node, has_split || relaxation.whole[node])
+}

@@ -1,0 +1,121 @@
+//! A table of the totals that a set of changes can give, without those that others beat.
+
+use super::hull::Rate;
+use super::trail::{Mark, Trail};
+
+/// With the trail, these keep the table under 250 MB. Tests use a small one to see it fill up.
+const MOST_STATES: usize = if cfg!(test) { 1 << 12 } else { 1 << 20 };
+const MOST_STEPS: usize = 8 * MOST_STATES;
+
+/// Swapping a group's starting pick for another.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub worth: i128,
+    pub cost: i64,
+    pub group: u32,
+    pub pick: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct State {
+    pub worth: i128,
+    /// The cost beyond the budget; a state fits where this is not positive.
+    pub overrun: i64,
+    pub mark: Mark,
+}
+
+/// The best that the changes not yet in the table can do.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    /// Spending more gains worth at this rate at most.
+    pub gaining: Rate,
+    /// Spending less loses worth at this rate at least, if it can be done at all.
+    pub saving: Option<Rate>,
+}
+
+impl Outlook {
+    fn can_reach(self, state: &State, worth: i128) -> bool {
+        let rate = if state.overrun <= 0 { Some(self.gaining) } else { self.saving };
+        rate.is_some_and(|rate| rate.gain(state.worth - worth, state.overrun) >= 0)
+    }
+}
+
+pub(super) struct Table {
+    /// Rising strictly in both overrun and worth.
+    pub states: Vec<State>,
+    trail: Trail,
+    tidy_at: usize,
+    spare: [Vec<State>; 2],
+}
+
+impl Table {
+    pub fn new(worth: i128, overrun: i64) -> Self {
+        let states = vec![State { worth, overrun, mark: Mark::START }];
+        Self { states, trail: Trail::new(), tidy_at: MOST_STEPS / 8, spare: Default::default() }
+    }
+
+    /// The numbers of the changes that lead to a state.
+    pub fn changes_of(&self, state: &State) -> impl Iterator<Item = usize> + '_ {
+        self.trail.labels(state.mark)
+    }
+
+    /// The best state that still fits when `cost` is added.
+    pub fn best_with(&self, cost: i64) -> Option<&State> {
+        self.states[..self.states.partition_point(|state| state.overrun + cost <= 0)].last()
+    }
+
+    /// Adds one group's numbered changes, and keeps the states that may yet reach `wanted`.
+    /// Leaves the states as they were, and returns false, if memory or the changes run out early.
+    pub fn absorb<'a>(
+        &mut self,
+        changes: impl Iterator<Item = Option<(usize, &'a Change)>>,
+        outlook: Outlook,
+        wanted: i128,
+    ) -> bool {
+        self.tidy();
+        let [merged, next] = &mut self.spare;
+        let mut is_first = true;
+        for change in changes {
+            let unchanged = if is_first { &self.states } else { &*merged };
+            let is_full = unchanged.len() > MOST_STATES || self.trail.len() > MOST_STEPS;
+            let Some((number, change)) = change.filter(|_| !is_full) else { return false };
+            next.clear();
+            let mut top = i128::MIN;
+            let mut is_kept = |state: &State| {
+                let is_better = state.worth > top;
+                top = top.max(state.worth);
+                is_better && outlook.can_reach(state, wanted)
+            };
+            let mut rest = &unchanged[..];
+            for old in &self.states {
+                let (worth, overrun) = (old.worth + change.worth, old.overrun + change.cost);
+                while let Some((state, later)) = rest.split_first()
+                    && (state.overrun < overrun || state.overrun == overrun && state.worth >= worth)
+                {
+                    if is_kept(state) {
+                        next.push(*state);
+                    }
+                    rest = later;
+                }
+                let state = State { worth, overrun, mark: old.mark };
+                if is_kept(&state) {
+                    next.push(State { mark: self.trail.extend(old.mark, number), ..state });
+                }
+            }
+            next.extend(rest.iter().filter(|state| is_kept(state)));
+            std::mem::swap(merged, next);
+            is_first = false;
+        }
+        if !is_first {
+            std::mem::swap(&mut self.states, merged);
+        }
+        true
+    }
+
+    fn tidy(&mut self) {
+        if self.trail.len() > self.tidy_at {
+            self.trail.keep_only(self.states.iter_mut().map(|state| &mut state.mark).collect());
+            self.tidy_at = self.tidy_at.max(self.trail.len() + MOST_STEPS / 4);
+        }
+    }
+}
