@@ -1,5 +1,6 @@
 //! Partition analysis for regression testing.
 
+mod check;
 mod cli;
 mod diagnostic;
 mod formats;
@@ -7,6 +8,7 @@ mod model;
 mod plan;
 mod progress;
 mod report;
+mod syntax;
 
 #[doc(hidden)]
 pub use cli::run;

@@ -1,0 +1,195 @@
+//! Checks expressions.
+
+use super::Checker;
+use super::decision::holds_chain;
+use super::operator::{is_comparison, is_shift};
+use super::term::{Form, Term};
+use super::types::elements;
+use crate::diagnostic::Span;
+use crate::model::{Op, Type, Value};
+use crate::syntax::{Expr, ExprKind, Link, Unary};
+
+impl<'a> Checker<'a> {
+    /// Checks `expr` for a place of type `ty`, which is `None` after an error.
+    pub(super) fn expect(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Term> {
+        let term = self.beside(expr, ty)?;
+        self.coerce(term, ty?)
+    }
+
+    /// Checks `expr` next to something of type `ty`, which is `None` after an error.
+    pub(super) fn beside(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Term> {
+        if ty.is_none() && self.may_be_enum_value(expr) {
+            return None;
+        }
+        self.expr(expr, ty)
+    }
+
+    /// `hint` only settles what the expression leaves open. The result may have another type.
+    pub(super) fn expr(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Term> {
+        self.findings.spend(1, expr.span);
+        if self.findings.gave_up() {
+            return None;
+        }
+        crate::deep(|| self.expr_kind(expr, hint))
+    }
+
+    fn expr_kind(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Term> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Number { value, whole } => Some(Term::literal(value.clone(), *whole, span)),
+            ExprKind::Bool(truth) => Some(Term::known(Type::Bool, Value::Bool(*truth), span)),
+            ExprKind::String(text) => {
+                self.findings.spend(text.len() / 64, span);
+                Some(Term::known(Type::String, Value::String(text.as_str().into()), span))
+            }
+            ExprKind::Name(name) => self.name(name, span, hint),
+            ExprKind::Qualified(names) => self.qualified(&names.0, &names.1, span),
+            ExprKind::Group(inner) => Some(Term { span, ..self.expr(inner, hint)? }),
+            ExprKind::Array(items) => self.array(items, hint, span),
+            ExprKind::Repeat(item, length) => self.repeat(item, length, hint, span),
+            ExprKind::Call(name, args) => self.call_for_value(name, args, hint, span),
+            ExprKind::Index(array, positions) => {
+                let array = self.expr(array, None);
+                let positions = self.positions(positions)?;
+                positions.into_iter().try_fold(array?, |array, at| self.index(array, at, span))
+            }
+            ExprKind::Cast(operand, types) => {
+                let mut term = self.expr(operand, None);
+                for written in types {
+                    let ty = self.resolve(written);
+                    term = term.zip(ty).and_then(|(term, ty)| self.cast(term, ty, span));
+                }
+                term
+            }
+            ExprKind::Unary(Unary::Negate, operand) => {
+                let term = self.expr(operand, hint)?;
+                self.negate(term, hint, span)
+            }
+            ExprKind::Unary(Unary::Not, operand) if !holds_chain(operand) => {
+                let term = self.expr(operand, hint)?;
+                self.invert(term, hint, span)
+            }
+            ExprKind::Unary(Unary::Not, _) | ExprKind::Logic { .. } => self.decided_value(expr),
+            ExprKind::Chain(first, links) => self.chain(first, links, hint),
+            ExprKind::In { subject, members, negated } => {
+                let subject = self.expr(subject, None);
+                let test = self.among(subject, members, span)?;
+                if *negated { self.negation(test, span) } else { Some(test) }
+            }
+            ExprKind::Conditional(arms, otherwise) => self.conditional(arms, otherwise, hint, span),
+        }
+    }
+
+    fn chain(&mut self, first: &'a Expr, links: &'a [Link], hint: Option<&Type>) -> Option<Term> {
+        let compares = is_comparison(links.first()?.operator);
+        let hint = hint.filter(|_| !compares);
+        if compares && self.may_be_enum_value(first) && !self.may_be_enum_value(&links[0].operand) {
+            let right = self.expr(&links[0].operand, None)?;
+            let left = self.expr(first, Some(&right.ty))?;
+            return self.binary((links[0].operator, links[0].span), left, right, None);
+        }
+        let mut left = self.expr(first, hint);
+        for Link { operator, span, operand } in links {
+            let right = match &left {
+                _ if is_shift(*operator) => self.expr(operand, None),
+                Some(left) if left.loose => self.expr(operand, hint),
+                _ => self.beside(operand, left.as_ref().map(|left| &left.ty)),
+            };
+            let both = left.zip(right);
+            left =
+                both.and_then(|(left, right)| self.binary((*operator, *span), left, right, hint));
+        }
+        left
+    }
+
+    /// Checks values that must have one type, where each helps to settle those after it.
+    pub(super) fn alike(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+        hint: Option<&Type>,
+    ) -> Option<Vec<Term>> {
+        let mut hint = hint.cloned();
+        let mut terms = Vec::new();
+        for expr in exprs {
+            let term = self.expr(expr, hint.as_ref());
+            if let Some(typed) = term.as_ref().filter(|term| !term.loose) {
+                hint = Some(typed.ty.clone());
+            }
+            terms.push(term);
+        }
+        terms.into_iter().collect()
+    }
+
+    fn array(&mut self, items: &'a [Expr], hint: Option<&Type>, span: Span) -> Option<Term> {
+        let wanted = element_of(hint);
+        let terms = self.alike(items, wanted)?;
+        let loose = wanted.is_none() && terms.iter().all(|term| term.loose);
+        let element = wanted.cloned().or_else(|| self.common_type(terms.iter()))?;
+        let terms = self.coerce_all(terms, &element)?;
+        let ty = self.array_type(element, terms.len() as u64, span)?;
+        Some(self.apply(Op::Array, terms, ty, span)?.loose_if(loose))
+    }
+
+    fn repeat(
+        &mut self,
+        item: &'a Expr,
+        length: &'a Expr,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Term> {
+        let term = self.expr(item, element_of(hint));
+        let length = self.count(length, "an array's length", 1)?;
+        let term = term?;
+        let ty = self.array_type(term.ty.clone(), length, span)?;
+        self.findings.spend(length as usize, span);
+        match &term.form {
+            Form::Known(value) => {
+                let array =
+                    Value::Array(std::iter::repeat_n(value.clone(), length as usize).collect());
+                Some(Term::known(ty, array, span).loose_if(term.loose))
+            }
+            Form::Read(_) => self.apply(Op::Array, vec![term; length as usize], ty, span),
+            _ => self.findings.fail(
+                item.span,
+                "only a constant or a name can be repeated",
+                "give this value a name with `let` first",
+            ),
+        }
+    }
+
+    pub(super) fn positions(&mut self, positions: &'a [Expr]) -> Option<Vec<Term>> {
+        let position = |expr| self.expr(expr, None).and_then(|at| self.integer(at, "an index"));
+        let each: Vec<_> = positions.iter().map(position).collect();
+        each.into_iter().collect()
+    }
+
+    pub(super) fn index(&mut self, array: Term, position: Term, span: Span) -> Option<Term> {
+        let element = self.element_type(&array.ty, array.span)?;
+        let loose = array.loose;
+        if loose && (array.value().is_none() || position.value().is_none()) {
+            let form = Form::Lookup(array.into(), self.emit(position));
+            return Some(Term { loose, ..Term::new(element, form, span) });
+        }
+        Some(self.apply(Op::Index, vec![array, position], element, span)?.loose_if(loose))
+    }
+
+    pub(super) fn element_type(&mut self, array: &Type, span: Span) -> Option<Type> {
+        element_of(Some(array)).cloned().or_else(|| {
+            let message = format!("only an array has elements, and this is `{array}`");
+            self.findings.fail(span, message, "remove the index")
+        })
+    }
+
+    /// The value that an output or a `var` starts with when none is written.
+    pub(super) fn zero(&mut self, ty: &Type, span: Span) -> Option<Term> {
+        self.findings.spend(elements(ty), span);
+        (!self.findings.gave_up()).then(|| Term::known(ty.clone(), ty.zero(), span))
+    }
+}
+
+fn element_of(ty: Option<&Type>) -> Option<&Type> {
+    match ty? {
+        Type::Array(element, _) => Some(element),
+        _ => None,
+    }
+}

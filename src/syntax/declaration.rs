@@ -1,0 +1,115 @@
+//! Builds declarations and types.
+
+use super::reader::{Pair, Reader, children};
+use super::{
+    Block, Category, Choice, Constant, Declaration, DeclarationKind, Function, Global, Name, Rule,
+    TypeName, Version,
+};
+use crate::diagnostic::Result;
+
+const TYPES: &[Rule] = &[Rule::named_type, Rule::array_type];
+
+impl Reader<'_> {
+    pub(super) fn declaration(&self, pair: Pair) -> Result<Declaration> {
+        let span = self.trimmed_span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::title => DeclarationKind::Title(self.first_name(&pair)?),
+            Rule::include => DeclarationKind::Include(self.first_name(&pair)?),
+            Rule::flavour => DeclarationKind::Flavour(self.first_name(&pair)?),
+            Rule::constant => DeclarationKind::Constant(Constant {
+                name: self.first_name(&pair)?,
+                ty: self.optional_type(&pair)?,
+                value: self.value(&pair)?,
+            }),
+            Rule::enumeration => {
+                let mut names = self.names(&pair)?;
+                DeclarationKind::Enum(names.remove(0), names)
+            }
+            Rule::input => DeclarationKind::Input(self.global(&pair)?),
+            Rule::output => DeclarationKind::Output(self.global(&pair)?),
+            Rule::variable => DeclarationKind::Var(self.global(&pair)?),
+            Rule::assumption => DeclarationKind::Assume(self.value(&pair)?),
+            Rule::category => DeclarationKind::Category(self.category(&pair)?),
+            Rule::function => DeclarationKind::Function(self.function(&pair)?),
+            Rule::version => DeclarationKind::Version(self.version(&pair)?),
+            _ => return Err(self.unreadable(span)),
+        };
+        Ok(Declaration { kind, span })
+    }
+
+    fn names(&self, pair: &Pair) -> Result<Vec<Name>> {
+        children(pair, &[Rule::name]).map(|name| self.name(name)).collect()
+    }
+
+    fn global(&self, pair: &Pair) -> Result<Global> {
+        let within = children(pair, &[Rule::set, Rule::member]).next();
+        Ok(Global {
+            names: self.names(pair)?,
+            ty: self.type_in(pair)?,
+            within: within.map(|members| self.members(members)).transpose()?,
+            value: self.optional_value(pair)?,
+        })
+    }
+
+    fn category(&self, pair: &Pair) -> Result<Category> {
+        let choices = children(pair, &[Rule::choice]).map(|choice| {
+            let weight = children(&choice, &[Rule::weight]).next();
+            Ok(Choice {
+                name: self.name(self.sure(choice.clone().into_inner().next())?)?,
+                test: self.optional_value(&choice)?,
+                weight: weight.map(|weight| self.value(&weight)).transpose()?,
+            })
+        });
+        Ok(Category {
+            name: self.first_name(pair)?,
+            when: self.optional_value(pair)?,
+            choices: choices.collect::<Result<_>>()?,
+        })
+    }
+
+    fn function(&self, pair: &Pair) -> Result<Function> {
+        let parameters = children(pair, &[Rule::parameter])
+            .map(|parameter| Ok((self.first_name(&parameter)?, self.type_in(&parameter)?)));
+        Ok(Function {
+            name: self.first_name(pair)?,
+            parameters: parameters.collect::<Result<_>>()?,
+            returns: self.optional_type(pair)?,
+            body: self.block(self.child(pair, &[Rule::block])?)?,
+        })
+    }
+
+    fn version(&self, pair: &Pair) -> Result<Version> {
+        let like = children(pair, &[Rule::like]).next();
+        let mut version = Version {
+            name: self.first_name(pair)?,
+            like: like.map(|like| self.first_name(&like)).transpose()?,
+            declarations: Vec::new(),
+            body: Block { statements: Vec::new(), span: self.trimmed_span(pair) },
+        };
+        for part in children(pair, &[Rule::body]).flat_map(Pair::into_inner) {
+            match part.as_rule() {
+                Rule::function | Rule::constant | Rule::variable => {
+                    version.declarations.push(self.declaration(part)?);
+                }
+                _ => self.push_statement(&mut version.body.statements, part)?,
+            }
+        }
+        Ok(version)
+    }
+
+    pub(super) fn optional_type(&self, pair: &Pair) -> Result<Option<TypeName>> {
+        children(pair, TYPES).next().map(|ty| self.type_name(&ty)).transpose()
+    }
+
+    pub(super) fn type_in(&self, pair: &Pair) -> Result<TypeName> {
+        self.type_name(&self.child(pair, TYPES)?)
+    }
+
+    fn type_name(&self, pair: &Pair) -> Result<TypeName> {
+        Ok(if pair.as_rule() == Rule::array_type {
+            TypeName::Array(self.type_in(pair)?.into(), self.value(pair)?.into(), self.span(pair))
+        } else {
+            TypeName::Named(self.first_name(pair)?, self.optional_value(pair)?.map(Box::new))
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! Reads names, strings and numbers.
+
+use dashu_int::UBig;
+
+use super::reader::{Pair, Reader};
+use super::{ExprKind, Name, Rule};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::parse_number;
+
+const MAX_DIGITS: usize = 5_000;
+
+impl Reader<'_> {
+    /// A name, a label or a string.
+    pub(super) fn name(&self, pair: Pair) -> Result<Name> {
+        let text = match pair.as_rule() {
+            Rule::string => self.string(&pair)?,
+            _ => pair.as_str().to_owned(),
+        };
+        Ok(Name { text, span: self.span(&pair) })
+    }
+
+    pub(super) fn first_name(&self, pair: &Pair) -> Result<Name> {
+        self.name(self.child(pair, &[Rule::name, Rule::label, Rule::string])?)
+    }
+
+    pub(super) fn string(&self, pair: &Pair) -> Result<String> {
+        let quoted = pair.as_str();
+        let mut rest = &quoted[1..quoted.len() - 1];
+        let mut text = String::new();
+        while let Some((plain, escape)) = rest.split_once('\\') {
+            let Some((meant, after)) = unescape(escape) else {
+                let start = pair.as_span().end() - escape.len() - 2;
+                let end = start + 1 + escape.chars().next().map_or(0, char::len_utf8);
+                let error =
+                    Diagnostic::error(format!("unknown escape `{}`", &self.text[start..end]))
+                        .help(r#"the escapes are `\\`, `\"`, `\n`, `\r`, `\t`, `\0` and `\u{e9}`"#);
+                return Err(self.refuse(self.span_of(start, end), error));
+            };
+            text.push_str(plain);
+            text.push(meant);
+            rest = after;
+        }
+        Ok(text + rest)
+    }
+
+    pub(super) fn number(&self, pair: &Pair) -> Result<ExprKind> {
+        let written = pair.as_str().replace('_', "").to_ascii_lowercase();
+        let radix = [("0x", 16), ("0o", 8), ("0b", 2)]
+            .into_iter()
+            .find_map(|(prefix, radix)| Some((written.strip_prefix(prefix)?, radix)));
+        let value = match radix {
+            _ if written.len() > MAX_DIGITS + 2 => None,
+            Some((digits, radix)) => UBig::from_str_radix(digits, radix).ok().map(Into::into),
+            None => parse_number(&written),
+        };
+        if let Some(value) = value {
+            let whole = radix.is_some() || !written.contains(['.', 'e']);
+            return Ok(ExprKind::Number { value, whole });
+        }
+        let error = if written.len() > MAX_DIGITS || written.parse::<f64>().is_ok() {
+            Diagnostic::error("this number is too long to work with")
+                .help(format!("the limit is {MAX_DIGITS} digits, and an exponent of {MAX_DIGITS}"))
+        } else {
+            Diagnostic::error(format!("`{}` is not a number", pair.as_str()))
+                .help("write numbers like `12`, `0.5`, `1e-3` or `0xFF`; `5 as u8` gives a type")
+        };
+        Err(self.refuse(self.span(pair), error))
+    }
+}
+
+/// The character that the text after a backslash stands for, and the text after that.
+fn unescape(escape: &str) -> Option<(char, &str)> {
+    if let Some(code) = escape.strip_prefix("u{") {
+        let (digits, rest) = code.split_once('}')?;
+        return Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest));
+    }
+    let meant = match escape.chars().next()? {
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        '0' => '\0',
+        itself @ ('\\' | '"' | '\'') => itself,
+        _ => return None,
+    };
+    Some((meant, &escape[1..]))
+}

@@ -1,0 +1,52 @@
+//! Text to tree. The only user of pest.
+//!
+//! Parsing stops at a file's first mistake. Every node has a span, chains are flat, and no tree is
+//! nested more deeply than the stated limit allows.
+
+mod declaration;
+mod expression;
+mod literal;
+mod mistake;
+mod reader;
+mod statement;
+mod tokens;
+mod tree;
+
+use pest::Parser;
+
+use crate::diagnostic::{Diagnostic, Result, Sources, Span};
+use reader::Reader;
+
+pub(crate) use tokens::one_line;
+pub(crate) use tree::{
+    Binary, Block, Category, Choice, Constant, Declaration, DeclarationKind, Expr, ExprKind,
+    Function, Global, Link, MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary,
+    Version,
+};
+
+pub(crate) const MAX_NESTING: usize = 200;
+
+/// Enough for the generated parser at the deepest nesting, even unoptimised.
+const PARSER_STACK: usize = 32 << 20;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/pdt.pest"]
+struct Grammar;
+
+/// Reads the file that `whole` spans.
+pub(crate) fn parse(sources: &Sources, whole: Span) -> Result<Vec<Declaration>> {
+    let reader = Reader::new(sources, whole);
+    reader.survey()?;
+    stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
+        let parsed = Grammar::parse(Rule::file, reader.text).ok().and_then(|mut all| all.next());
+        let file = parsed.ok_or_else(|| reader.unreadable(whole))?;
+        reader.first_mistake(&file)?;
+        let declarations = file.into_inner().filter(|pair| pair.as_rule() != Rule::EOI);
+        declarations.map(|pair| reader.declaration(pair)).collect()
+    })
+}
+
+fn too_deep() -> Diagnostic {
+    Diagnostic::error(format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
+        .help("move the inner part into a `let` or a function")
+}

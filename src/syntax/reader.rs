@@ -1,0 +1,72 @@
+//! What every part of the tree builder needs: spans, children and refusals.
+
+use std::cell::Cell;
+
+use super::Rule;
+use super::tokens::tokens;
+use crate::diagnostic::{Diagnostic, Error, Result, Sources, Span};
+
+pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+pub(super) struct Reader<'a> {
+    pub sources: &'a Sources,
+    pub text: &'a str,
+    pub whole: Span,
+    /// How many prefix operators enclose the expression being read.
+    pub prefixes: Cell<usize>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(sources: &'a Sources, whole: Span) -> Self {
+        Self { sources, text: sources.text(whole), whole, prefixes: Cell::new(0) }
+    }
+
+    pub fn span_of(&self, start: usize, end: usize) -> Span {
+        Span { file: self.whole.file, start: start as u32, end: end as u32 }
+    }
+
+    /// For a pair that ends with a token of its own.
+    pub fn span(&self, pair: &Pair) -> Span {
+        self.span_of(pair.as_span().start(), pair.as_span().end())
+    }
+
+    /// For a pair that ends with an optional part, before which pest skips blanks and comments.
+    pub fn trimmed_span(&self, pair: &Pair) -> Span {
+        let start = pair.as_span().start();
+        let mut last = pair.clone();
+        while let Some(child) = last.clone().into_inner().next_back() {
+            let tail = child.as_span().end();
+            if let Some((offset, token)) = tokens(&self.text[tail..last.as_span().end()]).last() {
+                return self.span_of(start, tail + offset + token.len());
+            }
+            last = child;
+        }
+        self.span_of(start, last.as_span().end())
+    }
+
+    pub fn refuse(&self, span: Span, error: Diagnostic) -> Error {
+        error.at(self.sources, span).into()
+    }
+
+    /// For a shape that the grammar does not produce.
+    pub fn unreadable(&self, span: Span) -> Error {
+        self.refuse(span, Diagnostic::error("this cannot be read"))
+    }
+
+    /// A part that the grammar guarantees.
+    pub fn sure<T>(&self, part: Option<T>) -> Result<T> {
+        part.ok_or_else(|| self.unreadable(self.whole))
+    }
+
+    pub fn child<'p>(&self, pair: &Pair<'p>, rules: &'static [Rule]) -> Result<Pair<'p>> {
+        self.sure(children(pair, rules).next())
+    }
+}
+
+/// The children of `pair` that one of `rules` made.
+pub(super) fn children<'p>(
+    pair: &Pair<'p>,
+    rules: &'static [Rule],
+) -> impl Iterator<Item = Pair<'p>> + use<'p> {
+    pair.clone().into_inner().filter(|child| rules.contains(&child.as_rule()))
+}

@@ -1,0 +1,246 @@
+//! A spec as it was written.
+
+use crate::diagnostic::Span;
+use dashu_ratio::RBig;
+
+/// A name, a label, or a string with its escapes resolved.
+#[derive(Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Declaration {
+    pub kind: DeclarationKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum DeclarationKind {
+    Title(Name),
+    Include(Name),
+    Flavour(Name),
+    Constant(Constant),
+    Enum(Name, Vec<Name>),
+    Input(Global),
+    Output(Global),
+    Var(Global),
+    Assume(Expr),
+    Category(Category),
+    Function(Function),
+    Version(Version),
+}
+
+#[derive(Debug)]
+pub(crate) struct Constant {
+    pub name: Name,
+    pub ty: Option<TypeName>,
+    pub value: Expr,
+}
+
+/// Inputs, outputs or `var`s of one type.
+#[derive(Debug)]
+pub(crate) struct Global {
+    pub names: Vec<Name>,
+    pub ty: TypeName,
+    pub within: Option<Members>,
+    pub value: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Category {
+    pub name: Name,
+    pub when: Option<Expr>,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub name: Name,
+    /// `None` for `otherwise`.
+    pub test: Option<Expr>,
+    pub weight: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: Name,
+    pub parameters: Vec<(Name, TypeName)>,
+    pub returns: Option<TypeName>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Version {
+    pub name: Name,
+    pub like: Option<Name>,
+    /// Its own functions, constants and `var`s.
+    pub declarations: Vec<Declaration>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub(crate) enum TypeName {
+    /// With the places of a `decimal(2)`.
+    Named(Name, Option<Box<Expr>>),
+    Array(Box<TypeName>, Box<Expr>, Span),
+}
+
+impl TypeName {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Named(name, _) => name.span,
+            Self::Array(_, _, span) => *span,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Block {
+    pub statements: Vec<Stmt>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum StmtKind {
+    Let(Name, Option<TypeName>, Expr),
+    Assign { target: Name, indices: Vec<Expr>, operator: Option<(Binary, Span)>, value: Expr },
+    If(Vec<(Expr, Block)>, Option<Block>),
+    Match(Expr, Vec<MatchArm>),
+    While { test: Expr, max: Box<Expr>, body: Block },
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Error(Name),
+    Assert(Expr, Option<Name>),
+    Call(Name, Vec<Expr>),
+}
+
+#[derive(Debug)]
+pub(crate) struct MatchArm {
+    /// Empty for `_`.
+    pub patterns: Members,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    /// `whole` unless it was written with a point or an exponent.
+    Number {
+        value: RBig,
+        whole: bool,
+    },
+    Bool(bool),
+    String(String),
+    Name(String),
+    /// `Plan.gold`.
+    Qualified(Box<(Name, Name)>),
+    Group(Box<Expr>),
+    Array(Vec<Expr>),
+    /// `[element; length]`.
+    Repeat(Box<Expr>, Box<Expr>),
+    Call(Box<Name>, Vec<Expr>),
+    Index(Box<Expr>, Vec<Expr>),
+    Cast(Box<Expr>, Vec<TypeName>),
+    Unary(Unary, Box<Expr>),
+    /// Operators that bind equally, applied from the left. A comparison has one link.
+    Chain(Box<Expr>, Vec<Link>),
+    /// Two or more operands of `&&`, which stops on false, or of `||`.
+    Logic {
+        stops_on: bool,
+        operands: Vec<Expr>,
+    },
+    In {
+        subject: Box<Expr>,
+        members: Box<Members>,
+        negated: bool,
+    },
+    /// `a ? x : b ? y : z`.
+    Conditional(Vec<(Expr, Expr)>, Box<Expr>),
+}
+
+impl Expr {
+    /// Without its outer parentheses.
+    pub fn bare(&self) -> &Expr {
+        let mut expr = self;
+        while let ExprKind::Group(inner) = &expr.kind {
+            expr = inner;
+        }
+        expr
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub operator: Binary,
+    /// Of the operator.
+    pub span: Span,
+    pub operand: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+/// What follows `in`, or the patterns of a `match` arm.
+#[derive(Debug)]
+pub(crate) struct Members {
+    pub list: Vec<Member>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Member {
+    Value(Expr),
+    /// At least one bound is there.
+    Range {
+        low: Option<Expr>,
+        high: Option<Expr>,
+        high_included: bool,
+        span: Span,
+    },
+}
+
+impl Member {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Value(value) => value.span,
+            Self::Range { span, .. } => *span,
+        }
+    }
+}
