@@ -14,6 +14,11 @@ mod syntax;
 pub use cli::run;
 pub use diagnostic::{Diagnostic, Error};
 pub use model::Flavour;
+pub use plan::PlanStatus;
+pub use report::Amount;
+pub use report::plan::{
+    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite,
+};
 
 /// Runs one level of a recursion whose depth the input decides, on a stack that grows as needed.
 fn deep<T>(level: impl FnOnce() -> T) -> T {

@@ -3,6 +3,9 @@
 mod context;
 mod files;
 mod flags;
+mod history;
+mod plan;
+mod planner;
 mod watch;
 
 use std::process::ExitCode;
@@ -24,11 +27,15 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Plan(plan::Plan),
+}
 
 impl Command {
     fn run(self, context: &Context) -> Result<Status> {
-        match self {}
+        match self {
+            Self::Plan(command) => command.run(context),
+        }
     }
 }
 

@@ -1,4 +1,7 @@
 //! The files that pdt reads and writes, as bytes in and text out. Nothing here opens a file.
 
+pub(crate) mod cost;
 pub(crate) mod duration;
+pub(crate) mod history;
+pub(crate) mod suite;
 pub(crate) mod table;

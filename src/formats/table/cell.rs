@@ -60,6 +60,9 @@ impl<'a> Cell<'a> {
         if word.is_empty() {
             return Ok(None);
         }
+        if let Some(number) = numerals::simple(word) {
+            return Ok(Some(number));
+        }
         let number = if self.entry.kind == Kind::Number || !word.contains(numerals::is_special) {
             parse_number(word)
         } else {

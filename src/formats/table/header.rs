@@ -65,6 +65,12 @@ impl Header {
         Ok(found.first().copied())
     }
 
+    /// The columns, in order, whose name is among `names`, as [`folded`] allows.
+    pub fn all_of(&self, names: &[&str]) -> Vec<usize> {
+        let names: Vec<String> = names.iter().map(|name| folded(name)).collect();
+        (0..self.names.len()).filter(|&column| names.contains(&self.folded[column])).collect()
+    }
+
     /// A column as messages name it.
     pub fn label(&self, column: usize) -> String {
         match self.names[column].as_str() {

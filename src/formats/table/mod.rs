@@ -101,9 +101,7 @@ pub(crate) struct Table {
 impl Table {
     /// Reads a whole file. The header is the row that holds the most of the `expected` names.
     pub fn read(source: &Source, expected: &[&str]) -> Result<Self> {
-        let reader = Reader::open(source, expected)?;
-        let every_column: Vec<usize> = (0..reader.header().names().len()).collect();
-        reader.read(&every_column, usize::MAX)
+        Reader::open(source, expected)?.read_all()
     }
 
     /// A table without rows, which messages call `name`.

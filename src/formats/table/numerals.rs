@@ -1,5 +1,7 @@
 //! Numbers as each country writes them: `1,234.5`, `1.234,5`, `1 234,5`.
 
+use crate::model::Number;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecimalMark {
     Point,
@@ -34,6 +36,18 @@ const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’']
 /// Whether a number that holds `character` needs [`read`].
 pub(super) fn is_special(character: char) -> bool {
     matches!(character, '.' | ',' | '−') || GROUPERS.contains(&character)
+}
+
+/// The quick way for a short decimal such as `12.5`, whose point cannot be grouping anything.
+pub(super) fn simple(word: &str) -> Option<Number> {
+    let (whole, fraction) = word.split_once('.').filter(|_| word.len() <= 19)?;
+    if whole.is_empty() || (fraction.len() == 3 && whole.len() <= 3 && whole != "0") {
+        return None;
+    }
+    let append =
+        |value: u64, byte: u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
+    let digits = whole.bytes().chain(fraction.bytes()).try_fold(0, append)?;
+    Some(Number::from_parts(digits.into(), 10u64.pow(fraction.len() as u32).into()))
 }
 
 pub(super) fn read(word: &str) -> Option<Numeral> {

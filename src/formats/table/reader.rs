@@ -112,6 +112,11 @@ impl<'a> Reader<'a> {
         &self.header
     }
 
+    pub fn read_all(self) -> Result<Table> {
+        let every_column: Vec<usize> = (0..self.header.names().len()).collect();
+        self.read(&every_column, usize::MAX)
+    }
+
     /// A table of these `columns`, in this order. It stops after `most_rows`.
     pub fn read(mut self, columns: &[usize], most_rows: usize) -> Result<Table> {
         let names = columns.iter().map(|&column| self.header.names()[column].clone()).collect();

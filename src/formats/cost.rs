@@ -1,0 +1,72 @@
+//! Costs and worths in a table, and the unit that costs are counted in.
+
+use dashu_base::BitTest;
+
+use super::duration::{parse_seconds, unit_seconds};
+use super::table::{Cell, folded};
+use crate::diagnostic::Diagnostic;
+use crate::model::Number;
+
+/// About 60 digits. Exact sums of far longer numbers would be slow.
+const MOST_BITS: usize = 200;
+
+/// What a bare number of cost stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct CostUnit {
+    pub name: String,
+    pub seconds: Number,
+}
+
+impl CostUnit {
+    pub fn named(name: &str) -> Option<Self> {
+        let seconds = unit_seconds(name)?;
+        let mut symbols = ["ns", "us", "ms", "s", "min", "h", "d"].into_iter();
+        let symbol = symbols.find(|symbol| unit_seconds(symbol).as_ref() == Some(&seconds))?;
+        Some(Self { name: symbol.to_owned(), seconds })
+    }
+
+    pub fn minutes() -> Self {
+        Self { name: "min".to_owned(), seconds: 60.into() }
+    }
+
+    /// The unit that a heading such as `cost (s)` or `duration_ms` adds to `name`.
+    pub fn in_heading(heading: &str, name: &str) -> Option<Self> {
+        let heading = heading.trim_end_matches([')', ']']);
+        // Something must part the two: `costs` is no number of seconds.
+        let (stem, unit) = heading.rsplit_once(['(', '[', '_', ' ', '-'])?;
+        Self::named(unit.trim()).filter(|_| folded(stem) == folded(name))
+    }
+
+    /// The seconds in a cell that holds a duration, or a bare number of this unit.
+    pub fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>, Diagnostic> {
+        let word = cell.word();
+        if !(word.ends_with(char::is_alphabetic) || word.contains(':')) {
+            return Ok(amount(cell)?.map(|amount| amount * &self.seconds));
+        }
+        parse_seconds(word).filter(is_manageable).map(Some).ok_or_else(|| {
+            cell.error(format!("{} is not a cost", cell.quoted())).help(
+                "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell empty if \
+                 it is unknown",
+            )
+        })
+    }
+}
+
+pub(crate) fn is_manageable(number: &Number) -> bool {
+    number.numerator().bit_len().max(number.denominator().bit_len()) <= MOST_BITS
+}
+
+/// A decimal that is not negative, or None if the cell is empty.
+pub(super) fn amount(cell: Cell<'_>) -> Result<Option<Number>, Diagnostic> {
+    let Some(number) = cell.number()? else { return Ok(None) };
+    let (flaw, cure) = if number < Number::ZERO {
+        ("is negative", "write 0 or more")
+    } else if cell.word().contains('/') {
+        ("is a fraction or a date", "write a decimal, such as 0.5")
+    } else if !is_manageable(&number) {
+        ("has too many digits", "round it to fewer than 60")
+    } else {
+        return Ok(Some(number));
+    };
+    Err(cell.error(format!("{} {flaw}", cell.quoted())).help(cure))
+}

@@ -1,0 +1,95 @@
+//! A history with a row for each test and a column for each version.
+
+use rustc_hash::FxHashSet;
+
+use super::columns::{DURATION, TEST, unit_of};
+use super::verdict::{self, One};
+use super::{HistoryReader, order};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::suite::rows_by_id;
+use crate::formats::table::{Reader, Table};
+use crate::plan::Run;
+
+/// These can be full of ones and zeros, and must not pass for versions.
+const SUITE_COLUMNS: &[&str] =
+    &["worth", "requires", "must_run", "test_worth", "test_requires", "test_must_run"];
+const REMARKS: &[&str] = &["description", "comment", "comments", "note", "notes"];
+
+pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Result<()> {
+    let table = reader.read_all()?;
+    let (header, options) = (table.header(), history.options);
+    let is_used = |&column: &usize| {
+        !header.names()[column].is_empty()
+            || table.rows().any(|row| !row.cell(column).word().is_empty())
+    };
+    let mut columns: Vec<usize> = (0..header.names().len()).filter(is_used).collect();
+    let named_test = TEST.find(header, options.test_column.as_deref())?;
+    let test = named_test.or(columns.first().copied()).unwrap_or(0);
+    let cost = DURATION.find(header, options.duration_column.as_deref())?;
+    let (of_suite, remarks) = (header.all_of(SUITE_COLUMNS), header.all_of(REMARKS));
+    columns.retain(|column| {
+        *column != test
+            && Some(*column) != cost
+            && !of_suite.contains(column)
+            && !remarks.contains(column)
+    });
+    history.warnings.extend(of_suite.iter().map(|&column| {
+        let (file, column) = (header.file(), header.label(column));
+        Diagnostic::warning(format!("{file}: the column {column} means nothing in a history"))
+            .help("it counts in the file given to `--tests`, which may be this one")
+    }));
+    let versions = versions(history, &table, &columns, named_test.is_some())?;
+    let unit = cost.and_then(|column| unit_of(header, column));
+    let unit = unit.as_ref().unwrap_or(&options.unit);
+    rows_by_id(&table, test)?;
+    for row in table.rows() {
+        let test = history.test(row.cell(test).word());
+        if let Some(seconds) = cost.map_or(Ok(None), |column| unit.seconds_in(row.cell(column)))? {
+            history.tests[test].cost = Some(seconds / &options.unit.seconds);
+        }
+        for (&column, &version) in columns.iter().zip(&versions) {
+            let failed = options.failed.as_deref();
+            if let Some(verdict) = verdict::read(row.cell(column), failed, One::Passed)? {
+                history.record(test, Run::new(version, verdict, None))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The version that each of `columns` stands for.
+fn versions(
+    history: &mut HistoryReader<'_>,
+    table: &Table,
+    columns: &[usize],
+    header_is_known: bool,
+) -> Result<Vec<u32>> {
+    let header = table.header();
+    let names: Vec<String> = columns.iter().map(|&column| header.names()[column].clone()).collect();
+    let mut seen = FxHashSet::default();
+    let unusable =
+        columns.iter().zip(&names).find(|(_, name)| name.is_empty() || !seen.insert(*name));
+    let flaw = match unusable {
+        _ if names.is_empty() => Some("no column is a version".to_owned()),
+        _ if !header_is_known && names.iter().any(|name| verdict::is_word(name)) => {
+            Some("this row holds verdicts where a header should be".to_owned())
+        }
+        Some((column, name)) if name.is_empty() => {
+            Some(format!("column {} has no name", column + 1))
+        }
+        Some((_, name)) => Some(format!("two versions are called `{name}`")),
+        None => None,
+    };
+    if let Some(flaw) = flaw {
+        let cure = "start a matrix with a row such as `test,cost,V1,V2`, oldest version first";
+        return Err(header.error(flaw).note(header.listing()).help(cure).into());
+    }
+    let newest_first = |order: Vec<usize>| order.len() > 1 && order.iter().rev().is_sorted();
+    if order::by_number(&names).is_some_and(newest_first) {
+        let message = format!("{}: the versions seem to run from newest to oldest", header.file());
+        let cure = "the last column counts as the newest; reverse the columns if it is not";
+        history.warnings.push(Diagnostic::warning(message).help(cure));
+    }
+    history.order_is_given = true;
+    Ok(names.iter().map(|name| history.version(name)).collect())
+}

@@ -1,0 +1,109 @@
+//! Reading histories. Any number of files, of either form, add up to one [`History`].
+
+mod columns;
+mod log;
+mod matrix;
+mod order;
+mod verdict;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::cost::CostUnit;
+use super::table::{Reader, Source};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::plan::{History, MAX_RUNS, Record, Run};
+
+/// What the user said of the files.
+#[derive(Clone, Debug)]
+pub(crate) struct HistoryOptions {
+    pub test_column: Option<String>,
+    pub version_column: Option<String>,
+    pub verdict_column: Option<String>,
+    pub duration_column: Option<String>,
+    /// The verdict that means a failure.
+    pub failed: Option<String>,
+    pub unit: CostUnit,
+}
+
+pub(crate) struct HistoryReader<'a> {
+    options: &'a HistoryOptions,
+    /// In the order of first mention, until the end.
+    versions: IndexSet<String, FxBuildHasher>,
+    tests: IndexMap<String, Record, FxBuildHasher>,
+    runs: usize,
+    /// Whether a file lays down the order of its versions, as a matrix does.
+    order_is_given: bool,
+    /// Whether a log goes back to a version that it had left.
+    versions_interleave: bool,
+    warnings: Vec<Diagnostic>,
+}
+
+impl<'a> HistoryReader<'a> {
+    pub fn new(options: &'a HistoryOptions) -> Self {
+        Self {
+            options,
+            versions: IndexSet::default(),
+            tests: IndexMap::default(),
+            runs: 0,
+            order_is_given: false,
+            versions_interleave: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Adds the next file. A version or test that an earlier file names is the same one.
+    pub fn add(&mut self, source: &Source) -> Result<()> {
+        let reader = Reader::open(source, &columns::expected(self.options))?;
+        if columns::is_log(reader.header(), self.options) {
+            log::read(self, reader)
+        } else {
+            matrix::read(self, reader)
+        }
+    }
+
+    /// The history, and warnings about how it was understood.
+    pub fn finish(mut self) -> (History, Vec<Diagnostic>) {
+        let mut versions: Vec<String> = self.versions.into_iter().collect();
+        let mut place: Vec<u32> = (0..versions.len() as u32).collect();
+        match order::by_number(&versions).filter(|_| !self.order_is_given) {
+            Some(order) => {
+                (0..).zip(&order).for_each(|(rank, &version)| place[version] = rank);
+                versions = order.iter().map(|&old| std::mem::take(&mut versions[old])).collect();
+            }
+            None if self.versions_interleave => self.warnings.push(
+                Diagnostic::warning("the history's rows are not grouped by version")
+                    .note("the versions are taken in the order in which they first appear")
+                    .help("sort the rows oldest first, or number the versions"),
+            ),
+            None => {}
+        }
+        for Record { runs, .. } in self.tests.values_mut() {
+            runs.iter_mut().for_each(|run| run.version = place[run.version as usize]);
+            runs.sort_by_key(|run| run.version);
+            runs.shrink_to_fit();
+        }
+        (History { versions, tests: self.tests }, self.warnings)
+    }
+
+    fn version(&mut self, name: &str) -> u32 {
+        let known = self.versions.get_index_of(name);
+        known.unwrap_or_else(|| self.versions.insert_full(name.to_owned()).0) as u32
+    }
+
+    fn test(&mut self, id: &str) -> usize {
+        let known = self.tests.get_index_of(id);
+        known.unwrap_or_else(|| self.tests.insert_full(id.to_owned(), Record::default()).0)
+    }
+
+    fn record(&mut self, test: usize, run: Run) -> Result<()> {
+        self.runs += 1;
+        self.tests[test].runs.push(run);
+        if self.runs > MAX_RUNS { Err(too_many_runs().into()) } else { Ok(()) }
+    }
+}
+
+fn too_many_runs() -> Diagnostic {
+    Diagnostic::error("the history is over the limit of 20,000,000 runs")
+        .help("leave out its oldest versions")
+}

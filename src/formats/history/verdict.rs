@@ -1,0 +1,67 @@
+//! The words and numbers that say how a test ended.
+
+use crate::diagnostic::Diagnostic;
+use crate::formats::table::Cell;
+use crate::plan::Verdict;
+
+const PASSED: &[&str] = &["pass", "passed", "ok", "success", "successful", "p"];
+const FAILED: &[&str] =
+    &["fail", "failed", "failure", "error", "errored", "broken", "timeout", "crashed", "nok", "f"];
+const NOT_RUN: &[&str] = &[
+    "", "na", "n/a", "#n/a", "-", "–", "—", "null", "none", "nan", "skip", "skipped", "ignored",
+    "disabled", "blocked", "not run", "not_run", "notrun", "untested",
+];
+
+/// What a 1 means, where the user has not said which value is a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum One {
+    Passed,
+    Unknown,
+}
+
+/// The verdict in a cell, or None if the test did not run.
+pub(super) fn read(
+    cell: Cell<'_>,
+    failed: Option<&str>,
+    one: One,
+) -> Result<Option<Verdict>, Diagnostic> {
+    let word = cell.word();
+    let among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let code = code(word).filter(|&code| one == One::Unknown || code == 0 || code == 1);
+    Ok(Some(match (code, failed) {
+        (_, Some(failed)) if among(&[failed]) => Verdict::Failed,
+        (Some(_), Some(failed)) if code == self::code(failed) => Verdict::Failed,
+        (Some(0 | 1), Some(failed)) if self::code(failed).is_some() => Verdict::Passed,
+        (Some(1), _) if one == One::Passed => Verdict::Passed,
+        (Some(_), _) if one == One::Passed => Verdict::Failed,
+        (Some(_), _) => Verdict::Unknown,
+        _ if among(PASSED) => Verdict::Passed,
+        _ if among(FAILED) => Verdict::Failed,
+        _ if among(NOT_RUN) => return Ok(None),
+        _ => {
+            return Err(cell.error(format!("{} is not a verdict", cell.quoted())).help(match one {
+                One::Passed => {
+                    "write 1 or pass, 0 or fail, and NA for not run; if each row of this file is \
+                     one run, name its columns with `--version-column` and `--verdict-column`"
+                }
+                One::Unknown => "write pass, fail or skipped, or name a failure with `--failed`",
+            }));
+        }
+    }))
+}
+
+/// A whole number, as a spreadsheet may write it or stand in for it.
+fn code(word: &str) -> Option<i64> {
+    let (whole, fraction) = word.split_once(['.', ',']).unwrap_or((word, ""));
+    let number = whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte == b'0'));
+    number.or_else(|| {
+        let truths = [("false", 0), ("no", 0), ("true", 1), ("yes", 1)];
+        truths.iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|&(_, code)| code)
+    })
+}
+
+/// Whether `text` can only be a verdict, and not the name of a version.
+pub(super) fn is_word(text: &str) -> bool {
+    let mut words = [PASSED, FAILED, NOT_RUN].into_iter().flatten();
+    text.len() > 1 && words.any(|word| text.eq_ignore_ascii_case(word))
+}

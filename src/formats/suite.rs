@@ -1,0 +1,220 @@
+//! A suite: a table of tests, and which of its columns is which.
+//!
+//! Every row has an id of its own. What the input and `expected` cells mean is the spec's business,
+//! and columns that mean nothing to pdt are carried along.
+
+use rustc_hash::FxHashMap;
+
+use super::cost::{CostUnit, amount};
+use super::table::{Cell, Header, Row, Source, Table, folded};
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::plan::Stated;
+
+/// The columns that pdt itself gives a meaning. Each may have `test_` in front.
+const OWN_COLUMNS: [&str; 6] = ["id", "expected", "cost", "worth", "requires", "must_run"];
+/// What stands in for a missing `id`.
+const OTHER_IDS: [&str; 4] = ["test", "test_name", "test_case", "name"];
+
+/// The heading under which to write one of pdt's own columns, beside these inputs.
+pub(crate) fn heading(own: &str, inputs: &[&str]) -> String {
+    let taken = inputs.iter().any(|input| folded(input) == folded(own));
+    if taken { format!("test_{own}") } else { own.to_owned() }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    pub id: usize,
+    /// For each of the spec's inputs.
+    pub inputs: Vec<Option<usize>>,
+    pub expected: Option<usize>,
+    pub cost: Option<usize>,
+    pub worth: Option<usize>,
+    pub requires: Option<usize>,
+    pub must_run: Option<usize>,
+    /// All the rest, `expected_NAME` among them.
+    pub others: Vec<usize>,
+    /// The unit in the heading of `cost`, if it has one.
+    cost_unit: Option<CostUnit>,
+}
+
+impl Columns {
+    fn find(header: &Header, inputs: &[&str]) -> Result<Self> {
+        let names = header.names();
+        let mut free = vec![true; names.len()];
+        // A column spelt exactly as one input goes to no other that only resembles it.
+        let spoken_for = |column: usize, name: &str| {
+            names[column] != name && inputs.contains(&names[column].as_str())
+        };
+        let mut take = |name: &str| -> Result<Option<usize>> {
+            let found =
+                header.find_among(name, |column| free[column] && !spoken_for(column, name))?;
+            Ok(found.inspect(|&column| free[column] = false))
+        };
+        let inputs = inputs.iter().map(|input| take(input)).collect::<Result<_>>()?;
+        let mut own = [None; OWN_COLUMNS.len()];
+        for (column, name) in own.iter_mut().zip(OWN_COLUMNS) {
+            *column = take(&format!("test_{name}"))?
+                .map_or_else(|| take(name), |found| Ok(Some(found)))?;
+        }
+        let [mut id, expected, mut cost, worth, requires, must_run] = own;
+        for name in OTHER_IDS {
+            id = id.map_or_else(|| take(name), |found| Ok(Some(found)))?;
+        }
+        let id = id.ok_or_else(|| {
+            let error = header.error("no column holds the tests' ids").note(header.listing());
+            error.help("call one `id`, or `test_id` if an input is called `id`")
+        })?;
+        let mut others: Vec<usize> = (0..names.len()).filter(|&column| free[column]).collect();
+        let unit = |column: usize| {
+            ["cost", "test_cost"].iter().find_map(|name| CostUnit::in_heading(&names[column], name))
+        };
+        let mut cost_unit = None;
+        if cost.is_none() {
+            (cost, cost_unit) =
+                others.iter().find_map(|&column| Some((column, unit(column)?))).unzip();
+            others.retain(|&column| Some(column) != cost);
+        }
+        Ok(Self { id, inputs, expected, cost, worth, requires, must_run, others, cost_unit })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Suite {
+    table: Table,
+    columns: Columns,
+}
+
+impl Suite {
+    /// `inputs` are the names of the spec's inputs, or none without a spec.
+    pub fn read(source: &Source, inputs: &[&str]) -> Result<Self> {
+        let prefixed = OWN_COLUMNS.map(|name| format!("test_{name}"));
+        let mut expected = [inputs, &OWN_COLUMNS, &OTHER_IDS].concat();
+        expected.extend(prefixed.iter().map(String::as_str));
+        Self::new(Table::read(source, &expected)?, inputs)
+    }
+
+    /// A suite from a table that was read, or built in memory.
+    pub fn new(table: Table, inputs: &[&str]) -> Result<Self> {
+        let suite = Self { columns: Columns::find(table.header(), inputs)?, table };
+        rows_by_id(&suite.table, suite.columns.id)?;
+        Ok(suite)
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    pub fn id(&self, row: usize) -> &str {
+        self.table.row(row).cell(self.columns.id).word()
+    }
+
+    /// What the planner's columns say of each test, with costs in `unit`.
+    pub fn stated(&self, unit: &CostUnit) -> Result<Vec<Stated>> {
+        let Columns { id, cost, worth, requires, must_run, ref cost_unit, .. } = self.columns;
+        let rows = rows_by_id(&self.table, id)?;
+        let written_in = cost_unit.as_ref().unwrap_or(unit);
+        let state = |row: Row<'_>| {
+            let cell = |column: Option<usize>| column.map(|column| row.cell(column));
+            let seconds = cell(cost).map_or(Ok(None), |cell| written_in.seconds_in(cell))?;
+            Ok(Stated {
+                id: row.cell(id).word().to_owned(),
+                cost: seconds.map(|seconds| seconds / &unit.seconds),
+                worth: cell(worth).map_or(Ok(None), amount)?,
+                requires: cell(requires)
+                    .map_or(Ok(Vec::new()), |cell| self.required(cell, &rows))?,
+                must_run: cell(must_run).map_or(Ok(None), Cell::boolean)?.unwrap_or(false),
+            })
+        };
+        self.table.rows().map(state).collect()
+    }
+
+    /// Warnings for the columns that the planner ignores but that look meant for it.
+    pub fn misspelt_planner_columns(&self) -> Vec<Diagnostic> {
+        let Columns { cost, worth, requires, must_run, ref others, .. } = self.columns;
+        let found =
+            [("cost", cost), ("worth", worth), ("requires", requires), ("must_run", must_run)];
+        let missing = || found.iter().filter(|(_, column)| column.is_none()).map(|&(name, _)| name);
+        let header = self.table.header();
+        let warn = |&column: &usize| {
+            let name = &header.names()[column];
+            let meant = nearest(name.split(['(', '[']).next()?.trim(), missing())?;
+            let message = format!("{}: the planner ignores the column `{name}`", header.file());
+            Some(Diagnostic::warning(message).help(format!("did you mean `{meant}`?")))
+        };
+        others.iter().filter_map(warn).collect()
+    }
+
+    fn required(
+        &self,
+        cell: Cell<'_>,
+        rows: &FxHashMap<&str, u32>,
+    ) -> Result<Vec<u32>, Diagnostic> {
+        // An id may itself hold a separator, so text is split only while it is no id.
+        let mut parts = vec![cell.word()];
+        for separators in [&['|', '\n'][..], &[',', ';'], &[' ', '\t', '\u{a0}']] {
+            let split = parts.into_iter().flat_map(|part| {
+                part.split(if rows.contains_key(part) { &[] } else { separators })
+            });
+            parts = split.map(str::trim).filter(|part| !part.is_empty()).collect();
+        }
+        let row_of = |id: &str| {
+            rows.get(id).copied().ok_or_else(|| {
+                let ids = (0..self.table.len()).map(|row| self.id(row));
+                cell.error(format!("no test is called `{id}`")).help(match nearest(id, ids) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "list ids from this suite, separated by spaces or `|`".to_owned(),
+                })
+            })
+        };
+        parts.into_iter().map(row_of).collect()
+    }
+}
+
+/// The id in a cell, which must not be empty.
+pub(super) fn id_in(cell: Cell<'_>) -> Result<&str, Diagnostic> {
+    match cell.word() {
+        "" => Err(cell.error("the test has no id").help("give it one, or remove the row")),
+        id => Ok(id),
+    }
+}
+
+/// The row of each id in `column`. An id that is empty or used twice is an error.
+pub(super) fn rows_by_id(table: &Table, column: usize) -> Result<FxHashMap<&str, u32>> {
+    let mut rows = FxHashMap::default();
+    rows.reserve(table.len());
+    for (index, row) in (0..).zip(table.rows()) {
+        let cell = row.cell(column);
+        if let Some(first) = rows.insert(id_in(cell)?, index) {
+            return Err(cell
+                .error(format!("two tests are called {}", cell.quoted()))
+                .note(format!("the first is in {}", table.row(first as usize).place()))
+                .help("give each test an id of its own")
+                .into());
+        }
+    }
+    Ok(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Source, Suite};
+
+    #[test]
+    fn an_input_keeps_its_column_from_the_planner() {
+        let read = |text: &str, inputs: &[&str]| {
+            let columns = Suite::read(&Source::new("t.csv", text), inputs).unwrap().columns;
+            (columns.id, columns.inputs, columns.cost)
+        };
+        assert_eq!(read("id,Cost", &[]), (0, vec![], Some(1)));
+        assert_eq!(read("id,Cost", &["cost"]), (0, vec![Some(1)], None));
+        assert_eq!(
+            read("id,test_id,cost,test_cost", &["cost", "id"]),
+            (1, vec![Some(2), Some(0)], Some(3))
+        );
+        assert_eq!(read("id,A", &["a", "A"]), (0, vec![None, Some(1)], None));
+    }
+}

@@ -1,0 +1,190 @@
+//! From exact amounts to the knapsack and back.
+//!
+//! A choice always fits the budget exactly. Where amounts have too many digits for the knapsack and
+//! must be rounded, a choice is called optimal only if the rounding cannot have hidden a better one.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::explanation::Needs;
+use super::knapsack::{self, Covering, Problem, Solution, Target, Way};
+use super::scale::Scale;
+use super::{Candidate, OverBudget, Request, total};
+use crate::model::Number;
+
+/// What is known of how good a plan is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PlanStatus {
+    /// It is proved that no plan within the budget is better.
+    Optimal,
+    /// The search ended without a proof.
+    BestFound,
+    /// The greedy rule made it.
+    Heuristic,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub chosen: Vec<bool>,
+    pub worth: Number,
+    pub cost: Number,
+    /// The optimum has no more worth than this.
+    pub bound: Number,
+    pub status: PlanStatus,
+    /// For each target.
+    pub reached: Vec<bool>,
+    /// How many targets are reached by a preferred test.
+    preferred: usize,
+}
+
+impl Choice {
+    pub fn targets_reached(&self) -> usize {
+        self.reached.iter().filter(|&&reached| reached).count()
+    }
+
+    /// Greater is better.
+    pub(super) fn rank(&self) -> (usize, usize, &Number) {
+        (self.targets_reached(), self.preferred, &self.worth)
+    }
+
+    pub(super) fn outdone_by(self, better: &Self) -> Self {
+        let bound = self.bound.max(better.worth.clone());
+        Self { bound, status: PlanStatus::BestFound, ..better.clone() }
+    }
+}
+
+/// How much of the targets the suite can reach, with any budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Reach {
+    pub reachable: usize,
+    /// Enough to reach them all.
+    pub budget: Number,
+    pub budget_is_least: bool,
+}
+
+pub(super) struct Chooser<'a> {
+    request: &'a Request<'a>,
+    targets: &'a [Target],
+    /// The cost of what must run, which is settled exactly and hidden from the knapsack.
+    committed: Number,
+    costs: Vec<Number>,
+    cost_scale: Scale,
+    worth_scale: Scale,
+    /// With costs rounded down and worths up, so that its optimum bounds the true one.
+    generous: Problem,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(request: &'a Request<'a>, needs: &Needs) -> Result<Self, OverBudget> {
+        let tests = request.tests;
+        let targets = request.targets.map_or(&[][..], |targets| &targets.targets);
+        let must_run = (0..tests.len()).filter(|&test| tests[test].must_run);
+        let forced = needs.closure(must_run, &mut vec![false; tests.len()]);
+        let committed = total(forced.iter().map(|&test| &tests[test].cost));
+        if committed > request.budget {
+            return Err(OverBudget { needed: committed });
+        }
+        let room = &request.budget - &committed;
+        let mut costs: Vec<Number> = tests.iter().map(|test| test.cost.clone()).collect();
+        forced.iter().for_each(|&test| costs[test] = Number::ZERO);
+        let mut cost_scale = Scale::of(&costs);
+        // One vast cost would blur the rest. With targets, its size counts in the least budget.
+        if !cost_scale.exact && targets.is_empty() {
+            let too_much = Number::from(room.floor() * 2 + 2);
+            costs
+                .iter_mut()
+                .filter(|cost| **cost > room)
+                .for_each(|cost| cost.clone_from(&too_much));
+            cost_scale = Scale::of(&costs);
+        }
+        let worths: Vec<Number> = tests.iter().map(|test| test.worth.clone()).collect();
+        let worth_scale = Scale::of(&worths);
+        let generous = Problem {
+            worth: worths.iter().map(|worth| worth_scale.up(worth)).collect(),
+            cost: costs.iter().map(|cost| cost_scale.down(cost)).collect(),
+            requires: needs.pairs().collect(),
+            forced: forced.iter().map(|&test| test as u32).collect(),
+            budget: cost_scale.down(&room),
+        };
+        Ok(Self { request, targets, committed, costs, cost_scale, worth_scale, generous })
+    }
+
+    pub fn greedy(&self) -> Result<Choice, OverBudget> {
+        let run = |problem| knapsack::greedy(problem).map_err(|_| self.over_budget());
+        let generous = run(&self.generous)?;
+        let choice = self.judge(&generous, generous.bound, PlanStatus::Heuristic);
+        if choice.cost <= self.request.budget {
+            return Ok(choice);
+        }
+        Ok(self.judge(&run(&self.cautious())?, generous.bound, PlanStatus::Heuristic))
+    }
+
+    pub fn best(&self) -> Result<(Choice, Option<Reach>), OverBudget> {
+        let generous = self.solve(&self.generous)?;
+        let Solution { bound, proved, .. } = generous.solution;
+        let ideal = self.judge(&generous.solution, bound, PlanStatus::BestFound);
+        let fits = ideal.cost <= self.request.budget;
+        let wants_cautious = !fits || !(self.cost_scale.exact || self.targets.is_empty());
+        let cautious = wants_cautious.then(|| self.solve(&self.cautious())).transpose()?;
+        let mut choice = match &cautious {
+            Some(cautious) if !fits => self.judge(&cautious.solution, bound, PlanStatus::BestFound),
+            _ => ideal.clone(),
+        };
+        let (reached, preferred, _) = ideal.rank();
+        if proved && choice.rank() >= (reached, preferred, &choice.bound) {
+            choice.status = PlanStatus::Optimal;
+        }
+        let Covering { full_cost, full_cost_proved, .. } = cautious.unwrap_or(generous);
+        let reach = self.request.targets.map(|_| Reach {
+            reachable: self
+                .targets
+                .iter()
+                .filter(|target| met_way(target, |_| true).is_some())
+                .count(),
+            budget: &self.committed + self.cost_scale.amount(full_cost),
+            budget_is_least: full_cost_proved && self.cost_scale.exact,
+        });
+        Ok((choice, reach))
+    }
+
+    /// With costs rounded up, so that whatever fits here truly fits.
+    fn cautious(&self) -> Problem {
+        let cost = self.costs.iter().map(|cost| self.cost_scale.up(cost)).collect();
+        Problem { cost, ..self.generous.clone() }
+    }
+
+    fn solve(&self, problem: &Problem) -> Result<Covering, OverBudget> {
+        knapsack::solve_covering(problem, self.targets, self.request.time_limit)
+            .map_err(|_| self.over_budget())
+    }
+
+    fn over_budget(&self) -> OverBudget {
+        OverBudget { needed: self.committed.clone() }
+    }
+
+    /// What a solution comes to in exact amounts.
+    fn judge(&self, solution: &Solution, bound: u64, status: PlanStatus) -> Choice {
+        let (tests, chosen) = (self.request.tests, solution.chosen.clone());
+        let taken =
+            || tests.iter().zip(&chosen).filter(|(_, chosen)| **chosen).map(|(test, _)| test);
+        let worth = total(taken().map(|test: &Candidate| &test.worth));
+        let cost = total(taken().map(|test| &test.cost));
+        let bound = self.worth_scale.amount(bound).min(total(tests.iter().map(|test| &test.worth)));
+        let is_chosen = |test: u32| chosen[test as usize];
+        let reached: Vec<bool> =
+            self.targets.iter().map(|target| met_way(target, is_chosen).is_some()).collect();
+        let well_reached = self.targets.iter().zip(&reached).filter(|&(target, &reached)| {
+            reached && target.preferred.iter().copied().any(is_chosen)
+        });
+        let preferred = well_reached.count();
+        Choice { chosen, worth, cost, bound, status, reached, preferred }
+    }
+}
+
+/// The first way to `target` that the chosen tests meet.
+pub(super) fn met_way(target: &Target, is_chosen: impl Fn(u32) -> bool) -> Option<&Way> {
+    let is_hit = |tests: &Vec<u32>| tests.iter().any(|&test| is_chosen(test));
+    target.ways.iter().find(|way| way.one_of_each.iter().all(is_hit))
+}

@@ -1,0 +1,168 @@
+//! What goes with a choice: the order to run it in, why each test is there, and what would be next.
+
+use super::choice::met_way;
+use super::{Candidate, Choice, Request, total};
+use crate::model::Number;
+
+/// "A little more" is this share of the budget.
+const EXTRA_SHARE: f64 = 0.1;
+/// Trying a test can walk the whole suite, so the search for an extension stops after this many
+/// that do not fit.
+const MOST_MISFITS: usize = 100;
+
+/// For each test, the tests that it requires directly.
+pub(super) struct Needs(Vec<Vec<u32>>);
+
+impl Needs {
+    pub fn new(tests: &[Candidate], ties: &[(u32, u32)]) -> Self {
+        let mut needs: Vec<Vec<u32>> = tests.iter().map(|test| test.requires.clone()).collect();
+        ties.iter().for_each(|&(test, needed)| needs[test as usize].push(needed));
+        Self(needs)
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip(&self.0).flat_map(|(test, needs)| needs.iter().map(move |&needed| (test, needed)))
+    }
+
+    /// The `roots` and all that they require, less those already `seen`, which then includes them.
+    /// Outside a cycle, each comes after what it requires.
+    pub fn closure(&self, roots: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
+        let (mut order, mut path) = (Vec::new(), Vec::new());
+        for root in roots {
+            if !std::mem::replace(&mut seen[root], true) {
+                path.push((root, self.0[root].iter()));
+            }
+            while let Some((test, rest)) = path.last_mut() {
+                match rest.map(|&needed| needed as usize).find(|&needed| !seen[needed]) {
+                    Some(needed) => {
+                        seen[needed] = true;
+                        path.push((needed, self.0[needed].iter()));
+                    }
+                    None => {
+                        order.push(*test);
+                        path.pop();
+                    }
+                }
+            }
+        }
+        order
+    }
+}
+
+/// A chosen test, and what it serves besides its own worth.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub test: usize,
+    /// The targets for which the plan counts on this test.
+    pub reaches: Vec<usize>,
+    pub required_by: Vec<usize>,
+}
+
+/// Tests that a larger budget would add to the plan.
+#[derive(Clone, Debug)]
+pub(crate) struct Extension {
+    pub tests: Vec<usize>,
+    pub worth: Number,
+    /// The cost of the plan with them.
+    pub budget: Number,
+}
+
+/// All tests, by falling worth for their cost, and else in their own order.
+pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
+    let value = |test: &Candidate| match (test.worth.is_zero(), test.cost.is_zero()) {
+        (true, _) => 0.0,
+        (false, true) => f64::INFINITY,
+        (false, false) => (&test.worth / &test.cost).to_f64().value(),
+    };
+    let values: Vec<f64> = tests.iter().map(value).collect();
+    let mut order: Vec<usize> = (0..tests.len()).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order
+}
+
+/// The `taken` tests in their order, except that each is preceded by what it requires.
+pub(super) fn steps(
+    request: &Request<'_>,
+    needs: &Needs,
+    choice: &Choice,
+    taken: &[usize],
+) -> Vec<Step> {
+    let unseen = || vec![false; request.tests.len()];
+    let order = needs.closure(taken.iter().copied(), &mut unseen());
+    // Within a cycle of ties, the stated prerequisites still decide.
+    let order = Needs::new(request.tests, &[]).closure(order, &mut unseen());
+    let mut required_by = vec![Vec::new(); request.tests.len()];
+    for (test, needed) in needs.pairs().map(|(test, needed)| (test as usize, needed as usize)) {
+        if choice.chosen[test] && test != needed && required_by[needed].last() != Some(&test) {
+            required_by[needed].push(test);
+        }
+    }
+    let mut reaches = credits(request, choice);
+    let step = |test: usize| Step {
+        test,
+        reaches: std::mem::take(&mut reaches[test]),
+        required_by: std::mem::take(&mut required_by[test]),
+    };
+    order.into_iter().map(step).collect()
+}
+
+/// For each test, the targets that it is credited with: a preferred test before any other.
+fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>> {
+    let mut credits = vec![Vec::new(); request.tests.len()];
+    let is_chosen = |test: u32| choice.chosen[test as usize];
+    for (index, target) in request.targets.iter().flat_map(|all| &all.targets).enumerate() {
+        let Some(way) = met_way(target, is_chosen) else { continue };
+        let first_chosen = |tests: &[u32]| tests.iter().copied().find(|&test| is_chosen(test));
+        let preferred = first_chosen(&target.preferred);
+        let others = way
+            .one_of_each
+            .iter()
+            .filter(|tests| !preferred.is_some_and(|test| tests.contains(&test)));
+        for test in others.filter_map(|tests| first_chosen(tests)).chain(preferred) {
+            if credits[test as usize].last() != Some(&index) {
+                credits[test as usize].push(index);
+            }
+        }
+    }
+    credits
+}
+
+/// What a little more budget would add to the plan as it stands, or failing that, one cheap test
+/// with its prerequisites. Planning afresh with that budget may do better still.
+pub(super) fn extension(
+    request: &Request<'_>,
+    needs: &Needs,
+    choice: &Choice,
+    left_out: &[usize],
+) -> Option<Extension> {
+    let tests = request.tests;
+    let rough = |amount: &Number| amount.to_f64().value();
+    let costs: Vec<f64> = tests.iter().map(|test| rough(&test.cost)).collect();
+    let cost_of = |group: &[usize]| group.iter().map(|&test| costs[test]).sum::<f64>();
+    let mut wanted: Vec<usize> = left_out.to_vec();
+    wanted.retain(|&test| !tests[test].worth.is_zero());
+    let mut room = rough(&request.budget) * (1.0 + EXTRA_SHARE) - rough(&choice.cost);
+    let (mut seen, mut added, mut misfits) = (choice.chosen.clone(), Vec::new(), 0);
+    for &test in &wanted {
+        if costs[test] > room || misfits == MOST_MISFITS {
+            continue;
+        }
+        let group = needs.closure([test], &mut seen);
+        if cost_of(&group) <= room {
+            room -= cost_of(&group);
+            added.extend(group);
+        } else {
+            group.iter().for_each(|&test| seen[test] = false);
+            misfits += 1;
+        }
+    }
+    if added.is_empty() {
+        wanted.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
+        let groups = wanted.iter().take(MOST_MISFITS);
+        let groups = groups.map(|&test| needs.closure([test], &mut seen.clone()));
+        added = groups.min_by(|a, b| cost_of(a).total_cmp(&cost_of(b)))?;
+    }
+    let worth = total(added.iter().map(|&test| &tests[test].worth));
+    let budget = &choice.cost + total(added.iter().map(|&test| &tests[test].cost));
+    Some(Extension { tests: added, worth, budget })
+}

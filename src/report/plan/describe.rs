@@ -1,0 +1,141 @@
+//! A plan as a reader sees it: the answer, the tests, and then what was passed over.
+
+use super::{PlanCoverage, PlanReport, PlannedTest, some_of};
+use crate::diagnostic::counted;
+use crate::plan::PlanStatus;
+use crate::report::Amount;
+use crate::report::document::{Cell, Document, Report, Table};
+
+/// How many of the tests left out, or of any other long list, a reader is shown.
+const SHOWN: usize = 10;
+
+impl Report for PlanReport {
+    fn describe(&self, document: &mut Document) {
+        document.heading("Plan");
+        document.text(self.summary());
+        if let Some(coverage) = &self.coverage {
+            document.text(self.coverage_summary(coverage));
+        }
+        document.table(self.table("Run", &self.selected));
+        if !self.selected.is_empty() {
+            document.table(self.comparison());
+        }
+        document.list(self.notes.iter().cloned().chain(self.ties()));
+        if self.left_out.is_empty() {
+            return;
+        }
+        document.heading("Left out");
+        let (shown, hidden) = self.left_out.split_at(self.left_out.len().min(SHOWN));
+        document.table(self.table("Test", shown));
+        if !hidden.is_empty() {
+            document.text(format!("And {} more; `--format json` lists all.", hidden.len()));
+        }
+        if let Some(more) = &self.more {
+            document.text(format!(
+                "A budget of {} {} would also hold {}, adding {} to the worth.",
+                more.budget.short_at_least(),
+                self.unit,
+                some_of(more.tests.iter().map(String::as_str), SHOWN / 2),
+                more.worth.short(),
+            ));
+        }
+    }
+
+    fn sheet(&self) -> Table {
+        let mut sheet = Table::new(["id", "worth", "cost", "reason"]);
+        self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
+        sheet
+    }
+}
+
+fn row(test: &PlannedTest, show: fn(&Amount) -> String) -> [Cell; 4] {
+    let [worth, cost] = [&test.worth, &test.cost].map(|amount| Cell::number(show(amount)));
+    [test.id.as_str().into(), worth, cost, test.reason.as_str().into()]
+}
+
+impl PlanReport {
+    fn test_count(&self) -> usize {
+        self.selected.len() + self.left_out.len()
+    }
+
+    fn summary(&self) -> String {
+        let bound = self.bound.short_at_least();
+        let verdict = match self.status {
+            PlanStatus::Optimal => "This plan is optimal.".to_owned(),
+            PlanStatus::BestFound => {
+                format!("This is the best plan found; the optimum is worth at most {bound}.")
+            }
+            PlanStatus::Heuristic => {
+                format!("This is the greedy plan; the optimum is worth at most {bound}.")
+            }
+        };
+        let (budget, unit, tests) =
+            (self.budget.short(), &self.unit, counted(self.test_count(), "test"));
+        if self.selected.is_empty() {
+            return format!("Run nothing, of {tests} and a budget of {budget} {unit}.");
+        }
+        let (count, cost, worth) = (self.selected.len(), self.cost.short(), self.worth.short());
+        format!(
+            "Run {count} of {tests} in {cost} of {budget} {unit}, for a worth of {worth}. {verdict}"
+        )
+    }
+
+    fn coverage_summary(&self, coverage: &PlanCoverage) -> String {
+        let PlanCoverage { target, total, reachable, reached, missed, .. } = coverage;
+        let mut text = format!("It reaches {reached} of {}", counted(*total, target));
+        if !missed.is_empty() {
+            text += &format!(" and misses {}", some_of(missed.iter().map(String::as_str), SHOWN));
+        }
+        let budget = format!("{} {}", coverage.least_budget.short_at_least(), self.unit);
+        let all = if reachable == total {
+            "them all".to_owned()
+        } else {
+            format!("the {reachable} that the suite can")
+        };
+        match (reachable, coverage.least_budget_proved) {
+            (0, _) => text + ".",
+            (_, true) => format!("{text}. The least budget that reaches {all} is {budget}."),
+            (_, false) => format!("{text}. A budget of {budget} reaches {all}; less may do."),
+        }
+    }
+
+    fn cost_heading(&self) -> String {
+        format!("Cost ({})", self.unit)
+    }
+
+    fn table(&self, title: &str, tests: &[PlannedTest]) -> Table {
+        let mut table = Table::new([title, "Worth", &self.cost_heading(), "Why"]);
+        tests.iter().for_each(|test| table.row(row(test, Amount::short)));
+        table
+    }
+
+    fn comparison(&self) -> Table {
+        let mut table = Table::new(["Choice", "Tests", "Worth", &self.cost_heading()]);
+        let coverage = self.coverage.as_ref();
+        table.header.extend(coverage.map(|_| "Reached".to_owned()));
+        let mut add =
+            |name: &str, tests: usize, worth: &Amount, cost: &Amount, reached: Option<usize>| {
+                let figures = [tests.to_string(), worth.short(), cost.short()].map(Cell::number);
+                table
+                    .row([name.into()].into_iter().chain(figures).chain(reached.map(Cell::number)));
+            };
+        let reached = coverage.map(|coverage| coverage.reached);
+        add("this plan", self.selected.len(), &self.worth, &self.cost, reached);
+        if let Some(greedy) = &self.greedy {
+            add("greedy", greedy.tests, &greedy.worth, &greedy.cost, greedy.reached);
+        }
+        let reachable = coverage.map(|coverage| coverage.reachable);
+        add("every test", self.test_count(), &self.total_worth, &self.total_cost, reachable);
+        table
+    }
+
+    fn ties(&self) -> Option<String> {
+        let ties = self.co_occurrence.as_ref()?;
+        if ties.is_empty() {
+            return Some("Co-occurrence finds no prerequisites.".to_owned());
+        }
+        let ties: Vec<String> =
+            ties.iter().map(|tie| format!("{} requires {}", tie.test, tie.requires)).collect();
+        Some(format!("By co-occurrence, {}.", some_of(ties.iter().map(String::as_str), SHOWN / 2)))
+    }
+}

@@ -1,0 +1,132 @@
+//! The result of planning.
+
+mod build;
+mod describe;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Amount;
+use crate::plan::PlanStatus;
+
+pub(crate) use build::Setting;
+
+/// The tests to run within a budget.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanReport {
+    /// The tests to run, prerequisites first and then by falling worth for their cost.
+    pub selected: Vec<PlannedTest>,
+    /// Their total worth.
+    pub worth: Amount,
+    /// Their total cost.
+    pub cost: Amount,
+    /// The most that they may cost.
+    pub budget: Amount,
+    /// Whether the plan is proved to be the best.
+    pub status: PlanStatus,
+    /// The best plan has no more worth than this.
+    pub bound: Amount,
+    /// The unit of every cost and budget, such as `min`.
+    pub unit: String,
+    /// The worth of all tests.
+    pub total_worth: Amount,
+    /// The cost of all tests.
+    pub total_cost: Amount,
+    /// What the greedy rule would choose, unless it made this plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub greedy: Option<PlanBaseline>,
+    /// What the plan reaches of a spec, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<PlanCoverage>,
+    /// The other tests, by falling worth for their cost.
+    pub left_out: Vec<PlannedTest>,
+    /// What a somewhat larger budget would add, if any test of worth is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<PlanExtension>,
+    /// With co-occurrence, enough of the prerequisites that it found to imply them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub co_occurrence: Option<Vec<Prerequisite>>,
+    /// How many tests have no cost in the suite or the history.
+    pub assumed_costs: usize,
+    /// What the plan rests on, and why it is empty if it is.
+    pub notes: Vec<String>,
+}
+
+/// A test that the planner considered.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlannedTest {
+    /// Its id in the suite or the history.
+    pub id: String,
+    /// What running it is worth.
+    pub worth: Amount,
+    /// What running it costs.
+    pub cost: Amount,
+    /// Why it is in the plan, or is not, in words.
+    pub reason: String,
+}
+
+/// The totals of the greedy choice.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanBaseline {
+    /// How many tests it takes.
+    pub tests: usize,
+    /// Their total worth.
+    pub worth: Amount,
+    /// Their total cost.
+    pub cost: Amount,
+    /// How many targets they reach, if a spec was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached: Option<usize>,
+}
+
+/// What a plan reaches of a version's subdomains or goals.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanCoverage {
+    /// What one target is, such as `subdomain`.
+    pub target: String,
+    /// How many targets there are.
+    pub total: usize,
+    /// How many the whole suite reaches.
+    pub reachable: usize,
+    /// How many the plan reaches.
+    pub reached: usize,
+    /// The names of those that it does not.
+    pub missed: Vec<String>,
+    /// A budget that reaches all that the suite can.
+    pub least_budget: Amount,
+    /// Whether it is proved that no smaller budget does.
+    pub least_budget_proved: bool,
+}
+
+/// Tests that a larger budget would add to a plan.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanExtension {
+    /// The budget that holds the plan and these tests.
+    pub budget: Amount,
+    /// The worth that they add.
+    pub worth: Amount,
+    /// Their ids.
+    pub tests: Vec<String>,
+}
+
+/// One test's need of another.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Prerequisite {
+    /// The test that cannot run alone.
+    pub test: String,
+    /// The test that it needs.
+    pub requires: String,
+}
+
+/// The first few of `names`, and how many more there are.
+fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
+    let hidden = names.len().saturating_sub(shown);
+    let listed = names.take(shown).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
+}

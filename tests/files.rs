@@ -1,0 +1,91 @@
+//! What every command shares: reading tables, the forms of a result, and writing files.
+
+mod common;
+
+use std::process::Stdio;
+
+use common::{Folder, Run, pdt};
+
+const PLAN: &str = "plan --history specs/table1.history.csv --budget 25";
+
+#[test]
+fn a_workbook_is_read_from_the_sheet_that_has_the_table() {
+    let folder = Folder::new().with("book.xlsx", include_bytes!("fixtures/suite.xlsx"));
+    let plan = folder.pdt("plan --tests book.xlsx --budget 100 --format csv").exits(0);
+    assert_eq!(
+        plan.stdout,
+        "id,worth,cost,reason\n007,1,0.3,for its worth\nb,1,1.234,for its worth\nc,1,90,for its worth\n"
+    );
+    folder.pdt("plan --tests book.xlsx#Notes --budget 1").exits(2).says("no column holds");
+    folder.pdt("plan --tests book.xlsx#Nothing --budget 1").exits(2).says("`Notes`, `Tests`");
+}
+
+#[test]
+fn a_windows_code_page_is_asked_for_and_then_read() {
+    let folder = Folder::new().with("s.csv", b"id\r\ncaf\xe9\r\n");
+    folder.pdt("plan --tests s.csv --budget 1").exits(2).says("--encoding windows-1252");
+    folder.pdt("plan --tests s.csv --budget 1 --encoding windows-1252").exits(0).prints("café");
+}
+
+#[test]
+fn a_missing_file_gets_a_suggestion() {
+    pdt("plan --history specs/tabel1.history.csv --budget 1")
+        .exits(2)
+        .says("did you mean specs/table1.history.csv?");
+}
+
+#[test]
+fn the_extension_of_the_output_picks_its_form() {
+    let folder = Folder::new();
+    for (file, start) in [("p.json", "{\n  \"format\": 1,"), ("p.csv", "id,"), ("p.md", "### Plan")]
+    {
+        assert_eq!(folder.pdt(&format!("{PLAN} -o {file}")).exits(0).stdout, "");
+        assert!(folder.read(file).starts_with(start), "{file}");
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output() {
+    let folder = Folder::new().with("s.csv", "id,cost\na,-1\n");
+    folder.pdt("plan --tests s.csv --budget 1 -o s.csv").exits(2);
+    assert_eq!(folder.read("s.csv"), "id,cost\na,-1\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_links_and_keeps_permissions() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new().with("real", "old");
+    fs::set_permissions(folder.path("real"), Permissions::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link")).unwrap();
+    folder.pdt(&format!("{PLAN} -o link")).exits(0);
+    assert!(folder.path("link").is_symlink() && folder.read("real").starts_with("Plan"));
+    assert_eq!(fs::metadata(folder.path("real")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3);
+    folder.pdt(&format!("{PLAN} -o /dev/stdout")).exits(0).prints("Plan");
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::new();
+    let run = Run::of(folder.command().args(PLAN.split(' ')).stdout(Stdio::from(writer)));
+    assert_eq!(run.exits(0).stderr, "");
+}
+
+#[test]
+fn colour_follows_the_flag_and_then_the_environment() {
+    let is_coloured = |flag: &str, variables: &[&str]| {
+        let folder = Folder::new();
+        let mut command = folder.command();
+        command.args(PLAN.split(' ')).arg(flag).envs(variables.iter().map(|name| (name, "1")));
+        Run::of(&mut command).exits(0).stdout.contains('\x1b')
+    };
+    assert!(!is_coloured("--color=auto", &[]));
+    assert!(is_coloured("--color=auto", &["CLICOLOR_FORCE"]));
+    assert!(!is_coloured("--color=auto", &["CLICOLOR_FORCE", "NO_COLOR"]));
+    assert!(is_coloured("--color=always", &["NO_COLOR"]));
+}
