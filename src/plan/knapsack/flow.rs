@@ -77,7 +77,7 @@ impl Network<'_> {
     }
 
     /// Folds leaves into their neighbours, which solves chains, stars and all trees in one pass.
-    /// What is left sends its excess to its nearest prerequisite, a good start on deep graphs.
+    /// What is left passes its excess down, which is a good start on deep graphs.
     fn settle_trees(&mut self) {
         let (nodes, incident) = (self.excess.len(), self.incident);
         let mut degree: Vec<_> = (0..nodes).map(|node| incident.of(node).len()).collect();
@@ -93,11 +93,26 @@ impl Network<'_> {
                 leaf = stem;
             }
         }
-        for (arc, &(i, j)) in self.arcs.iter().enumerate().rev() {
-            let (i, j) = (i as usize, j as usize);
-            if degree[i] > 0 && degree[j] > 0 && self.excess[i] > 0 {
-                self.send(arc, i, j, self.excess[i]);
-            }
+        for node in (0..nodes).rev().filter(|&node| degree[node] > 0) {
+            self.share_out(node, |needed| degree[needed] > 0);
+        }
+    }
+
+    /// Pays the deficits of a node's prerequisites, then splits what is left evenly among them.
+    fn share_out(&mut self, node: usize, is_open: impl Fn(usize) -> bool) {
+        let arcs = self.arcs;
+        let ends = self.incident.each(node).map(|arc| (arc, arcs[arc].1 as usize));
+        let needs = ends.filter(|&(_, needed)| needed != node && is_open(needed));
+        let mut count = 0;
+        for (arc, needed) in needs.clone() {
+            self.send(arc, node, needed, self.excess[node].min(-self.excess[needed]).max(0));
+            count += 1;
+        }
+        if self.excess[node] > 0 && count > 0 {
+            let share = self.excess[node] / count + 1;
+            needs.for_each(|(arc, needed)| {
+                self.send(arc, node, needed, share.min(self.excess[node]))
+            });
         }
     }
 

@@ -20,8 +20,15 @@ pub(super) struct Picked {
     pub ceiling: i128,
 }
 
-/// Finds the picks of most worth, provided they have more than `record`.
-pub(super) fn best_picks(groups: &[Group], room: u64, record: i128, deadline: Deadline) -> Picked {
+/// Finds the picks of most worth, provided they have more than `record`. Gives up at the deadline,
+/// or after going through `effort` states.
+pub(super) fn best_picks(
+    groups: &[Group],
+    room: u64,
+    record: i128,
+    effort: usize,
+    deadline: Deadline,
+) -> Picked {
     if groups.iter().any(Vec::is_empty) {
         return Picked { picks: None, proved: true, ceiling: record };
     }
@@ -40,6 +47,7 @@ pub(super) fn best_picks(groups: &[Group], room: u64, record: i128, deadline: De
         best: None,
         changes: Vec::new(),
         mix: &mix,
+        effort,
         deadline,
     };
     search.try_with(0, 0, &[]);
@@ -68,6 +76,7 @@ struct Search<'a> {
     /// The numbers of the changes that gave the record.
     best: Option<Vec<usize>>,
     ceiling: i128,
+    effort: usize,
     deadline: Deadline,
 }
 
@@ -134,6 +143,9 @@ impl Search<'_> {
                 })
                 .collect();
             work += numbers.len() * self.table.states.len();
+            if work > self.effort {
+                return false;
+            }
             let is_heavy = self.table.states.len() > 64;
             let changes = numbers.iter().map(|&number| {
                 (!(is_heavy && self.deadline.passed())).then(|| (number, &self.changes[number]))
@@ -170,11 +182,11 @@ impl Search<'_> {
     fn enumerate(&mut self, first: usize) -> bool {
         let mut held: Vec<usize> = Vec::new();
         let (mut worth, mut cost, mut next) = (0, 0, first);
-        for round in 0u64.. {
+        for round in 0usize.. {
             if self.record >= self.ceiling {
                 break;
             }
-            if round.is_multiple_of(1024) && self.deadline.passed() {
+            if round > self.effort || round.is_multiple_of(1024) && self.deadline.passed() {
                 return false;
             }
             let last_group = held.last().map(|&last| self.changes[last].group);

@@ -10,6 +10,7 @@ mod goals;
 mod graph;
 mod groups;
 mod hull;
+mod moves;
 mod packing;
 mod relaxation;
 mod search;
@@ -163,10 +164,10 @@ impl Deadline {
         Self(Instant::now().checked_add(limit))
     }
 
-    /// A deadline that leaves the other shares of the remaining time for later.
-    fn share(self, shares: u32) -> Self {
+    /// A deadline after so many eighths of the remaining time.
+    fn share(self, eighths: u32) -> Self {
         let now = Instant::now();
-        Self(self.0.map(|end| now + end.saturating_duration_since(now) / shares))
+        Self(self.0.map(|end| now + end.saturating_duration_since(now) / 8 * eighths))
     }
 
     fn passed(self) -> bool {

@@ -3,11 +3,10 @@
 //! Each graph is bounded by its relaxation, cut down to its core, and tabulated. Only where a part
 //! is too tangled for that does the search branch on one of its nodes.
 
-use std::cmp::Reverse;
-
-use super::cones::{cost_of_users, cost_to_take};
-use super::graph::{Graph, Place, Remainder, common_divisor, total};
+use super::cones::cost_to_take;
+use super::graph::{Graph, Remainder, common_divisor, total};
 use super::groups::best_picks;
+use super::moves::{branch, polish, round_down, trimmed};
 use super::packing::{Packing, fractional_bound};
 use super::relaxation::Relaxation;
 use super::tabulate::{Request, Tables};
@@ -15,7 +14,9 @@ use super::{Deadline, Outcome};
 
 /// Nodes and arcs over all the graphs on the search path; about 150 MB.
 const MOST_HELD: usize = 4_000_000;
+/// Tests use small figures, so that small problems take every route.
 const LEAST_EFFORT: usize = if cfg!(test) { 0 } else { 1000 };
+const LONG_LIST: usize = if cfg!(test) { 3 } else { 32 };
 
 pub(super) fn most_worth(graph: &Graph, room: u64, deadline: Deadline) -> Outcome {
     let mut search = Search {
@@ -25,10 +26,11 @@ pub(super) fn most_worth(graph: &Graph, room: u64, deadline: Deadline) -> Outcom
         aim: 0,
         unexplored: 0,
         work: 0,
+        polish_at: 0,
         failed_effort: LEAST_EFFORT,
         deadline,
     };
-    search.descend(without_oversized(graph, room), room, 0, u64::MAX);
+    search.descend(trimmed(graph, room), room, 0, u64::MAX);
     let mut bound = search.close_gap();
     if bound == u64::MAX {
         let mut packing = Packing::new(graph, search.best, room);
@@ -55,7 +57,7 @@ struct Level {
 enum Verdict {
     Done,
     Shrink(Box<Remainder>),
-    Branch(usize, bool),
+    Branch((usize, bool)),
 }
 
 struct Search {
@@ -66,7 +68,9 @@ struct Search {
     aim: u64,
     /// The highest bound of anything given up for lack of time or memory.
     unexplored: u64,
+    /// Nodes and arcs visited so far: a clock that is the same on every run.
     work: usize,
+    polish_at: usize,
     failed_effort: usize,
     deadline: Deadline,
 }
@@ -102,7 +106,7 @@ impl Search {
             let depth = self.path.len() - 1;
             let rest = match verdict {
                 Verdict::Shrink(rest) => Some(*rest),
-                Verdict::Branch(node, taken) => {
+                Verdict::Branch((node, taken)) => {
                     self.path[depth].pending = Some((node, !taken, self.work));
                     Some(self.decided(node, taken))
                 }
@@ -183,10 +187,7 @@ impl Search {
         if bound <= self.record {
             return None;
         }
-        let left = room - total(&graph.cost, &relaxation.whole);
-        let mut packing = Packing::new(graph, relaxation.whole.clone(), left);
-        packing.fill();
-        self.offer(packing.chosen);
+        self.offer(round_down(graph, &relaxation, *room));
         let level = self.path.last_mut()?;
         level.bound = level.bound.min(bound);
         Some(relaxation)
@@ -203,18 +204,43 @@ impl Search {
         }
         let to_take = cost_to_take(graph);
         if relaxation.split.iter().any(|&node| to_take[node as usize] > room) {
-            return Verdict::Shrink(Box::new(without_oversized(graph, room)));
+            return Verdict::Shrink(Box::new(trimmed(graph, room)));
+        }
+        if !graph.arcs.is_empty() && self.work >= self.polish_at {
+            let chosen = polish(graph, relaxation, room, self.deadline);
+            self.polish_at = 4 * self.work + 1;
+            self.offer(chosen);
+            return self.judge(relaxation, effort);
         }
         let (losses, deadline) = (Some((relaxation, allowance)), self.deadline);
-        let request = Request { graph, room, goals: &[], bonus: [0; 2], losses, effort, deadline };
+        let request = Request {
+            graph,
+            room,
+            goals: &[],
+            bonus: [0; 2],
+            losses,
+            effort: LEAST_EFFORT,
+            reserve: effort,
+            deadline,
+        };
         let tables = match Tables::new(&request) {
             Ok(tables) => tables,
-            Err(part) => return branch(graph, relaxation, &part),
+            Err(part) => return Verdict::Branch(branch(graph, relaxation, &part)),
         };
         let to_beat = i128::from(self.record) - i128::from(worth);
-        let picked = best_picks(&tables.groups, room, to_beat, deadline);
+        // Long lists of picks can cost more to combine than branching would.
+        let longest = tables.groups.iter().max_by_key(|picks| picks.len());
+        let tangled =
+            longest.filter(|picks| picks.len() > LONG_LIST).map(|picks| tables.nodes_of(picks));
+        let effort = if tangled.is_some() { 8 * effort + 64 * graph.len() } else { usize::MAX };
+        let picked = best_picks(&tables.groups, room, to_beat, effort, deadline);
+        let fallback =
+            tangled.filter(|_| !picked.proved).map(|part| branch(graph, relaxation, &part));
         if let Some(picks) = picked.picks {
             self.offer(tables.chosen(graph.len(), picks));
+        }
+        if let Some(branch) = fallback {
+            return Verdict::Branch(branch);
         }
         if !picked.proved {
             self.unexplored = self.unexplored.max(bound.min(worth + picked.ceiling.max(0) as u64));
@@ -231,36 +257,4 @@ impl Search {
                 self.path.iter().rev().fold(chosen, |chosen, level| level.rest.lift(&chosen));
         }
     }
-}
-
-/// Drops the nodes that cannot fit with what they need.
-fn without_oversized(graph: &Graph, room: u64) -> Remainder {
-    let mut decisions = vec![None; graph.len()];
-    for (node, cost) in cost_to_take(graph).into_iter().enumerate() {
-        if cost > room {
-            graph.decide(&mut decisions, node, false);
-        }
-    }
-    graph.remainder(&decisions)
-}
-
-/// Picks the node that settles most either way, among the part's split nodes if it has any.
-fn branch(graph: &Graph, relaxation: &Relaxation, part: &[usize]) -> Verdict {
-    let is_split = |node: &usize| relaxation.split.binary_search(&(*node as u32)).is_ok();
-    let has_split = part.iter().any(is_split);
-    let mut decisions = vec![Some(false); graph.len()];
-    part.iter()
-        .filter(|node| !has_split || is_split(node))
-        .for_each(|&node| decisions[node] = None);
-    let candidates = graph.remainder(&decisions);
-    let (below, above) = (cost_to_take(&candidates.graph), cost_of_users(&candidates.graph));
-    let merit = |&node: &usize| match candidates.places[node] {
-        Place::Node(at) => {
-            let (below, above) = (below[at as usize], above[at as usize]);
-            Some((u128::from(below + 1) * u128::from(above + 1), Reverse(node)))
-        }
-        _ => None,
-    };
-    let node = part.iter().copied().max_by_key(merit).unwrap_or(0);
-    Verdict::Branch(node, has_split || relaxation.whole[node])
 }

@@ -55,6 +55,7 @@ pub(super) struct Sweeper<'a> {
     list_bits: Vec<Vec<Vec<u64>>>,
     members_left: Vec<usize>,
     bits_in_use: u64,
+    reserve: usize,
 }
 
 impl<'a> Sweeper<'a> {
@@ -68,13 +69,14 @@ impl<'a> Sweeper<'a> {
             list_bits: vec![Vec::new(); members.len()],
             members_left: members.iter().map(Vec::len).collect(),
             bits_in_use: 0,
+            reserve: request.reserve,
         }
     }
 
     /// `None` if the part needs too many bits, too much effort, memory or time.
     pub fn sweep(&mut self, part: &[usize], trail: &mut Trail) -> Option<Group> {
         let steps: Vec<_> = part.iter().map(|&node| self.plan(node)).collect::<Option<_>>()?;
-        let mut effort = self.request.effort + EFFORT_PER_NODE * part.len();
+        let mut effort = self.reserve + self.request.effort + EFFORT_PER_NODE * part.len();
         let mut partials =
             vec![Partial { pick: Pick::NOTHING, bits: 0, loss: 0, has_just_taken: false }];
         let mut next = Vec::new();
@@ -101,6 +103,7 @@ impl<'a> Sweeper<'a> {
             }
             std::mem::swap(&mut partials, &mut next);
         }
+        self.reserve = self.reserve.min(effort);
         Some(front(partials.into_iter().map(|partial| partial.pick).collect()))
     }
 

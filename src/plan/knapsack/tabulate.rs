@@ -21,6 +21,8 @@ pub(super) struct Request<'a> {
     pub losses: Option<(&'a Relaxation, i128)>,
     /// The partial picks that a part may go through, beyond a few for each node.
     pub effort: usize,
+    /// A further effort that all parts share.
+    pub reserve: usize,
     pub deadline: Deadline,
 }
 
@@ -63,6 +65,13 @@ impl Tables {
         Ok(tables)
     }
 
+    /// For a graph without arcs.
+    pub fn of_loose(graph: &Graph) -> Self {
+        let mut tables = Self { groups: Vec::new(), trail: Trail::new() };
+        tables.add_loose(graph, (0..graph.len()).collect());
+        tables
+    }
+
     pub fn chosen(&self, nodes: usize, picks: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut chosen = vec![false; nodes];
         for (group, pick) in self.groups.iter().zip(picks) {
@@ -71,24 +80,43 @@ impl Tables {
         chosen
     }
 
-    /// Equal loose nodes are offered in bundles of 1, 2, 4 and so on, which add up to any number.
+    /// The nodes that a sample of these picks takes, the dearest pick among them.
+    pub fn nodes_of(&self, picks: &[Pick]) -> Vec<usize> {
+        let sample = picks.iter().rev().step_by(picks.len() / 4 + 1);
+        let mut nodes: Vec<_> = sample.flat_map(|pick| self.trail.labels(pick.mark)).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
     fn add_loose(&mut self, graph: &Graph, mut loose: Vec<usize>) {
-        let kind = |node: usize| (graph.cost[node], graph.worth[node], graph.items[node]);
-        loose.sort_by_key(|&node| kind(node));
-        for mut equal in loose.chunk_by(|&a, &b| kind(a) == kind(b)) {
-            let mut size = 1;
-            while !equal.is_empty() {
-                let (bundle, rest) = equal.split_at(equal.len().min(size));
-                let take = |pick: Pick, &node: &usize| Pick {
-                    mark: self.trail.extend(pick.mark, node),
-                    ..pick.with(graph, node)
-                };
-                self.groups
-                    .push(front(vec![Pick::NOTHING, bundle.iter().fold(Pick::NOTHING, take)]));
-                (equal, size) = (rest, 2 * size);
-            }
+        for bundle in bundles(graph, &mut loose) {
+            let take = |pick: Pick, &node: &usize| Pick {
+                mark: self.trail.extend(pick.mark, node),
+                ..pick.with(graph, node)
+            };
+            self.groups.push(front(vec![Pick::NOTHING, bundle.iter().fold(Pick::NOTHING, take)]));
         }
     }
+}
+
+/// Cuts each run of equal nodes into bundles of 1, 2, 4 and so on, which add up to any number.
+/// Nothing may need these nodes.
+pub(super) fn bundles<'a>(graph: &Graph, nodes: &'a mut [usize]) -> Vec<&'a [usize]> {
+    let kind = |node: usize| {
+        (graph.cost[node], graph.worth[node], graph.items[node], graph.needs.of(node))
+    };
+    nodes.sort_by(|&a, &b| graph.cost[a].cmp(&graph.cost[b]).then_with(|| kind(a).cmp(&kind(b))));
+    let mut bundles = Vec::new();
+    for mut equal in nodes.chunk_by(|&a, &b| kind(a) == kind(b)) {
+        let mut size = 1;
+        while !equal.is_empty() {
+            let (bundle, rest) = equal.split_at(equal.len().min(size));
+            bundles.push(bundle);
+            (equal, size) = (rest, 2 * size);
+        }
+    }
+    bundles
 }
 
 struct Walker<'a> {

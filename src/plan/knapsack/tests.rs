@@ -1,5 +1,6 @@
 //! The solver races all subsets and a plain table on seeded random problems.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -168,4 +169,126 @@ fn greedy_follows_its_definition() {
         }
         assert_eq!((found.chosen, found.proved), (chosen, false), "seed {seed}");
     }
+}
+
+/// The most worth from one `(worth, cost)` alternative of each group.
+fn plain_table(groups: &[Vec<(u64, u64)>], budget: u64) -> u64 {
+    let mut most = vec![0; budget as usize + 1];
+    for group in groups {
+        for room in (0..most.len()).rev() {
+            let fitting = group.iter().filter(|&&(_, cost)| cost as usize <= room);
+            let best = fitting.map(|&(worth, cost)| most[room - cost as usize] + worth).max();
+            most[room] = most[room].max(best.unwrap_or(0));
+        }
+    }
+    most[budget as usize]
+}
+
+/// Cuts the items into runs, and lists what each run's closed subsets are worth and cost.
+fn runs(
+    problem: &mut Problem,
+    rng: &mut Rng,
+    mut bonus: impl FnMut(Range<u32>, &[Vec<bool>]) -> Vec<u64>,
+) -> Vec<Vec<(u64, u64)>> {
+    let (longest, density) = (rng.usize(1..8), rng.usize(0..3));
+    let (mut groups, mut first) = (Vec::new(), 0);
+    while first < problem.worth.len() {
+        let run = first..(first + rng.usize(1..=longest)).min(problem.worth.len());
+        let (worth, cost) =
+            (problem.worth[run.clone()].to_vec(), problem.cost[run.clone()].to_vec());
+        let mut item = || rng.u32(0..run.len() as u32);
+        let requires = (0..density * run.len() / 2).map(|_| (item(), item())).collect();
+        let part = Problem { worth, cost, requires, ..Problem::default() };
+        let offset = first as u32;
+        problem.requires.extend(part.requires.iter().map(|&(i, j)| (i + offset, j + offset)));
+        let subsets = closed_subsets(&part);
+        let bonuses = bonus(offset..run.end as u32, &subsets);
+        let totals =
+            |(set, bonus): (&Vec<bool>, u64)| (sum(&part.worth, set) + bonus, sum(&part.cost, set));
+        groups.push(subsets.iter().zip(bonuses).map(totals).collect());
+        first = run.end;
+    }
+    groups
+}
+
+#[test]
+fn solve_matches_a_plain_table() {
+    for seed in 0..100 {
+        let rng = &mut Rng::with_seed(seed);
+        let largest = rng.u64(5..80);
+        let mut problem = random_problem(rng, 80, largest);
+        let groups = runs(&mut problem, rng, |_, subsets| vec![0; subsets.len()]);
+        let found = solve(&problem, NO_LIMIT).unwrap();
+        assert_feasible(&problem, &found);
+        assert_eq!(
+            (found.worth, found.proved),
+            (plain_table(&groups, problem.budget), true),
+            "{seed}"
+        );
+        assert_eq!(solve(&problem, NO_LIMIT).unwrap(), found);
+    }
+}
+
+#[test]
+fn disjoint_targets_match_a_plain_table() {
+    const REACHING: u64 = 1 << 40;
+    const PREFERRING: u64 = 1 << 20;
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut problem = random_problem(rng, 50, 40);
+        problem.budget /= 2;
+        let mut targets = Vec::new();
+        let groups = runs(&mut problem, rng, |run, subsets| {
+            let ways = vec![Way { one_of_each: vec![run.clone().collect()] }];
+            targets.push(Target { ways, preferred: vec![run.start] });
+            let bonus = |set: &Vec<bool>| {
+                REACHING * u64::from(set.contains(&true)) + PREFERRING * u64::from(set[0])
+            };
+            subsets.iter().map(bonus).collect()
+        });
+        let found = solve_covering(&problem, &targets, NO_LIMIT).unwrap().solution;
+        assert_feasible(&problem, &found);
+        let (reached, preferred, worth) = score(&problem, &targets, &found.chosen);
+        let own = REACHING * reached as u64 + PREFERRING * preferred as u64 + worth;
+        assert_eq!((own, found.proved), (plain_table(&groups, problem.budget), true), "{seed}");
+    }
+}
+
+#[test]
+fn a_full_table_still_proves_a_subset_sum() {
+    for seed in 0..4 {
+        let rng = &mut Rng::with_seed(seed);
+        let cost: Vec<_> = (0..18).map(|_| rng.u64(1 << 49..1 << 50)).collect();
+        let budget = cost.iter().sum::<u64>() / 2;
+        let mut sums = vec![0];
+        cost.iter().for_each(|cost| sums.extend(sums.clone().iter().map(|sum| sum + cost)));
+        let problem = Problem { worth: cost.clone(), cost, budget, ..Problem::default() };
+        let found = solve(&problem, NO_LIMIT).unwrap();
+        assert_feasible(&problem, &found);
+        assert!(found.proved);
+        assert_eq!(Some(found.worth), sums.into_iter().filter(|&sum| sum <= budget).max());
+    }
+}
+
+#[test]
+fn a_long_chain_and_a_long_cycle_need_no_stack() {
+    let items = 50_000;
+    let requires = (1..items).map(|item| (item - 1, item)).collect();
+    let (worth, cost) = (vec![2; items as usize], vec![3; items as usize]);
+    let mut problem = Problem { worth, cost, requires, forced: Vec::new(), budget: 70_001 };
+    assert_eq!(solve(&problem, NO_LIMIT).unwrap().bound, 46_666);
+    assert_eq!(greedy(&problem).unwrap().worth, 46_666);
+    problem.requires.push((items - 1, 0));
+    assert_eq!(solve(&problem, NO_LIMIT).unwrap().bound, 0);
+    problem.budget = u64::MAX;
+    assert_eq!(solve(&problem, NO_LIMIT).unwrap().worth, 100_000);
+}
+
+#[test]
+fn an_empty_problem_has_an_empty_plan() {
+    let always = Target { ways: vec![Way::default()], preferred: Vec::new() };
+    let found =
+        solve_covering(&Problem::default(), &[Target::default(), always], NO_LIMIT).unwrap();
+    assert_eq!((found.reached, found.full_cost), (vec![false, true], 0));
+    assert!(found.solution.proved && solve(&Problem::default(), NO_LIMIT).unwrap().proved);
 }

@@ -6,9 +6,10 @@
 use super::super::Deadline;
 use super::super::goals::{Goal, Tally, all_counts, restate};
 use super::super::graph::{Decisions, Graph, common_divisor};
+use super::certificate::Certificate;
 use super::program::{Aim, Task};
 use super::rounding::Rounder;
-use super::simplex::{Certificate, Simplex};
+use super::simplex::Simplex;
 
 /// Replaces `chosen`, which the task must allow, with the best choice found. Returns `None` if that
 /// is proved the best, or else a bound on the score.

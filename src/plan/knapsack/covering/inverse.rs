@@ -63,3 +63,32 @@ impl Inverse {
         }
     }
 }
+
+/// The basic variables or the tight rows, in the order that the inverse holds them.
+pub(super) struct Ordered {
+    pub members: Vec<usize>,
+    pub position: Vec<Option<usize>>,
+}
+
+impl Ordered {
+    pub fn new(indices: usize) -> Self {
+        Self { members: Vec::new(), position: vec![None; indices] }
+    }
+
+    pub fn push(&mut self, index: usize) {
+        self.position[index] = Some(self.members.len());
+        self.members.push(index);
+    }
+
+    pub fn swap_remove(&mut self, at: usize) {
+        self.position[self.members[self.members.len() - 1]] = Some(at);
+        self.position[self.members.swap_remove(at)] = None;
+    }
+
+    pub fn locate<'a>(
+        &'a self,
+        terms: &'a [(usize, f64)],
+    ) -> impl Iterator<Item = (usize, f64)> + 'a {
+        terms.iter().filter_map(|&(index, value)| Some((self.position[index]?, value)))
+    }
+}

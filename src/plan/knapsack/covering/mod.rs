@@ -4,6 +4,7 @@
 //! level by level, by branch and bound on a linear program.
 
 mod branching;
+mod certificate;
 mod inverse;
 mod program;
 mod rounding;
@@ -14,7 +15,7 @@ use std::cmp::Reverse;
 
 use super::goals::{Goal, PREFERRED, REACHED, Tally, all_counts, restate};
 use super::graph::{Graph, Place, total};
-use super::packing::fractional_bound;
+
 use super::search::most_worth;
 use super::{Deadline, Outcome};
 use program::{Aim, Task};
@@ -28,13 +29,16 @@ pub(super) fn solve(
     deadline: Deadline,
 ) -> (Outcome, Outcome) {
     let goals = without_dominated(graph, goals);
-    let full = cheapest_full_cover(graph, &goals, deadline.share(3));
+    let mut full = cheapest_full_cover(graph, &goals, None, deadline.share(2));
     let best = if goals.is_empty() {
         most_worth(graph, room, deadline)
     } else {
         separate::best(graph, &goals, room, deadline)
             .unwrap_or_else(|| by_levels(graph, &goals, room, &full, deadline))
     };
+    if !full.proved && !deadline.passed() {
+        full = cheapest_full_cover(graph, &goals, Some(full.chosen), deadline);
+    }
     (best, full)
 }
 
@@ -60,7 +64,12 @@ fn without_dominated(graph: &Graph, goals: &[Goal]) -> Vec<Goal> {
     restate(goals, &places).0
 }
 
-fn cheapest_full_cover(graph: &Graph, goals: &[Goal], deadline: Deadline) -> Outcome {
+fn cheapest_full_cover(
+    graph: &Graph,
+    goals: &[Goal],
+    known: Option<Vec<bool>>,
+    deadline: Deadline,
+) -> Outcome {
     let reaching = goals.iter().filter(|goal| goal.counts[REACHED] > 0);
     let goals: Vec<_> = reaching.map(|goal| Goal { counts: [1, 0], ..goal.clone() }).collect();
     let graph = &Graph { worth: vec![0; graph.len()], ..graph.clone() };
@@ -69,12 +78,13 @@ fn cheapest_full_cover(graph: &Graph, goals: &[Goal], deadline: Deadline) -> Out
     let tabulated = separate::best(graph, &goals, room, deadline);
     tabulated.filter(|outcome| outcome.proved).unwrap_or_else(|| {
         let task = Task { room, at_least: all_counts(&goals), aim: Aim::LeastCost };
-        let mut chosen = Rounder::new(graph, &goals, task).round(&[]);
+        let mut chosen = known.unwrap_or_else(|| Rounder::new(graph, &goals, task).round(&[]));
         let proved = branching::improve(graph, &goals, task, &mut chosen, deadline).is_none();
         Outcome { chosen, bound: 0, proved }
     })
 }
 
+/// Settles one level after another, each holding on to the counts of those before.
 fn by_levels(
     graph: &Graph,
     goals: &[Goal],
@@ -94,18 +104,18 @@ fn by_levels(
     for level in [REACHED, PREFERRED] {
         task.aim = Aim::Count(level);
         if counts(&chosen)[level] < most[level] {
-            let open = branching::improve(graph, goals, task, &mut chosen, deadline.share(2));
+            let open = branching::improve(graph, goals, task, &mut chosen, deadline.share(6));
             proved[level] = open.is_none();
         }
         task.at_least[level] = counts(&chosen)[level];
     }
     task.aim = Aim::Worth;
-    let plain = most_worth(graph, room, deadline.share(8));
-    let mut bound = plain.bound.min(fractional_bound(graph, room));
+    let plain = most_worth(graph, room, deadline.share(1));
+    let mut bound = plain.bound;
     if task.allows(graph, &Tally::of(goals, &plain.chosen)) {
         chosen = plain.chosen;
     } else {
-        chosen = best_around(graph, goals, &chosen, room, deadline.share(8));
+        chosen = best_around(graph, goals, &chosen, room, deadline.share(1));
     }
     let mut is_best = total(&graph.worth, &chosen) >= bound;
     if !is_best {

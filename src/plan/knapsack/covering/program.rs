@@ -4,7 +4,8 @@
 
 use super::super::goals::{Goal, Tally, all_counts};
 use super::super::graph::{Graph, common_divisor, total};
-use super::simplex::{Row, Simplex};
+use super::certificate::Row;
+use super::simplex::Simplex;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aim {

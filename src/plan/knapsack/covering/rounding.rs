@@ -36,10 +36,7 @@ impl<'a> Rounder<'a> {
         order.iter().for_each(|&node| self.offer(&mut packing, node));
         self.tally.drop_spare(graph, order.iter().rev().copied());
         let mut packing = self.repack();
-        if !order.is_empty()
-            && self.task.at_least.iter().zip(self.tally.counts).any(|(&l, c)| c < l)
-            || !self.tally.chosen.contains(&true)
-        {
+        if !self.tally.chosen.contains(&true) {
             order.iter().for_each(|&node| self.offer(&mut packing, node));
             self.tally.drop_spare(graph, order.iter().rev().copied());
             packing = self.repack();

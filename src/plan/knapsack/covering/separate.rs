@@ -61,10 +61,19 @@ struct Splitter {
 impl Splitter {
     fn best(&self, graph: &Graph, goals: &[Goal], room: u64, hubs_left: usize) -> Option<Found> {
         let Self { bonus, deadline } = *self;
-        let request = Request { graph, room, goals, bonus, losses: None, effort: EFFORT, deadline };
+        let request = Request {
+            graph,
+            room,
+            goals,
+            bonus,
+            losses: None,
+            effort: EFFORT,
+            reserve: 0,
+            deadline,
+        };
         match Tables::new(&request) {
             Ok(tables) => {
-                let picked = best_picks(&tables.groups, room, -1, deadline);
+                let picked = best_picks(&tables.groups, room, -1, usize::MAX, deadline);
                 let picks = picked.picks?;
                 let score =
                     tables.groups.iter().zip(&picks).map(|(group, &at)| group[at].worth).sum();

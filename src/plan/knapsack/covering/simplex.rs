@@ -1,29 +1,18 @@
 //! A dual simplex method for variables between 0 and 1, made to be solved again and again.
 //!
-//! It works in floating point, but nothing rests on its accuracy: any multipliers of the rows give
-//! a true bound, and `certify` computes that bound with a margin for its own rounding.
+//! It works in floating point, but nothing rests on its accuracy: its answer is a certificate.
+
+use std::borrow::Cow;
 
 use super::super::Deadline;
-use super::inverse::Inverse;
+use super::certificate::{Certificate, Row, certify};
+use super::inverse::{Inverse, Ordered};
 
 const TOLERANCE: f64 = 1e-8;
 /// The inverse then takes up to 130 MB.
 const MOST_TIGHT_ROWS: usize = 4000;
 /// How many of the worst violations are weighed by their true distance.
 const SHORTLIST: usize = 4;
-
-/// The sum of the terms is at least `least`.
-pub(super) struct Row {
-    pub terms: Vec<(usize, f64)>,
-    pub least: f64,
-}
-
-/// No solution scores above `bound`, less `|reduced|` for each free variable set against its sign.
-#[derive(Clone)]
-pub(super) struct Certificate {
-    pub bound: f64,
-    pub reduced: Vec<f64>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Entity {
@@ -38,32 +27,6 @@ struct Violation {
     sign: f64,
     amount: f64,
     combined: Vec<f64>,
-}
-
-/// Some indices in an order, with each one's position.
-struct Ordered {
-    members: Vec<usize>,
-    position: Vec<Option<usize>>,
-}
-
-impl Ordered {
-    fn new(indices: usize) -> Self {
-        Self { members: Vec::new(), position: vec![None; indices] }
-    }
-
-    fn push(&mut self, index: usize) {
-        self.position[index] = Some(self.members.len());
-        self.members.push(index);
-    }
-
-    fn swap_remove(&mut self, at: usize) {
-        self.position[self.members[self.members.len() - 1]] = Some(at);
-        self.position[self.members.swap_remove(at)] = None;
-    }
-
-    fn locate<'a>(&'a self, terms: &'a [(usize, f64)]) -> impl Iterator<Item = (usize, f64)> + 'a {
-        terms.iter().filter_map(|&(index, value)| Some((self.position[index]?, value)))
-    }
 }
 
 pub(super) struct Simplex {
@@ -215,7 +178,7 @@ impl Simplex {
         weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, violation)| violation)
     }
 
-    fn terms(&self, entity: Entity, sign: f64) -> std::borrow::Cow<'_, [(usize, f64)]> {
+    fn terms(&self, entity: Entity, sign: f64) -> Cow<'_, [(usize, f64)]> {
         match entity {
             Entity::Variable(variable) => vec![(variable, sign)].into(),
             Entity::Row(row) => self.rows[row].terms[..].into(),
@@ -320,7 +283,7 @@ impl Simplex {
 
     fn certificate(&self) -> Certificate {
         let multipliers = self.tight.members.iter().map(|&row| (row, self.multipliers[row]));
-        self.certify(self.objective.clone(), multipliers)
+        certify(&self.rows, &self.fixed, self.objective.clone(), multipliers)
     }
 
     /// Whether the broken constraint and the tight rows add up to something that cannot hold.
@@ -328,29 +291,7 @@ impl Simplex {
         let own = if let Entity::Row(row) = violation.entity { Some((row, 1.0)) } else { None };
         let others =
             self.tight.members.iter().zip(&violation.combined).map(|(&row, share)| (row, -share));
-        self.certify(vec![0.0; self.values.len()], others.chain(own)).bound < 0.0
-    }
-
-    fn certify(
-        &self,
-        mut reduced: Vec<f64>,
-        multipliers: impl Iterator<Item = (usize, f64)>,
-    ) -> Certificate {
-        let (mut bound, mut size) = (0.0, reduced.iter().map(|term| term.abs()).sum::<f64>());
-        for (row, multiplier) in multipliers.filter(|&(_, m)| m > 0.0 && m < 1e100) {
-            let Row { terms, least } = &self.rows[row];
-            bound -= multiplier * least;
-            size += multiplier * least.abs();
-            for &(variable, term) in terms {
-                reduced[variable] += multiplier * term;
-                size += multiplier * term.abs();
-            }
-        }
-        for (&reduced, fixed) in reduced.iter().zip(&self.fixed) {
-            bound += if fixed.unwrap_or(reduced > 0.0) { reduced } else { 0.0 };
-        }
-        // No term passes through more roundings than this, those of the input included.
-        let roundings = (2 * self.tight.members.len() + reduced.len() + 16) as f64;
-        Certificate { bound: bound + roundings * f64::EPSILON * size, reduced }
+        certify(&self.rows, &self.fixed, vec![0.0; self.values.len()], others.chain(own)).bound
+            < 0.0
     }
 }
