@@ -25,7 +25,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use goals::{Goal, Tally};
-use graph::{Lists, Place, Remainder, spread, total};
+use graph::{Decisions, Lists, Place, Remainder, spread, total};
 use packing::{Packing, fractional_bound};
 
 /// Items to choose from. The worths must sum to less than 2^62, and so must the costs.
@@ -107,6 +107,11 @@ pub(crate) fn solve_covering(
     targets: &[Target],
     limit: Duration,
 ) -> Result<Covering, OverBudget> {
+    if targets.is_empty() {
+        let full_cost = force(problem).1;
+        let solution = solve(problem, limit)?;
+        return Ok(Covering { solution, reached: Vec::new(), full_cost, full_cost_proved: true });
+    }
     let deadline = Deadline::after(limit);
     let (open, room) = take_forced(problem)?;
     let (goals, _) = goals::restate(&goals::from_targets(targets), &open.places);
@@ -119,19 +124,26 @@ pub(crate) fn solve_covering(
     Ok(Covering { solution, reached, full_cost, full_cost_proved: full.proved })
 }
 
-/// The items that are not forced, and the budget left for them.
-fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
+/// Takes the forced items with all they need, and adds up their cost.
+fn force(problem: &Problem) -> (Decisions, u64) {
     let needs = Lists::new(problem.worth.len(), problem.requires.iter().copied());
     let mut decisions = vec![None; problem.worth.len()];
     for &item in &problem.forced {
         spread(&needs, &mut decisions, item as usize, true);
     }
+    let taken = problem.cost.iter().zip(&decisions).filter(|(_, decision)| decision.is_some());
+    let cost = taken.map(|(cost, _)| cost).sum();
+    (decisions, cost)
+}
+
+/// The items that are not forced, and the budget left for them.
+fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
+    let (decisions, needed) = force(problem);
+    let room = problem.budget.checked_sub(needed).ok_or(OverBudget { needed })?;
     let items = vec![1; problem.worth.len()];
     let mut open =
         Remainder::new([&problem.worth, &problem.cost, &items], &problem.requires, &decisions);
     cones::drop_implied_arcs(&mut open.graph);
-    let needed = open.taken_cost;
-    let room = problem.budget.checked_sub(needed).ok_or(OverBudget { needed })?;
     let room = room.min(open.graph.cost.iter().sum());
     Ok((open, room))
 }

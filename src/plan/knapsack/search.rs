@@ -28,6 +28,7 @@ pub(super) fn most_worth(graph: &Graph, room: u64, deadline: Deadline) -> Outcom
         work: 0,
         polish_at: 0,
         failed_effort: LEAST_EFFORT,
+        failed_first_effort: 0,
         deadline,
     };
     search.descend(trimmed(graph, room), room, 0, u64::MAX);
@@ -71,7 +72,9 @@ struct Search {
     /// Nodes and arcs visited so far: a clock that is the same on every run.
     work: usize,
     polish_at: usize,
+    /// The largest efforts with which a second try at tables failed: anywhere, and at the top.
     failed_effort: usize,
+    failed_first_effort: usize,
     deadline: Deadline,
 }
 
@@ -103,10 +106,10 @@ impl Search {
     fn explore(&mut self, root: &Relaxation) {
         let mut verdict = self.judge(root, LEAST_EFFORT);
         loop {
-            let depth = self.path.len() - 1;
             let rest = match verdict {
                 Verdict::Shrink(rest) => Some(*rest),
                 Verdict::Branch((node, taken)) => {
+                    let depth = self.path.len() - 1;
                     self.path[depth].pending = Some((node, !taken, self.work));
                     Some(self.decided(node, taken))
                 }
@@ -120,8 +123,8 @@ impl Search {
                     self.descend(rest, room, worth, bound);
                     verdict = self.visit(LEAST_EFFORT);
                 }
-                None if depth == 0 => return,
-                None => self.path.truncate(depth),
+                None if self.path.len() == 1 => return,
+                None => self.path.truncate(self.path.len() - 1),
             }
         }
     }
@@ -152,11 +155,25 @@ impl Search {
         let effort = 4 * (self.work - work_before);
         if effort > 2 * self.failed_effort {
             if let Verdict::Done = self.visit(effort) {
+                self.retry_first_branching(4 * effort);
                 return None;
             }
             self.failed_effort = effort;
         }
         Some(self.decided(node, taken))
+    }
+
+    /// Tables that worked deep down may well work at the top, and spare every level in between.
+    fn retry_first_branching(&mut self, effort: usize) {
+        let first = self.path.iter().position(|level| level.pending.is_some());
+        let Some(first) = first.filter(|_| effort > 2 * self.failed_first_effort) else { return };
+        let below = self.path.split_off(first + 1);
+        if let Verdict::Done = self.visit(effort) {
+            self.path[first].pending = None;
+        } else {
+            self.failed_first_effort = effort;
+            self.path.extend(below);
+        }
     }
 
     fn visit(&mut self, effort: usize) -> Verdict {

@@ -41,8 +41,8 @@ fn small_problem(rng: &mut Rng) -> Problem {
 }
 
 fn random_targets(rng: &mut Rng, items: usize) -> Vec<Target> {
-    let mut targets = vec![Target::default(); rng.usize(1..10)];
-    if rng.bool() {
+    let mut targets = vec![Target::default(); rng.usize(0..10)];
+    if !targets.is_empty() && rng.bool() {
         let homes: Vec<_> = (0..items).map(|_| rng.usize(0..targets.len())).collect();
         for (index, target) in targets.iter_mut().enumerate() {
             let list: Vec<_> = (0..items as u32).filter(|&i| homes[i as usize] == index).collect();
