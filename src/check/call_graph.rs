@@ -78,7 +78,7 @@ impl Checker<'_> {
         nodes
     }
 
-    /// Points at the declaration that comes first, wherever the cycle was entered.
+    /// Points at the function declared first, so that each cycle is reported once however it is entered.
     fn report_recursion(&mut self, cycle: &[FunctionId], call: Span) {
         if self.findings.gave_up() {
             return;

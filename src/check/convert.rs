@@ -4,7 +4,7 @@ use super::Checker;
 use super::term::{Form, Term};
 use super::types::{adopts, elements, is_integer, is_numeric, is_unbounded, widens, wider};
 use crate::diagnostic::Span;
-use crate::model::{Arm, Number, Op, Type, Value, show_number};
+use crate::model::{Arm, FloatType, Number, Op, Type, Value, show_number};
 
 impl Checker<'_> {
     /// Gives `term` the type that its place expects, where no value can change by that.
@@ -113,15 +113,26 @@ impl Checker<'_> {
                 ty = both;
             } else if !(term.loose && adopts(&term.ty, &ty)) {
                 let message = format!("cannot mix `{ty}` and `{}`", term.ty);
-                let help = if ty == Type::Bool || term.loose && converts(&ty, &term.ty) {
-                    self.cure(first, if term.ty == Type::Int { &term.ty } else { &Type::Real })
-                } else {
-                    self.cure(term, &ty)
-                };
+                let help = self.cure_for_mixing(first, term);
                 return self.findings.fail(term.span, message, help);
             }
         }
         Some(ty)
+    }
+
+    /// Of two numbers, the narrower is the one to convert.
+    fn cure_for_mixing(&self, typed: &Term, other: &Term) -> String {
+        match (&typed.ty, &other.ty) {
+            (Type::Enum(_), Type::String) => self.cure(other, &typed.ty),
+            (Type::Bool, _) if other.loose => "a `bool` is `true` or `false`".to_owned(),
+            (a, Type::Decimal(_)) if converts(a, &Type::Real) && width(a) < width(&Type::Real) => {
+                self.cure(typed, &Type::Real)
+            }
+            (a, b) if converts(a, b) && width(a) <= width(b) => self.cure(typed, b),
+            (a, b) if converts(b, a) => self.cure(other, a),
+            _ => "values that are compared, joined or returned by one version need one type"
+                .to_owned(),
+        }
     }
 
     pub(super) fn coerce_all(&mut self, terms: Vec<Term>, ty: &Type) -> Option<Vec<Term>> {
@@ -171,6 +182,18 @@ fn fit(number: &Number, ty: &Type) -> Result<Value, String> {
             Err(format!("`{ty}` runs from {} to {}; `as {ty}` wraps", int.min(), int.max()))
         }
         _ => Ok(Value::Number(number.clone())),
+    }
+}
+
+/// Ranks types by how much they can hold.
+fn width(ty: &Type) -> u8 {
+    match ty {
+        Type::Sized(int) => int.bits,
+        Type::Int => 65,
+        Type::Float(FloatType::F32) => 66,
+        Type::Float(FloatType::F64) => 67,
+        Type::Real | Type::Decimal(_) => 68,
+        _ => 0,
     }
 }
 

@@ -1,8 +1,8 @@
 //! Checks the inputs and outputs, the assumptions and the categories.
 
 use super::Checker;
-use super::decision::Side;
 use super::declared::{Scope, Table};
+use super::membership::Side;
 use super::term::{Form, Term};
 use super::types::{is_numeric, is_unbounded};
 use super::unit::{Context, Frame};

@@ -30,7 +30,9 @@ impl<'a> Checker<'a> {
         if self.findings.gave_up() {
             return None;
         }
-        crate::deep(|| self.expr_kind(expr, hint))
+        let term = crate::deep(|| self.expr_kind(expr, hint))?;
+        self.findings.spend(term.bulk(), expr.span);
+        Some(term)
     }
 
     fn expr_kind(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Term> {
@@ -81,25 +83,39 @@ impl<'a> Checker<'a> {
     }
 
     fn chain(&mut self, first: &'a Expr, links: &'a [Link], hint: Option<&Type>) -> Option<Term> {
-        let compares = is_comparison(links.first()?.operator);
-        let hint = hint.filter(|_| !compares);
-        if compares && self.may_be_enum_value(first) && !self.may_be_enum_value(&links[0].operand) {
-            let right = self.expr(&links[0].operand, None)?;
-            let left = self.expr(first, Some(&right.ty))?;
-            return self.binary((links[0].operator, links[0].span), left, right, None);
-        }
-        let mut left = self.expr(first, hint);
+        let second = links.first()?;
+        let hint = hint.filter(|_| !is_comparison(second.operator));
+        // `gold == plan` and `1 << n & mask` take their type from the right.
+        let from_right = self.needs_context(first) && !self.needs_context(&second.operand);
+        let mut ahead =
+            (from_right && !is_shift(second.operator)).then(|| self.expr(&second.operand, hint));
+        let mut left = match &ahead {
+            Some(Some(right)) if right.loose => self.expr(first, hint),
+            Some(right) => self.beside(first, right.as_ref().map(|right| &right.ty)),
+            None => self.expr(first, hint),
+        };
         for Link { operator, span, operand } in links {
-            let right = match &left {
+            let right = ahead.take().unwrap_or_else(|| match &left {
                 _ if is_shift(*operator) => self.expr(operand, None),
                 Some(left) if left.loose => self.expr(operand, hint),
                 _ => self.beside(operand, left.as_ref().map(|left| &left.ty)),
-            };
+            });
             let both = left.zip(right);
             left =
                 both.and_then(|(left, right)| self.binary((*operator, *span), left, right, hint));
         }
         left
+    }
+
+    fn needs_context(&self, expr: &Expr) -> bool {
+        let is_number = |expr: &Expr| matches!(expr.bare().kind, ExprKind::Number { .. });
+        match &expr.bare().kind {
+            ExprKind::Unary(Unary::Not, operand) => {
+                is_number(operand) || self.needs_context(operand)
+            }
+            ExprKind::Chain(first, links) => is_number(first) && is_shift(links[0].operator),
+            _ => self.may_be_enum_value(expr),
+        }
     }
 
     /// Checks values that must have one type, where each helps to settle those after it.

@@ -5,9 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::syntax::{self, Declaration, DeclarationKind, MAX_NESTING, Name};
-
-const MAX_BYTES: usize = 16 << 20;
+use crate::syntax::{self, Declaration, DeclarationKind, MAX_BYTES, MAX_NESTING, Name};
 
 type Read<'r> = &'r mut dyn FnMut(&Path) -> Result<String, String>;
 

@@ -5,6 +5,7 @@
 //! it, because a version may replace the constants and functions beneath it.
 
 mod assignment;
+mod built_in;
 mod call;
 mod call_graph;
 mod convert;
@@ -14,6 +15,7 @@ mod domain;
 mod expression;
 mod findings;
 mod include;
+mod membership;
 mod name;
 mod operator;
 mod statement;

@@ -221,6 +221,10 @@ impl Checker<'_> {
                 let help = "give the number a sized type, as in `!(15 as u8)`";
                 self.findings.fail(span, "`!` cannot tell how many bits to invert", help)
             }
+            ref ty if is_numeric(ty) => {
+                let help = "to negate a comparison, write `!(a > b)`; to test for zero, `x == 0`";
+                self.findings.fail(span, format!("`!` does not work on `{ty}`"), help)
+            }
             _ => {
                 let test = self.coerce(term, &Type::Bool)?;
                 self.negation(test, span)

@@ -62,6 +62,11 @@ impl Term {
         }
     }
 
+    /// The work of copying or computing with its value, beyond that of an ordinary one.
+    pub fn bulk(&self) -> usize {
+        self.value().map_or(0, |value| (size(value) / 256).min(256).pow(2) / 4)
+    }
+
     /// The result of an operation, which stays untyped if it is known and its operands were.
     pub fn loose_if(self, operands_loose: bool) -> Self {
         match self.form {
@@ -159,7 +164,8 @@ impl Checker<'_> {
             let help = "the limit is 65,536 bits for a number, and as many bytes for a string";
             return self.findings.fail(span, "this constant is too large to work with", help);
         }
-        self.findings.spend(size(&value) / 64, span);
-        Some(Term::known(ty, value, span))
+        let term = Term::known(ty, value, span);
+        self.findings.spend(term.bulk(), span);
+        Some(term)
     }
 }

@@ -1,11 +1,12 @@
 //! Reads names, strings and numbers.
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::reader::{Pair, Reader};
-use super::{ExprKind, Name, Rule};
+use super::{ExprKind, MAX_BYTES, Name, Rule};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::parse_number;
+use crate::model::{Number, parse_number};
 
 const MAX_DIGITS: usize = 5_000;
 
@@ -54,16 +55,30 @@ impl Reader<'_> {
             None => parse_number(&written),
         };
         if let Some(value) = value {
+            self.count_digits(&value, pair)?;
             let whole = radix.is_some() || !written.contains(['.', 'e']);
             return Ok(ExprKind::Number { value, whole });
         }
         let error = if written.len() > MAX_DIGITS || written.parse::<f64>().is_ok() {
             Diagnostic::error("this number is too long to work with")
-                .help(format!("the limit is {MAX_DIGITS} digits, and an exponent of {MAX_DIGITS}"))
+                .help("the limit is 5,000 digits, and an exponent of 5,000")
         } else {
             Diagnostic::error(format!("`{}` is not a number", pair.as_str()))
                 .help("write numbers like `12`, `0.5`, `1e-3` or `0xFF`; `5 as u8` gives a type")
         };
+        Err(self.refuse(self.span(pair), error))
+    }
+
+    /// An exponent makes a few bytes stand for thousands, which count toward the size of a spec.
+    fn count_digits(&self, value: &Number, pair: &Pair) -> Result<()> {
+        let digits = (value.numerator().bit_len() + value.denominator().bit_len()) / 4;
+        self.digits.set(self.digits.get() + digits);
+        if self.digits.get() <= MAX_BYTES {
+            return Ok(());
+        }
+        let error =
+            Diagnostic::error("written out, the numbers take the spec past the limit of 16 MiB")
+                .help("give a long number a name with `const`, and use that");
         Err(self.refuse(self.span(pair), error))
     }
 }

@@ -5,7 +5,7 @@ use super::reader::{Pair, Reader};
 use super::tokens::{is_letter, tokens};
 use crate::diagnostic::{Diagnostic, Error, Result, nearest};
 
-const DECLARATIONS: [&str; 12] = [
+pub(super) const DECLARATIONS: [&str; 12] = [
     "input", "output", "const", "enum", "var", "assume", "category", "fn", "version", "include",
     "spec", "mcdc",
 ];
@@ -106,8 +106,8 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
 }
 
 impl Reader<'_> {
-    pub(super) fn first_mistake(&self, file: &Pair) -> Result<()> {
-        let mut pairs = file.clone().into_inner().flatten();
+    pub(super) fn first_mistake(&self, next: &Pair) -> Result<()> {
+        let mut pairs = next.clone().into_inner().flatten();
         let first = pairs.find_map(|pair| Some((expectation(pair.as_rule())?, pair)));
         first.map_or(Ok(()), |((expected, example), pair)| Err(self.word(&pair, expected, example)))
     }
@@ -153,7 +153,7 @@ impl Reader<'_> {
         if !starts_item(rule) || !(found.is_empty() || declares) {
             return None;
         }
-        let brace = self.unclosed_brace(start)?;
+        let brace = self.unclosed_brace(self.text.len()).and(self.unclosed_brace(start))?;
         let line = self.sources.locate(self.span_of(start, start)).line;
         let limit = match found {
             "" => "the end of the file".to_owned(),
@@ -197,6 +197,8 @@ fn slip(rule: Rule, previous: &str, found: &str, rest: &str) -> Option<(usize, D
         let help = format!("write `{meant}` in its place");
         return Some((2, error(&format!("`{typed}` is not a comparison"), &help)));
     }
+    let stands_as_name = matches!(rule, Rule::no_name | Rule::no_member)
+        || rule == Rule::no_close && rest[found.len()..].starts_with(':');
     let known = match (previous, found) {
         (_, "=") if after_value && !rest.starts_with("==") => assignment_as_test(),
         ("=", "=") => error("there is one `=` too many", "compare with `==` or `!=`"),
@@ -218,7 +220,7 @@ fn slip(rule: Rule, previous: &str, found: &str, rest: &str) -> Option<(usize, D
         (_, "if" | "match") if rule == Rule::no_value && previous == "=" => {
             error(&format!("`{found}` gives no value"), "choose a value with `test ? a : b`")
         }
-        _ if RESERVED.contains(&found) && matches!(rule, Rule::no_name | Rule::no_member) => {
+        _ if RESERVED.contains(&found) && stands_as_name => {
             error(&format!("`{found}` is a reserved word"), &format!("try `{found}_` as the name"))
         }
         _ => return None,

@@ -24,6 +24,7 @@ pub(crate) use tree::{
     Version,
 };
 
+pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_NESTING: usize = 200;
 
 /// Enough for the generated parser at the deepest nesting, even unoptimised.
@@ -35,14 +36,21 @@ struct Grammar;
 
 /// Reads the file that `whole` spans.
 pub(crate) fn parse(sources: &Sources, whole: Span) -> Result<Vec<Declaration>> {
-    let reader = Reader::new(sources, whole);
+    let mut reader = Reader::new(sources, whole);
     reader.survey()?;
     stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
-        let parsed = Grammar::parse(Rule::file, reader.text).ok().and_then(|mut all| all.next());
-        let file = parsed.ok_or_else(|| reader.unreadable(whole))?;
-        reader.first_mistake(&file)?;
-        let declarations = file.into_inner().filter(|pair| pair.as_rule() != Rule::EOI);
-        declarations.map(|pair| reader.declaration(pair)).collect()
+        let mut declarations = Vec::new();
+        loop {
+            let parsed = Grammar::parse(Rule::next, reader.text).ok();
+            let next = reader.sure(parsed.and_then(|mut pairs| pairs.next()))?;
+            reader.first_mistake(&next)?;
+            let length = next.as_span().end();
+            match next.into_inner().find(|pair| pair.as_rule() != Rule::EOI) {
+                Some(pair) => declarations.push(reader.declaration(pair)?),
+                None => return Ok(declarations),
+            }
+            reader.advance(length);
+        }
     })
 }
 

@@ -10,19 +10,35 @@ pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 pub(super) struct Reader<'a> {
     pub sources: &'a Sources,
+    /// The file from the declaration at hand on. Offsets count from its start.
     pub text: &'a str,
-    pub whole: Span,
+    /// Where `text` lies.
+    rest: Span,
     /// How many prefix operators enclose the expression being read.
     pub prefixes: Cell<usize>,
+    /// About how many digits the numbers so far have.
+    pub digits: Cell<usize>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(sources: &'a Sources, whole: Span) -> Self {
-        Self { sources, text: sources.text(whole), whole, prefixes: Cell::new(0) }
+        Self {
+            sources,
+            text: sources.text(whole),
+            rest: whole,
+            prefixes: Cell::new(0),
+            digits: Cell::new(0),
+        }
     }
 
     pub fn span_of(&self, start: usize, end: usize) -> Span {
-        Span { file: self.whole.file, start: start as u32, end: end as u32 }
+        let base = self.rest.start;
+        Span { start: base + start as u32, end: base + end as u32, ..self.rest }
+    }
+
+    pub fn advance(&mut self, length: usize) {
+        self.text = &self.text[length..];
+        self.rest.start += length as u32;
     }
 
     /// For a pair that ends with a token of its own.
@@ -55,7 +71,7 @@ impl<'a> Reader<'a> {
 
     /// A part that the grammar guarantees.
     pub fn sure<T>(&self, part: Option<T>) -> Result<T> {
-        part.ok_or_else(|| self.unreadable(self.whole))
+        part.ok_or_else(|| self.unreadable(self.rest))
     }
 
     pub fn child<'p>(&self, pair: &Pair<'p>, rules: &'static [Rule]) -> Result<Pair<'p>> {

@@ -4,7 +4,7 @@ use super::expression::binary;
 use super::mistake::assignment_as_test;
 use super::reader::{Pair, Reader, children};
 use super::{Block, MatchArm, Members, Rule, Stmt, StmtKind};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 
 impl Reader<'_> {
     pub(super) fn block(&self, pair: Pair) -> Result<Block> {
@@ -19,7 +19,10 @@ impl Reader<'_> {
         // `return a = b` would otherwise pass as a bare `return` and an assignment.
         if let Some(Stmt { kind: StmtKind::Return(None), span }) = statements.last()
             && pair.as_rule() == Rule::assignment
-            && !self.text[span.end as usize..pair.as_span().start()].contains(['\n', ';'])
+            && !self
+                .sources
+                .text(Span { end: self.span(&pair).start, ..*span })
+                .contains(['\n', ';'])
         {
             let sign = self.child(&pair, &[Rule::equals, Rule::compound])?;
             return Err(self.refuse(self.span(&sign), assignment_as_test()));

@@ -1,8 +1,12 @@
 //! A rough split of text into tokens, for the jobs that need no grammar.
 
+use super::mistake::DECLARATIONS;
 use super::reader::Reader;
 use super::{MAX_NESTING, too_deep};
 use crate::diagnostic::{Diagnostic, Result};
+
+/// The most tokens in one declaration: room for the most nodes that a version may have.
+const MAX_TOKENS: usize = 3_000_000;
 
 /// Each word, string and other character with its offset. Blanks and comments are left out.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -60,11 +64,21 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 impl Reader<'_> {
-    /// Refuses what the parser must not meet: nesting past the limit, and a string left open.
+    /// Refuses what the parser must not meet: nesting or length past the limit, and a string left open.
     pub(super) fn survey(&self) -> Result<()> {
         let (mut braces, mut brackets, mut questions, mut prefixes) = (0usize, 0usize, 0usize, 0);
+        let (mut length, mut previous) = (0, "");
         for (start, token) in tokens(self.text) {
             let span = || self.span_of(start, start + token.len());
+            let declares = braces + brackets == 0
+                && DECLARATIONS.contains(&previous)
+                && token.starts_with(is_letter);
+            (length, previous) = (if declares { 0 } else { length + 1 }, token);
+            if length > MAX_TOKENS {
+                let message = "this declaration is past the limit of 3,000,000 words and signs";
+                let help = "a version holds at most 1,000,000 nodes; split it, or use a table";
+                return Err(self.refuse(span(), Diagnostic::error(message).help(help)));
+            }
             prefixes = if matches!(token, "!" | "-" | "not") { prefixes + 1 } else { 0 };
             match token {
                 "{" => braces += 1,

@@ -1,7 +1,8 @@
 //! A spec as it was written.
 
-use crate::diagnostic::Span;
 use dashu_ratio::RBig;
+
+use crate::diagnostic::Span;
 
 /// A name, a label, or a string with its escapes resolved.
 #[derive(Debug)]
