@@ -10,6 +10,7 @@ use super::history::HistoryFlags;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::cost::{CostUnit, is_manageable};
 use crate::formats::duration::parse_seconds;
+use crate::formats::ids::loosely;
 use crate::formats::suite::Suite;
 use crate::model::{Number, parse_number};
 use crate::plan::{
@@ -170,11 +171,7 @@ fn stated(
         (Some(suite), _) => {
             let tests = suite.stated(unit)?;
             let mismatch = history.and_then(|history| mismatch(&tests, history));
-            suite
-                .misspelt_planner_columns()
-                .iter()
-                .chain(&mismatch)
-                .for_each(|warning| context.warn(warning));
+            suite.warnings().iter().chain(&mismatch).for_each(|warning| context.warn(warning));
             Ok(tests)
         }
         (None, Some(history)) => {
@@ -197,8 +194,6 @@ fn mismatch(tests: &[Stated], history: &History) -> Option<Diagnostic> {
         counted(strays.len(), "test"),
         strays.first()?,
     ));
-    // Spreadsheets drop leading zeros, and people vary the case.
-    let loosely = |id: &str| id.trim_start_matches('0').to_lowercase();
     let strays: FxHashMap<String, &String> =
         strays.into_iter().map(|id| (loosely(id), id)).collect();
     let mut unrecorded = tests.iter().filter(|test| !history.tests.contains_key(&test.id));

@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 
 use super::duration::{parse_seconds, unit_seconds};
 use super::table::{Cell, folded};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Result;
 use crate::model::Number;
 
 /// About 60 digits. Exact sums of far longer numbers would be slow.
@@ -31,14 +31,17 @@ impl CostUnit {
 
     /// The unit that a heading such as `cost (s)` or `duration_ms` adds to `name`.
     pub fn in_heading(heading: &str, name: &str) -> Option<Self> {
-        let heading = heading.trim_end_matches([')', ']']);
-        // Something must part the two: `costs` is no number of seconds.
-        let (stem, unit) = heading.rsplit_once(['(', '[', '_', ' ', '-'])?;
-        Self::named(unit.trim()).filter(|_| folded(stem) == folded(name))
+        let (stem, unit) = split_heading(heading)?;
+        Self::named(unit).filter(|_| folded(stem) == folded(name))
+    }
+
+    /// The unit at the end of any heading.
+    pub fn ending(heading: &str) -> Option<Self> {
+        Self::named(split_heading(heading)?.1)
     }
 
     /// The seconds in a cell that holds a duration, or a bare number of this unit.
-    pub fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>, Diagnostic> {
+    pub fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>> {
         let word = cell.word();
         if !(word.ends_with(char::is_alphabetic) || word.contains(':')) {
             return Ok(amount(cell)?.map(|amount| amount * &self.seconds));
@@ -47,17 +50,23 @@ impl CostUnit {
             cell.error(format!("{} is not a cost", cell.quoted())).help(
                 "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell empty if \
                  it is unknown",
-            )
+            ).into()
         })
     }
 }
 
+/// A heading's last word, and what comes before. Something must part them: `costs` has no unit.
+fn split_heading(heading: &str) -> Option<(&str, &str)> {
+    heading.trim_end_matches([')', ']']).rsplit_once(['(', '[', '_', ' ', '-'])
+}
+
+/// Whether a cost or worth is short enough to work with.
 pub(crate) fn is_manageable(number: &Number) -> bool {
     number.numerator().bit_len().max(number.denominator().bit_len()) <= MOST_BITS
 }
 
 /// A decimal that is not negative, or None if the cell is empty.
-pub(super) fn amount(cell: Cell<'_>) -> Result<Option<Number>, Diagnostic> {
+pub(super) fn amount(cell: Cell<'_>) -> Result<Option<Number>> {
     let Some(number) = cell.number()? else { return Ok(None) };
     let (flaw, cure) = if number < Number::ZERO {
         ("is negative", "write 0 or more")
@@ -68,5 +77,5 @@ pub(super) fn amount(cell: Cell<'_>) -> Result<Option<Number>, Diagnostic> {
     } else {
         return Ok(Some(number));
     };
-    Err(cell.error(format!("{} {flaw}", cell.quoted())).help(cure))
+    Err(cell.error(format!("{} {flaw}", cell.quoted())).help(cure).into())
 }

@@ -3,5 +3,6 @@
 pub(crate) mod cost;
 pub(crate) mod duration;
 pub(crate) mod history;
+pub(crate) mod ids;
 pub(crate) mod suite;
 pub(crate) mod table;

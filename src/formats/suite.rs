@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::{CostUnit, amount};
+use super::ids::{rows_by_id, total_row};
 use super::table::{Cell, Header, Row, Source, Table, folded};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::plan::Stated;
@@ -132,8 +133,8 @@ impl Suite {
         self.table.rows().map(state).collect()
     }
 
-    /// Warnings for the columns that the planner ignores but that look meant for it.
-    pub fn misspelt_planner_columns(&self) -> Vec<Diagnostic> {
+    /// Warnings for columns that look meant for the planner but are not, and for a row of sums.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         let Columns { cost, worth, requires, must_run, ref others, .. } = self.columns;
         let found =
             [("cost", cost), ("worth", worth), ("requires", requires), ("must_run", must_run)];
@@ -145,14 +146,10 @@ impl Suite {
             let message = format!("{}: the planner ignores the column `{name}`", header.file());
             Some(Diagnostic::warning(message).help(format!("did you mean `{meant}`?")))
         };
-        others.iter().filter_map(warn).collect()
+        others.iter().filter_map(warn).chain(total_row(&self.table, self.columns.id)).collect()
     }
 
-    fn required(
-        &self,
-        cell: Cell<'_>,
-        rows: &FxHashMap<&str, u32>,
-    ) -> Result<Vec<u32>, Diagnostic> {
+    fn required(&self, cell: Cell<'_>, rows: &FxHashMap<&str, u32>) -> Result<Vec<u32>> {
         // An id may itself hold a separator, so text is split only while it is no id.
         let mut parts = vec![cell.word()];
         for separators in [&['|', '\n'][..], &[',', ';'], &[' ', '\t', '\u{a0}']] {
@@ -164,39 +161,16 @@ impl Suite {
         let row_of = |id: &str| {
             rows.get(id).copied().ok_or_else(|| {
                 let ids = (0..self.table.len()).map(|row| self.id(row));
-                cell.error(format!("no test is called `{id}`")).help(match nearest(id, ids) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "list ids from this suite, separated by spaces or `|`".to_owned(),
-                })
+                cell.error(format!("no test is called `{id}`"))
+                    .help(match nearest(id, ids) {
+                        Some(meant) => format!("did you mean `{meant}`?"),
+                        None => "list ids from this suite, separated by spaces or `|`".to_owned(),
+                    })
+                    .into()
             })
         };
         parts.into_iter().map(row_of).collect()
     }
-}
-
-/// The id in a cell, which must not be empty.
-pub(super) fn id_in(cell: Cell<'_>) -> Result<&str, Diagnostic> {
-    match cell.word() {
-        "" => Err(cell.error("the test has no id").help("give it one, or remove the row")),
-        id => Ok(id),
-    }
-}
-
-/// The row of each id in `column`. An id that is empty or used twice is an error.
-pub(super) fn rows_by_id(table: &Table, column: usize) -> Result<FxHashMap<&str, u32>> {
-    let mut rows = FxHashMap::default();
-    rows.reserve(table.len());
-    for (index, row) in (0..).zip(table.rows()) {
-        let cell = row.cell(column);
-        if let Some(first) = rows.insert(id_in(cell)?, index) {
-            return Err(cell
-                .error(format!("two tests are called {}", cell.quoted()))
-                .note(format!("the first is in {}", table.row(first as usize).place()))
-                .help("give each test an id of its own")
-                .into());
-        }
-    }
-    Ok(rows)
 }
 
 #[cfg(test)]

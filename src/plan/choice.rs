@@ -133,7 +133,10 @@ impl<'a> Chooser<'a> {
             _ => ideal.clone(),
         };
         let (reached, preferred, _) = ideal.rank();
-        if proved && choice.rank() >= (reached, preferred, &choice.bound) {
+        if (choice.targets_reached(), choice.preferred) < (reached, preferred) {
+            // The true optimum may reach less than the ideal, and be worth more for it.
+            choice.bound = total(self.request.tests.iter().map(|test| &test.worth));
+        } else if proved && choice.worth >= choice.bound {
             choice.status = PlanStatus::Optimal;
         }
         let Covering { full_cost, full_cost_proved, .. } = cautious.unwrap_or(generous);

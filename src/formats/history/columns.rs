@@ -76,7 +76,7 @@ fn unknown_column(header: &Header, name: &str) -> Diagnostic {
 
 /// The unit in a heading such as `duration (s)`. A plain `time` may be the time of day, but with a
 /// unit it is a duration.
-pub(super) fn unit_of(header: &Header, column: usize) -> Option<CostUnit> {
+fn unit_of(header: &Header, column: usize) -> Option<CostUnit> {
     let mut names = DURATION.names.iter().chain(&["time"]);
     names.find_map(|name| CostUnit::in_heading(&header.names()[column], name))
 }

@@ -2,12 +2,12 @@
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::columns::{DURATION, TEST, VERDICT, VERSION, unit_of};
+use super::columns::{DURATION, TEST, VERDICT, VERSION};
 use super::verdict::{self, One};
 use super::{HistoryReader, too_many_runs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cost::CostUnit;
-use crate::formats::suite::id_in;
+use crate::formats::ids::{id_in, total_row};
 use crate::formats::table::{Cell, Reader, Row};
 use crate::model::Number;
 use crate::plan::{MAX_RUNS, Run, Verdict};
@@ -21,6 +21,7 @@ struct Layout<'a> {
     verdict: Option<usize>,
     duration: Option<usize>,
     unit: CostUnit,
+    unit_nanoseconds: Option<u64>,
     failed: Option<&'a str>,
 }
 
@@ -38,7 +39,8 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         let cure = "if one does, name it with `--verdict-column NAME`";
         history.warnings.push(Diagnostic::warning(message).help(cure));
     }
-    let unit = duration.and_then(|column| unit_of(header, column));
+    let unit = duration.and_then(|column| CostUnit::ending(&header.names()[column]));
+    let unit = unit.unwrap_or_else(|| options.unit.clone());
     let mut keep = |column| {
         columns.push(column);
         columns.len() - 1
@@ -46,19 +48,21 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     let layout = Layout {
         verdict: verdict.map(&mut keep),
         duration: duration.map(&mut keep),
-        unit: unit.unwrap_or_else(|| options.unit.clone()),
+        unit_nanoseconds: whole_nanoseconds(&unit.seconds),
+        unit,
         failed: options.failed.as_deref(),
     };
     let table = reader.read(&columns, MAX_RUNS + 1)?;
     if table.len() > MAX_RUNS {
         return Err(too_many_runs().into());
     }
+    history.warnings.extend(total_row(&table, 0));
     progress::begin("reading runs", Some(table.len()));
     let mut previous = None;
     let mut met = Vec::new();
     for start in (0..table.len()).step_by(BATCH) {
         let batch = start..table.len().min(start + BATCH);
-        let parse = |index| layout.run(table.row(index)).map_err(Box::new);
+        let parse = |index| layout.run(table.row(index));
         let runs: Vec<_> = batch.clone().into_par_iter().map(parse).collect();
         for (row, run) in batch.clone().map(|index| table.row(index)).zip(runs) {
             let test = history.test(id_in(row.cell(0))?);
@@ -67,7 +71,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
                 met.resize(history.versions.len(), false);
                 history.versions_interleave |= std::mem::replace(&mut met[version as usize], true);
             }
-            if let Some((verdict, nanoseconds)) = run.map_err(|error| *error)? {
+            if let Some((verdict, nanoseconds)) = run? {
                 history.record(test, Run::new(version, verdict, nanoseconds))?;
             }
         }
@@ -76,14 +80,19 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     Ok(())
 }
 
-fn version_in(cell: Cell<'_>) -> Result<&str, Diagnostic> {
-    let missing = || cell.error("the run has no version").help("fill in the version on every row");
+fn whole_nanoseconds(seconds: &Number) -> Option<u64> {
+    u64::try_from((seconds * Number::from(1_000_000_000)).round()).ok()
+}
+
+fn version_in(cell: Cell<'_>) -> Result<&str> {
+    let missing =
+        || cell.error("the run has no version").help("fill in the version on every row").into();
     Some(cell.word()).filter(|name| !name.is_empty()).ok_or_else(missing)
 }
 
 impl Layout<'_> {
     /// The verdict and the duration in a row, or None if the test did not run.
-    fn run(&self, row: Row<'_>) -> Result<Option<(Verdict, Option<u64>)>, Diagnostic> {
+    fn run(&self, row: Row<'_>) -> Result<Option<(Verdict, Option<u64>)>> {
         let read = |column| verdict::read(row.cell(column), self.failed, One::Unknown);
         let Some(verdict) = self.verdict.map_or(Ok(Some(Verdict::Unknown)), read)? else {
             return Ok(None);
@@ -93,14 +102,22 @@ impl Layout<'_> {
         Ok(Some((verdict, duration)))
     }
 
-    fn nanoseconds(&self, cell: Cell<'_>) -> Result<Option<u64>, Diagnostic> {
+    fn nanoseconds(&self, cell: Cell<'_>) -> Result<Option<u64>> {
+        if let Some(((digits, places), unit)) = cell.short_decimal().zip(self.unit_nanoseconds) {
+            let divisor = 10u128.pow(places);
+            let rounded = (u128::from(digits) * u128::from(unit) + divisor / 2) / divisor;
+            if let Ok(nanoseconds) = u64::try_from(rounded) {
+                return Ok(Some(nanoseconds));
+            }
+        }
         if ["na", "n/a", "null", "-"].iter().any(|word| cell.word().eq_ignore_ascii_case(word)) {
             return Ok(None);
         }
         let Some(seconds) = self.unit.seconds_in(cell)? else { return Ok(None) };
-        u64::try_from((seconds * Number::from(1_000_000_000)).round()).map(Some).map_err(|_| {
+        whole_nanoseconds(&seconds).map(Some).ok_or_else(|| {
             cell.error(format!("{} comes to more than 500 years", cell.quoted()))
                 .help("name the unit of the durations, as in `--cost-unit ns`")
+                .into()
         })
     }
 }

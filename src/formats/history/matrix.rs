@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::columns::{DURATION, TEST, unit_of};
+use super::columns::{DURATION, TEST};
 use super::verdict::{self, One};
-use super::{HistoryReader, order};
+use super::{HistoryOptions, HistoryReader, order};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::suite::rows_by_id;
+use crate::formats::cost::CostUnit;
+use crate::formats::ids::{rows_by_id, total_row};
 use crate::formats::table::{Reader, Table};
 use crate::plan::Run;
 
@@ -38,10 +39,18 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         Diagnostic::warning(format!("{file}: the column {column} means nothing in a history"))
             .help("it counts in the file given to `--tests`, which may be this one")
     }));
+    for column in columns.extract_if(.., |&mut column| is_prose(&table, column, options)) {
+        let (file, column) = (header.file(), header.label(column));
+        let message = format!("{file}: the column {column} holds no verdicts, and is skipped");
+        history
+            .warnings
+            .push(Diagnostic::warning(message).help("a version holds pass, fail or NA"));
+    }
     let versions = versions(history, &table, &columns, named_test.is_some())?;
-    let unit = cost.and_then(|column| unit_of(header, column));
+    let unit = cost.and_then(|column| CostUnit::ending(&header.names()[column]));
     let unit = unit.as_ref().unwrap_or(&options.unit);
     rows_by_id(&table, test)?;
+    history.warnings.extend(total_row(&table, test));
     for row in table.rows() {
         let test = history.test(row.cell(test).word());
         if let Some(seconds) = cost.map_or(Ok(None), |column| unit.seconds_in(row.cell(column)))? {
@@ -55,6 +64,17 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         }
     }
     Ok(())
+}
+
+/// Whether a column holds words, none of which is a verdict.
+fn is_prose(table: &Table, column: usize, options: &HistoryOptions) -> bool {
+    let cells = table.rows().map(|row| row.cell(column));
+    let mut filled = cells.filter(|cell| !cell.word().is_empty()).peekable();
+    filled.peek().is_some()
+        && filled.all(|cell| {
+            cell.word().contains(char::is_alphabetic)
+                && verdict::read(cell, options.failed.as_deref(), One::Passed).is_err()
+        })
 }
 
 /// The version that each of `columns` stands for.

@@ -10,6 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::cost::CostUnit;
+use super::ids::look_alikes;
 use super::table::{Reader, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{History, MAX_RUNS, Record, Run};
@@ -68,6 +69,18 @@ impl<'a> HistoryReader<'a> {
         let mut place: Vec<u32> = (0..versions.len() as u32).collect();
         match order::by_number(&versions).filter(|_| !self.order_is_given) {
             Some(order) => {
+                if !(self.versions_interleave
+                    || order.is_sorted()
+                    || order.iter().rev().is_sorted())
+                {
+                    self.warnings.push(
+                        Diagnostic::warning(
+                            "the history's versions are not in the order of their numbers",
+                        )
+                        .note("they are sorted by those numbers")
+                        .help("if that is wrong, name them by build number or as in 2024-01-31"),
+                    );
+                }
                 (0..).zip(&order).for_each(|(rank, &version)| place[version] = rank);
                 versions = order.iter().map(|&old| std::mem::take(&mut versions[old])).collect();
             }
@@ -78,6 +91,8 @@ impl<'a> HistoryReader<'a> {
             ),
             None => {}
         }
+        self.warnings.extend(look_alikes("test", self.tests.keys()));
+        self.warnings.extend(look_alikes("version", &versions));
         for Record { runs, .. } in self.tests.values_mut() {
             runs.iter_mut().for_each(|run| run.version = place[run.version as usize]);
             runs.sort_by_key(|run| run.version);

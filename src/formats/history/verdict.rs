@@ -1,6 +1,6 @@
 //! The words and numbers that say how a test ended.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Result;
 use crate::formats::table::Cell;
 use crate::plan::Verdict;
 
@@ -20,11 +20,7 @@ pub(super) enum One {
 }
 
 /// The verdict in a cell, or None if the test did not run.
-pub(super) fn read(
-    cell: Cell<'_>,
-    failed: Option<&str>,
-    one: One,
-) -> Result<Option<Verdict>, Diagnostic> {
+pub(super) fn read(cell: Cell<'_>, failed: Option<&str>, one: One) -> Result<Option<Verdict>> {
     let word = cell.word();
     let among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let code = code(word).filter(|&code| one == One::Unknown || code == 0 || code == 1);
@@ -45,7 +41,7 @@ pub(super) fn read(
                      one run, name its columns with `--version-column` and `--verdict-column`"
                 }
                 One::Unknown => "write pass, fail or skipped, or name a failure with `--failed`",
-            }));
+            }).into());
         }
     }))
 }

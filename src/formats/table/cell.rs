@@ -1,8 +1,8 @@
 //! One cell, read as text, a number or a truth value.
 
-use super::numerals::{self, DecimalMark, Numeral};
+use super::numerals::{self, DecimalMark, Numeral, Short};
 use super::{Kind, Row, Table};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Number, parse_number};
 
 /// A cell's content, apart from any table.
@@ -55,13 +55,13 @@ impl<'a> Cell<'a> {
     }
 
     /// The exact number written here, or None if the cell is empty.
-    pub fn number(self) -> Result<Option<Number>, Diagnostic> {
+    pub fn number(self) -> Result<Option<Number>> {
         let word = self.word();
         if word.is_empty() {
             return Ok(None);
         }
-        if let Some(number) = numerals::simple(word) {
-            return Ok(Some(number));
+        if let Some((digits, places)) = self.short_decimal() {
+            return Ok(Some(Number::from_parts(digits.into(), 10u64.pow(places).into())));
         }
         let number = if self.entry.kind == Kind::Number || !word.contains(numerals::is_special) {
             parse_number(word)
@@ -75,29 +75,47 @@ impl<'a> Cell<'a> {
         number.map(Some).ok_or_else(|| {
             self.error(format!("{} is not a number", self.quoted()))
                 .help("write a number such as 12, -0.5 or 1e-3")
+                .into()
         })
     }
 
-    /// Decides whether the `mark` in a `word` such as `1,234` starts decimals or groups thousands.
-    fn settle(self, word: &str, mark: DecimalMark) -> Result<String, Diagnostic> {
+    /// The digits and decimal places of an everyday number such as `12.5`, for a reader of
+    /// millions. None means only that [`Self::number`] must be asked.
+    pub fn short_decimal(self) -> Option<(u64, u32)> {
+        let Short { digits, places, mark, doubtful } = numerals::short(self.word())?;
+        let certain = !doubtful || self.entry.kind == Kind::Number || self.starts_decimals(mark?);
+        certain.then_some((digits, places))
+    }
+
+    /// Whether `mark` is known to be this cell's decimal mark.
+    fn starts_decimals(self, mark: DecimalMark) -> bool {
         let table = self.row.table;
+        let usual = (table.dialect.delimiter == Some(b',')).then_some(DecimalMark::Point);
+        table.dialect.decimal_mark.or_else(|| table.decimal_mark(self.column)).or(usual)
+            == Some(mark)
+    }
+
+    /// Decides whether the `mark` in a `word` such as `1,234` starts decimals or groups thousands.
+    fn settle(self, word: &str, mark: DecimalMark) -> Result<String> {
         let word = word.replace('−', "-");
         let (decimal, grouped) = (word.replace(',', "."), word.replace(mark.symbol(), ""));
-        if let Some(stated) = table.dialect.decimal_mark {
-            return Ok(if stated == mark { decimal } else { grouped });
-        }
-        let shown = table.decimal_mark(self.column);
-        let usual = mark == DecimalMark::Point && table.dialect.delimiter == Some(b',');
-        if shown == Some(mark) || (usual && shown.is_none()) {
+        if self.starts_decimals(mark) {
             return Ok(decimal);
+        }
+        if self.row.table.dialect.decimal_mark.is_some() {
+            return Ok(grouped);
         }
         Err(self
             .error(format!("`{word}` may mean {decimal} or {grouped}"))
-            .help(format!("write {word}0 or {grouped}, or pass `--decimal-mark point` or `comma`")))
+            .help(format!(
+                "pass `--decimal-mark point` or `--decimal-mark comma`, or write {word}0 for \
+             the first or {grouped} for the second"
+            ))
+            .into())
     }
 
     /// The truth value written here, or None if the cell is empty.
-    pub fn boolean(self) -> Result<Option<bool>, Diagnostic> {
+    pub fn boolean(self) -> Result<Option<bool>> {
         let word = self.word();
         let among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
         if word.is_empty() {
@@ -109,7 +127,8 @@ impl<'a> Cell<'a> {
         } else {
             Err(self
                 .error(format!("{} is neither true nor false", self.quoted()))
-                .help("write true or false, yes or no, or 1 or 0"))
+                .help("write true or false, yes or no, or 1 or 0")
+                .into())
         }
     }
 
@@ -138,9 +157,12 @@ impl Table {
     pub(super) fn decimal_mark(&self, column: usize) -> Option<DecimalMark> {
         *self.marks[column].get_or_init(|| {
             let mut shown = self.rows().filter_map(|row| {
-                let cell = row.cell(column);
-                let telling = cell.entry.kind == Kind::Untyped && cell.text().contains(['.', ',']);
-                match telling.then(|| numerals::read(cell.word()))?? {
+                let cell =
+                    Some(row.cell(column)).filter(|cell| cell.entry.kind == Kind::Untyped)?;
+                if let Some(short) = numerals::short(cell.word()) {
+                    return short.mark.filter(|_| !short.doubtful);
+                }
+                match numerals::read(cell.word())? {
                     Numeral::Certain { mark, .. } => mark,
                     Numeral::Doubtful { .. } => None,
                 }

@@ -1,7 +1,5 @@
 //! Numbers as each country writes them: `1,234.5`, `1.234,5`, `1 234,5`.
 
-use crate::model::Number;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecimalMark {
     Point,
@@ -38,16 +36,33 @@ pub(super) fn is_special(character: char) -> bool {
     matches!(character, '.' | ',' | '−') || GROUPERS.contains(&character)
 }
 
-/// The quick way for a short decimal such as `12.5`, whose point cannot be grouping anything.
-pub(super) fn simple(word: &str) -> Option<Number> {
-    let (whole, fraction) = word.split_once('.').filter(|_| word.len() <= 19)?;
-    if whole.is_empty() || (fraction.len() == 3 && whole.len() <= 3 && whole != "0") {
+/// An unsigned number of at most 18 digits and one mark, as nearly all cells hold. Reading one
+/// allocates nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Short {
+    pub digits: u64,
+    pub places: u32,
+    pub mark: Option<DecimalMark>,
+    /// Whether the mark may group thousands instead.
+    pub doubtful: bool,
+}
+
+pub(super) fn short(word: &str) -> Option<Short> {
+    if word.is_empty() || word.len() > 18 {
         return None;
     }
-    let append =
-        |value: u64, byte: u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
-    let digits = whole.bytes().chain(fraction.bytes()).try_fold(0, append)?;
-    Some(Number::from_parts(digits.into(), 10u64.pow(fraction.len() as u32).into()))
+    let (mut digits, mut found) = (0, None);
+    for (at, byte) in word.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + u64::from(byte - b'0'),
+            b'.' if at > 0 && found.is_none() => found = Some((at, DecimalMark::Point)),
+            b',' if at > 0 && found.is_none() => found = Some((at, DecimalMark::Comma)),
+            _ => return None,
+        }
+    }
+    let places = found.map_or(0, |(at, _)| word.len() - at - 1) as u32;
+    let doubtful = places == 3 && word.len() <= 7 && !word.starts_with('0');
+    Some(Short { digits, places, mark: found.map(|(_, mark)| mark), doubtful })
 }
 
 pub(super) fn read(word: &str) -> Option<Numeral> {

@@ -1,5 +1,6 @@
+use super::numerals::{self, Numeral};
 use super::{DecimalMark, Entry, Source, Table};
-use crate::model::show_number;
+use crate::model::{parse_number, show_number};
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Table, String> {
     Table::read(&Source::new("t.csv", bytes), &["id", "cost"])
@@ -10,7 +11,12 @@ fn costs(table: &Table) -> Result<Vec<String>, String> {
     let column = table.header().find("cost").unwrap().unwrap();
     let numbers = table.rows().map(|row| row.cell(column).number());
     numbers
-        .map(|number| Ok(show_number(&number.map_err(|e| e.message().to_owned())?.unwrap(), 0)))
+        .map(|number| {
+            Ok(show_number(
+                &number.map_err(|error| error.diagnostics()[0].message().to_owned())?.unwrap(),
+                0,
+            ))
+        })
         .collect()
 }
 
@@ -120,6 +126,26 @@ fn any_text_is_read_or_refused_by_name() {
         match read(text) {
             Ok(table) => assert_eq!(table.cells.len(), table.len() * table.header().names().len()),
             Err(message) => assert!(message.starts_with("t.csv")),
+        }
+    }
+}
+
+#[test]
+fn the_quick_way_to_read_a_number_agrees_with_the_full_one() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let word: String =
+            (0..random.usize(..9)).map(|_| char::from(b"00159.,"[random.usize(..7)])).collect();
+        let Some(short) = numerals::short(&word) else { continue };
+        match numerals::read(&word).unwrap() {
+            Numeral::Doubtful { mark } => assert!(short.doubtful && short.mark == Some(mark)),
+            Numeral::Certain { plain, mark } => {
+                let value = parse_number(&format!("{}e-{}", short.digits, short.places));
+                assert_eq!(
+                    (parse_number(&plain), mark, false),
+                    (value, short.mark, short.doubtful)
+                );
+            }
         }
     }
 }
