@@ -9,6 +9,8 @@ mod plan;
 mod progress;
 mod report;
 mod syntax;
+mod solver;
+mod symbolic;
 
 #[doc(hidden)]
 pub use cli::run;

@@ -14,6 +14,8 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Severity {
     Error,
+    /// The input may be sound, but the solver gave up on something that all else depends on.
+    Undecided,
     Warning,
 }
 
@@ -46,6 +48,10 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    pub(crate) fn undecided(self) -> Self {
+        Self { severity: Severity::Undecided, ..self }
+    }
+
     pub(crate) fn at(mut self, sources: &Sources, span: Span) -> Self {
         self.excerpt = Some(sources.excerpt(span));
         if let Some(origin) = sources.locate(span).origin {
@@ -73,7 +79,7 @@ impl Diagnostic {
     /// The message as a terminal shows it, with colour codes if `styled`.
     pub(crate) fn render(&self, styled: bool) -> String {
         let level = match self.severity {
-            Severity::Error => Level::ERROR,
+            Severity::Error | Severity::Undecided => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
         let snippet = self.excerpt.as_ref().map(|excerpt| {
@@ -105,6 +111,11 @@ impl Error {
     /// Each fault, in source order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
+    }
+
+    /// Whether the solver gave up, and the input may well be sound.
+    pub fn is_undecided(&self) -> bool {
+        self.0.iter().all(|diagnostic| diagnostic.severity == Severity::Undecided)
     }
 
     /// Fails with `found`, unless it is empty.

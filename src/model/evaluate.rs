@@ -23,6 +23,14 @@ pub(crate) enum Seen {
 }
 
 impl Seen {
+    pub fn of(value: bool) -> Self {
+        if value { Self::True } else { Self::False }
+    }
+
+    pub fn skipped(value: Option<bool>) -> Self {
+        value.map_or(Self::Undefined, |value| if value { Self::SkippedTrue } else { Self::SkippedFalse })
+    }
+
     pub fn evaluated(self) -> Option<bool> {
         match self {
             Self::True => Some(true),
@@ -330,7 +338,7 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
                 let expr = decision.conditions[*position].expr;
                 self.step(Step::Condition(expr));
                 let truth = self.value(expr)?.is_true();
-                self.seen.push(if truth { Seen::True } else { Seen::False });
+                self.seen.push(Seen::of(truth));
                 Ok(truth)
             }
             Logic::Not(operand) => Ok(!self.logic(decision, operand)?),
@@ -362,11 +370,7 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
             (self.frame, self.function) = (before.0, before.1);
             self.stack.truncate(before.2);
             self.seen.truncate(before.3 + done);
-            self.seen.push(match tried {
-                Ok(value) if value.is_true() => Seen::SkippedTrue,
-                Ok(_) => Seen::SkippedFalse,
-                Err(_) => Seen::Undefined,
-            });
+            self.seen.push(Seen::skipped(tried.ok().map(|value| value.is_true())));
         }
     }
 

@@ -189,7 +189,9 @@ impl Op {
                 let scale = power_of_ten(places.into());
                 Number::from((a * &scale).round()) / scale
             }
-            Self::Fit(int) | Self::Wrap(int) => int.wrap(a.numerator()).into(),
+            Self::Fit(int) if int.holds(a.numerator()) => a.clone(),
+            Self::Fit(_) => Number::ZERO,
+            Self::Wrap(int) => int.wrap(a.numerator()).into(),
             _ => self.mistyped(),
         }
     }

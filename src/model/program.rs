@@ -171,6 +171,22 @@ impl Logic {
         self.edge(<[Logic]>::first)..self.edge(<[Logic]>::last) + 1
     }
 
+    /// The outcome, asking for the value of each condition that is evaluated.
+    pub fn short_circuit<E>(&self, value: &mut impl FnMut(usize) -> Result<bool, E>) -> Result<bool, E> {
+        match self {
+            Self::Condition(position) => value(*position),
+            Self::Not(operand) => Ok(!operand.short_circuit(value)?),
+            Self::Chain { stops_on, operands } => {
+                for operand in operands {
+                    if operand.short_circuit(value)? == *stops_on {
+                        return Ok(*stops_on);
+                    }
+                }
+                Ok(!stops_on)
+            }
+        }
+    }
+
     fn edge(&self, pick: fn(&[Logic]) -> Option<&Logic>) -> usize {
         match self {
             Self::Condition(position) => *position,

@@ -85,6 +85,12 @@ impl Type {
         }
     }
 
+    /// Whether a result of this type can be the same as one of the other.
+    pub fn compares_with(&self, other: &Self) -> bool {
+        let is_number = |ty: &Self| !matches!(ty, Self::Bool | Self::String | Self::Enum(_));
+        self == other || is_number(self) && is_number(other)
+    }
+
     /// `false`, 0, the empty string, the first member, or an array of those.
     pub fn zero(&self) -> Value {
         match self {

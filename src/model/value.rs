@@ -61,6 +61,15 @@ impl Value {
         }
     }
 
+    /// Identity, across the types of numbers: two versions may return the same size in each.
+    pub fn is_same_result(&self, other: &Self) -> bool {
+        match (self.float_bits(), other.float_bits()) {
+            (Some(a), Some(b)) => a == b,
+            (None, None) => self == other,
+            _ => self.exact() == other.exact(),
+        }
+    }
+
     /// As a table cell holds it: a string has no quotes.
     pub fn text(&self, ty: &Type) -> String {
         match (self, ty) {

@@ -1,0 +1,87 @@
+//! Proves that each category divides the domain, and works out its choices' shares.
+
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::model::{Category, Number, Spec, Value};
+use crate::solver::{Study, Verdict};
+use crate::symbolic::Term;
+
+/// A category as one level of the diagram.
+pub(super) struct Level {
+    pub category: usize,
+    pub is_conditional: bool,
+    /// That the inputs take each choice; then, if it has a `when`, that it does not apply.
+    pub slots: Vec<Term>,
+    /// One for each slot.
+    pub shares: Vec<Number>,
+}
+
+impl Level {
+    pub fn choice_count(&self) -> usize {
+        self.slots.len() - usize::from(self.is_conditional)
+    }
+}
+
+pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> {
+    let (spec, mut domain) = (study.spec, study.domain());
+    let (mut levels, mut errors, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, category) in spec.categories.iter().enumerate() {
+        let applies = category.when.as_ref().map_or(Ok(Term::TRUE), |when| study.predicate(when))?;
+        let (mut slots, mut weights, mut taken) = (Vec::new(), Vec::new(), Term::FALSE);
+        for (position, choice) in category.choices.iter().enumerate() {
+            let test = match &choice.test {
+                Some(test) => study.predicate(test)?,
+                None => study.terms().not(taken),
+            };
+            let slot = study.terms().and(applies, test);
+            let twice = if choice.test.is_some() { study.terms().and(slot, taken) } else { Term::FALSE };
+            if let Ok(inputs) = domain.find(&mut study.solver, twice) {
+                errors.push(overlap(study, category, position, &inputs)?);
+            }
+            let is_empty = domain.allows(&mut study.solver, slot) == Verdict::No;
+            if is_empty {
+                let message = format!("no input meets choice `{}` of category `{}`", choice.name, category.name);
+                let help = "remove the choice, or check it against the inputs' ranges and the assumptions";
+                warnings.push(Diagnostic::warning(message).at(&spec.sources, choice.span).help(help));
+            }
+            weights.push(if is_empty { Number::ZERO } else { choice.weight.clone() });
+            slots.push(slot);
+            taken = study.terms().or(taken, test);
+        }
+        let left_over = study.terms().without(applies, taken);
+        if category.choices.iter().all(|choice| choice.test.is_some())
+            && let Ok(inputs) = domain.find(&mut study.solver, left_over)
+        {
+            study.confirm(&inputs, spec.choice_of(index, &inputs).is_none())?;
+            errors.push(gap(spec, category, &inputs));
+        }
+        let total = weights.iter().fold(Number::ZERO, |sum, weight| sum + weight);
+        let share = |weight: Number| if weight.is_zero() { weight } else { weight / &total };
+        let mut shares: Vec<Number> = weights.into_iter().map(share).collect();
+        if category.when.is_some() {
+            slots.push(study.terms().not(applies));
+            shares.push(Number::ONE);
+        }
+        levels.push(Level { category: index, is_conditional: category.when.is_some(), slots, shares });
+    }
+    Error::unless_empty(errors).map(|()| (levels, warnings))
+}
+
+fn overlap(study: &Study, category: &Category, later: usize, inputs: &[Value]) -> Result<Diagnostic> {
+    let spec = study.spec;
+    let is_met = |at: &usize| category.choices[*at].test.as_ref().is_some_and(|test| spec.holds(test, inputs));
+    let earlier = (0..later).find(is_met);
+    study.confirm(inputs, earlier.is_some() && is_met(&later))?;
+    let (earlier, later) = (&category.choices[earlier.unwrap_or(0)], &category.choices[later]);
+    let message = format!("choices `{}` and `{}` of category `{}` overlap", earlier.name, later.name, category.name);
+    Ok(Diagnostic::error(message)
+        .at(&spec.sources, later.span)
+        .note(format!("both hold for {}", spec.show_inputs(inputs)))
+        .help("narrow one of them, so that each input meets exactly one choice"))
+}
+
+fn gap(spec: &Spec, category: &Category, inputs: &[Value]) -> Diagnostic {
+    Diagnostic::error(format!("category `{}` has a gap", category.name))
+        .at(&spec.sources, category.span)
+        .note(format!("no choice holds for {}", spec.show_inputs(inputs)))
+        .help("add a choice for such inputs, such as `other: otherwise`, or rule them out with `assume`")
+}

@@ -1,0 +1,141 @@
+//! Removes an input from a condition: the result holds exactly where some value of that input would
+//! make the condition hold. It splits on each comparison that reads the input, then pairs every
+//! lower bound with every upper bound (Fourier–Motzkin).
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use super::linear::Linear;
+use crate::model::{Number, Op};
+use crate::symbolic::{Axis, Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
+
+const MAX_SPLITS: usize = 256;
+
+/// `None` where the condition is not linear in the input, or too intricate.
+pub(super) fn eliminate(terms: &mut Terms, condition: Term, var: Var) -> Option<Term> {
+    let set = terms.variables[var].span.clone();
+    Elimination { terms, var, splits: 0, bounds: Vec::new() }.expand(condition, &set)
+}
+
+#[derive(Clone)]
+struct Bound {
+    limit: Linear,
+    is_lower: bool,
+    is_strict: bool,
+}
+
+struct Elimination<'a> {
+    terms: &'a mut Terms,
+    var: Var,
+    splits: usize,
+    /// What the splits so far say of the input, beside its set.
+    bounds: Vec<Bound>,
+}
+
+impl Elimination<'_> {
+    fn expand(&mut self, condition: Term, set: &ValueSet) -> Option<Term> {
+        if condition == Term::FALSE || set.is_empty() {
+            return Some(Term::FALSE);
+        }
+        let Some(atom) = self.innermost(condition, &mut FxHashSet::default()) else {
+            let room = self.has_room(set)?;
+            return Some(self.terms.and(condition, room));
+        };
+        self.splits += 1;
+        (self.splits <= MAX_SPLITS).then_some(())?;
+        let mut cases = Vec::new();
+        for value in [true, false] {
+            let mut rewriter = Rewriter::default();
+            rewriter.pin(self.terms, atom, value);
+            let rest = rewriter.rewrite(self.terms, condition);
+            if let Some((_, inside)) = self.terms.as_set(atom) {
+                cases.push(self.expand(rest, &set.intersection(&if value { inside } else { inside.complement() }))?);
+                continue;
+            }
+            for bounds in self.bounds_of(atom, value)? {
+                let before = self.bounds.len();
+                self.bounds.extend(bounds);
+                cases.push(self.expand(rest, set)?);
+                self.bounds.truncate(before);
+            }
+        }
+        cases.sort_unstable();
+        cases.dedup();
+        Some(self.terms.any(cases))
+    }
+
+    /// A Boolean part that reads the input, and is a set of it or holds no smaller such part.
+    fn innermost(&mut self, term: Term, met: &mut FxHashSet<Term>) -> Option<Term> {
+        let reads = self.terms.facts(term).reads;
+        if reads != Reads::Many && reads != Reads::One(self.var) || !met.insert(term) {
+            return None;
+        }
+        let is_boolean = self.terms.facts(term).sort == Sort::Bool;
+        if is_boolean && self.terms.as_set(term).is_some() {
+            return Some(term);
+        }
+        let Node::App(op, args) = self.terms.node(term).clone() else { return None };
+        let inner = args.iter().find_map(|&arg| crate::deep(|| self.innermost(arg, met)));
+        let is_atom = is_boolean && !matches!(op, Op::And | Op::Not | Op::Select);
+        inner.or_else(|| (is_atom && self.terms.support(term).contains(&self.var)).then_some(term))
+    }
+
+    /// The ways in which a comparison can have this value.
+    fn bounds_of(&self, atom: Term, value: bool) -> Option<Vec<Vec<Bound>>> {
+        let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.terms.node(atom) else { return None };
+        let mut difference = Linear::difference(self.terms, args[0], args[1])?;
+        let factor = difference.factors.remove(&self.var)?;
+        let limit = difference.times(&(Number::NEG_ONE / &factor));
+        // The difference is positive, or negative, on one side of the limit.
+        let side = |sign: Ordering, is_strict| {
+            Bound { limit: limit.clone(), is_lower: sign == factor.cmp(&Number::ZERO), is_strict }
+        };
+        Some(match (op, value) {
+            (Op::Eq, true) => vec![vec![side(Ordering::Less, false), side(Ordering::Greater, false)]],
+            (Op::Eq, false) => vec![vec![side(Ordering::Less, true)], vec![side(Ordering::Greater, true)]],
+            (_, true) => vec![vec![side(Ordering::Less, *op == Op::Lt)]],
+            (_, false) => vec![vec![side(Ordering::Greater, *op == Op::Le)]],
+        })
+    }
+
+    /// That some member of the set lies within the bounds.
+    fn has_room(&mut self, set: &ValueSet) -> Option<Term> {
+        if self.bounds.is_empty() {
+            return Some(Term::TRUE);
+        }
+        let axis = self.terms.variables[self.var].axis.clone();
+        let given: Vec<Bound> = self.bounds.iter().map(|bound| self.on_grid(&axis, bound)).collect::<Option<_>>()?;
+        let mut any = Term::FALSE;
+        for (low, high) in set.intervals() {
+            let ends = axis.ends(low, high).into_iter().zip([true, false]).filter_map(|(end, is_lower)| {
+                let (value, included) = end?;
+                Some(Bound { limit: Linear { constant: value.exact()?, ..Linear::default() }, is_lower, is_strict: !included })
+            });
+            let (lower, upper): (Vec<Bound>, Vec<Bound>) = given.iter().cloned().chain(ends).partition(|bound| bound.is_lower);
+            let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
+            let gaps = pairs.map(|(low, high)| low.limit.minus(&high.limit).below_zero(self.terms, !low.is_strict && !high.is_strict));
+            let gaps: Vec<Term> = gaps.collect();
+            let all = self.terms.all(gaps);
+            any = self.terms.or(any, all);
+        }
+        Some(any)
+    }
+
+    /// On a grid, pairing bounds is exact only if each is inclusive and itself lies on the grid.
+    fn on_grid(&self, axis: &Axis, bound: &Bound) -> Option<Bound> {
+        let Axis::Grid(step) = axis else { return Some(bound.clone()) };
+        for (&var, factor) in &bound.limit.factors {
+            (self.terms.variables[var].axis.step()? * factor / step).is_int().then_some(())?;
+        }
+        let steps = &bound.limit.constant / step;
+        let steps = match (bound.is_lower, bound.is_strict) {
+            (true, true) => steps.floor() + 1,
+            (true, false) => steps.ceil(),
+            (false, true) => steps.ceil() - 1,
+            (false, false) => steps.floor(),
+        };
+        let limit = Linear { constant: Number::from(steps) * step, ..bound.limit.clone() };
+        Some(Bound { limit, is_lower: bound.is_lower, is_strict: false })
+    }
+}

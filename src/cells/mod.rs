@@ -1,0 +1,105 @@
+//! The specification-based partition. Sets of cells are decision diagrams over the categories'
+//! choices, so they are counted and weighed exactly without being listed.
+
+mod categories;
+mod diagram;
+mod eliminate;
+mod linear;
+mod patterns;
+mod project;
+mod weights;
+
+use dashu_int::UBig;
+
+use self::categories::Level;
+use self::project::Projector;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::solver::{Region, Solver, Study};
+use crate::symbolic::{Term, Terms};
+
+pub(crate) use diagram::{CellSet, Combine, Diagram};
+pub(crate) use patterns::Patterns;
+pub(crate) use weights::Scale;
+
+pub(crate) struct Cells {
+    pub diagram: Diagram,
+    /// The cells that hold an input.
+    pub all: CellSet,
+    pub warnings: Vec<Diagnostic>,
+    levels: Vec<Level>,
+    projector: Projector,
+    counter: Scale,
+}
+
+impl Cells {
+    /// Fails where a category has a gap or an overlap.
+    pub fn new(study: &mut Study) -> Result<Self> {
+        let (levels, warnings) = categories::check(study)?;
+        let (levels, mut projector) = Projector::new(study, levels);
+        let mut diagram = Diagram::new(levels.iter().map(|level| level.slots.len()).collect());
+        let all = projector.all(&mut study.solver, &levels, &mut diagram);
+        let counter = Scale::counting(&diagram);
+        Ok(Self { diagram, all, warnings, levels, projector, counter })
+    }
+
+    /// The cells that meet a region of the domain.
+    pub fn meeting(&mut self, solver: &mut Solver, region: &Region) -> CellSet {
+        let touched = self.projector.touched(solver, region, &self.levels, &mut self.diagram);
+        self.diagram.combine(Combine::Product, touched, self.all)
+    }
+
+    pub fn count(&mut self, set: CellSet) -> UBig {
+        self.counter.weigh(&self.diagram, set)
+    }
+
+    /// How many combinations of choices hold no input. A category with a `when` is combined only
+    /// with those choices of the other categories under which it can apply.
+    pub fn impossible(&mut self) -> UBig {
+        let conditional: Vec<bool> = self.levels.iter().map(|level| level.is_conditional).collect();
+        let possible = self.diagram.forget(self.all, &conditional);
+        let hopeless = self.diagram.combine(Combine::Without, CellSet::ALL, possible);
+        let mut candidates = CellSet::ALL;
+        for (at, level) in self.levels.iter().enumerate().filter(|(_, level)| level.is_conditional) {
+            let mut allowed = CellSet::NONE;
+            for applies in [true, false] {
+                let slots = self.diagram.choosing(at, |slot| (slot + 1 < level.slots.len()) == applies);
+                let cells = self.diagram.combine(Combine::Product, self.all, slots);
+                let mut contexts = self.diagram.forget(cells, &conditional);
+                if !applies {
+                    contexts = self.diagram.combine(Combine::Union, contexts, hopeless);
+                }
+                let cells = self.diagram.combine(Combine::Product, contexts, slots);
+                allowed = self.diagram.combine(Combine::Union, allowed, cells);
+            }
+            candidates = self.diagram.combine(Combine::Product, candidates, allowed);
+        }
+        self.count(candidates) - self.count(self.all)
+    }
+
+    /// For each category in the spec's order: each choice's share, and how many cells take it.
+    pub fn choices(&mut self) -> Vec<Vec<(crate::model::Number, UBig)>> {
+        let counts = self.counter.by_slot(&self.diagram, self.all);
+        let mut levels: Vec<_> = self.levels.iter().zip(counts).collect();
+        levels.sort_by_key(|(level, _)| level.category);
+        let shares = |(level, counts): (&Level, Vec<UBig>)| {
+            level.shares.iter().cloned().zip(counts).take(level.choice_count()).collect()
+        };
+        levels.into_iter().map(shares).collect()
+    }
+
+    /// That the inputs lie in the cell that takes these slots.
+    pub fn term_of(&self, terms: &mut Terms, cell: &[usize]) -> Term {
+        terms.all(self.levels.iter().zip(cell).map(|(level, &slot)| level.slots[slot]))
+    }
+
+    /// That two runs lie in the same cell.
+    pub fn shared_by_twins(&self, terms: &mut Terms) -> Term {
+        let mut same = Term::TRUE;
+        for &slot in self.levels.iter().flat_map(|level| &level.slots[1..]) {
+            let twin = terms.twin(slot);
+            let agree = terms.apply(crate::model::Op::Eq, &[slot, twin]);
+            same = terms.and(same, agree);
+        }
+        same
+    }
+}

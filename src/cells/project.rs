@@ -1,0 +1,203 @@
+//! Finds the cells that meet a set of conditions, without asking about cells one by one.
+//!
+//! Categories that no input or condition ties together are taken apart. Within a tied group they
+//! are taken in order, and what the choices so far say about the inputs still to come is all that
+//! is kept. Different choices that leave the same residue share the rest of the work.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::categories::Level;
+use super::eliminate::eliminate;
+use super::{CellSet, Combine, Diagram};
+use crate::solver::{Region, Solver, Study, Verdict};
+use crate::symbolic::{Term, Terms, Var};
+
+/// Inputs that categories and assumptions tie together.
+#[derive(Default)]
+struct Group {
+    levels: Vec<usize>,
+    assumptions: Vec<Term>,
+}
+
+pub(super) struct Projector {
+    ranges: Region,
+    /// Where the domain's own conditions end in any region made from it.
+    domain_mark: usize,
+    group_of: Vec<usize>,
+    groups: Vec<Group>,
+    /// For each input, the last level that reads it.
+    last_level: Vec<Option<usize>>,
+    /// By the levels still to take, and the residue.
+    known: FxHashMap<(Rc<[usize]>, usize, Vec<Term>), CellSet>,
+}
+
+impl Projector {
+    /// Also puts the levels in the diagram's order.
+    pub fn new(study: &mut Study, levels: Vec<Level>) -> (Vec<Level>, Self) {
+        let (domain, inputs) = (study.domain(), study.spec.inputs.len());
+        let assumptions = conditions(study.terms(), &domain, 0);
+        let terms = &mut study.solver.terms;
+        // A category that reads no input is filed under the one variable that is no input.
+        let mut reads = |parts: &[Term]| {
+            let vars: FxHashSet<Var> = parts.iter().flat_map(|&part| terms.support(part).to_vec()).collect();
+            if vars.is_empty() { vec![inputs] } else { vars.into_iter().collect::<Vec<Var>>() }
+        };
+        let levels: Vec<(Vec<Var>, Level)> = levels.into_iter().map(|level| (reads(&level.slots), level)).collect();
+        let assumed: Vec<Vec<Var>> = assumptions.iter().map(|&term| reads(&[term])).collect();
+        let mut tied = UnionFind::new(inputs + 1);
+        for vars in levels.iter().map(|(vars, _)| vars).chain(&assumed) {
+            vars.iter().for_each(|&var| _ = tied.union(vars[0], var));
+        }
+        let group_of = tied.into_labeling();
+        let mut groups: Vec<Group> = group_of.iter().map(|_| Group::default()).collect();
+        let mut last_level = vec![None; inputs + 1];
+        let levels = in_order(levels, &group_of).into_iter().enumerate().map(|(at, (vars, level))| {
+            groups[group_of[vars[0]]].levels.push(at);
+            vars.iter().for_each(|&var| last_level[var] = Some(at));
+            level
+        });
+        let levels = levels.collect();
+        for (vars, term) in assumed.iter().zip(assumptions) {
+            groups[group_of[vars[0]]].assumptions.push(term);
+        }
+        let (ranges, known) = (study.ranges(), FxHashMap::default());
+        (levels, Self { ranges, domain_mark: domain.mark(), group_of, groups, last_level, known })
+    }
+
+    pub fn all(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram) -> CellSet {
+        let clusters = (0..self.groups.len()).map(|group| (vec![group], Vec::new())).collect();
+        self.product(solver, levels, diagram, clusters)
+    }
+
+    /// The cells that meet the region, as far as the categories that it touches go.
+    pub fn touched(&mut self, solver: &mut Solver, region: &Region, levels: &[Level], diagram: &mut Diagram) -> CellSet {
+        if levels.is_empty() {
+            return CellSet::ALL;
+        }
+        let conditions = conditions(&mut solver.terms, region, self.domain_mark);
+        let supports: Vec<_> = conditions.iter().map(|&term| solver.terms.support(term)).collect();
+        let mut tied = UnionFind::new(self.groups.len());
+        for vars in &supports {
+            vars.iter().for_each(|&var| _ = tied.union(self.group_of[vars[0]], self.group_of[var]));
+        }
+        let mut clusters: BTreeMap<usize, (Vec<usize>, Vec<Term>)> = BTreeMap::new();
+        for (term, vars) in conditions.into_iter().zip(supports) {
+            let (groups, terms) = clusters.entry(tied.find_mut(self.group_of[vars[0]])).or_default();
+            groups.extend(vars.iter().map(|&var| self.group_of[var]));
+            terms.push(term);
+        }
+        self.product(solver, levels, diagram, clusters.into_values().collect())
+    }
+
+    /// Each cluster is some groups, and conditions on their inputs alone.
+    fn product(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram, clusters: Vec<(Vec<usize>, Vec<Term>)>) -> CellSet {
+        let mut parts = Vec::new();
+        for (mut groups, mut residue) in clusters {
+            groups.sort_unstable();
+            groups.dedup();
+            let mut order: Vec<usize> = groups.iter().flat_map(|&group| self.groups[group].levels.clone()).collect();
+            order.sort_unstable();
+            residue.extend(groups.iter().flat_map(|&group| &self.groups[group].assumptions));
+            parts.push(self.project(solver, levels, diagram, &order.into(), 0, residue));
+        }
+        parts.sort_by_key(|&part| std::cmp::Reverse(diagram.level(part)));
+        parts.into_iter().fold(CellSet::ALL, |rest, part| diagram.combine(Combine::Product, part, rest))
+    }
+
+    /// Some input is known to meet the residue.
+    fn project(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram, order: &Rc<[usize]>, taken: usize, mut residue: Vec<Term>) -> CellSet {
+        let Some(&level) = order.get(taken) else { return CellSet::ALL };
+        residue.sort_unstable();
+        let key = (order.clone(), taken, residue);
+        if let Some(&known) = self.known.get(&key) {
+            return known;
+        }
+        let so_far = solver.terms.all(key.2.iter().copied());
+        let mut children = Vec::new();
+        for &slot in &levels[level].slots {
+            let chosen = solver.terms.and(so_far, slot);
+            children.push(match self.residue(solver, chosen, level) {
+                Some(residue) => crate::deep(|| self.project(solver, levels, diagram, order, taken + 1, residue)),
+                None => CellSet::NONE,
+            });
+        }
+        crate::progress::advance(1);
+        *self.known.entry(key).or_insert(diagram.branch(level, children))
+    }
+
+    /// What a condition says about the inputs read after this level; `None` if it cannot hold.
+    fn residue(&mut self, solver: &mut Solver, condition: Term, level: usize) -> Option<Vec<Term>> {
+        let last_level = &self.last_level;
+        let is_live = |var: Var| last_level[var] > Some(level);
+        let mut simplest = |solver: &mut Solver, term| match self.ranges.with(solver, term, |region, solver| conditions(&mut solver.terms, region, 0)) {
+            Ok(parts) => Some(bearing_on(&mut solver.terms, parts, is_live)),
+            Err(Verdict::No) => None,
+            // The cell is kept, and the solver has noted that it gave up.
+            Err(_) => Some(Vec::new()),
+        };
+        let mut parts = simplest(solver, condition)?;
+        let mut dead: Vec<Var> = parts.iter().flat_map(|&part| solver.terms.support(part).to_vec()).filter(|&var| !is_live(var)).collect();
+        dead.sort_unstable();
+        dead.dedup();
+        for var in dead {
+            let terms = &mut solver.terms;
+            let (reading, others): (Vec<Term>, Vec<Term>) = parts.iter().partition(|&&part| terms.support(part).contains(&var));
+            let reading = terms.all(reading);
+            if let Some(without) = eliminate(terms, reading, var) {
+                let rest = terms.all(others.into_iter().chain([without]));
+                parts = simplest(solver, rest)?;
+            }
+        }
+        Some(parts)
+    }
+}
+
+fn conditions(terms: &mut Terms, region: &Region, mark: usize) -> Vec<Term> {
+    let (sets, ties) = region.since(mark);
+    let sets = sets.iter().map(|(var, set)| terms.within(*var, set));
+    sets.chain(ties).filter(|term| term.truth().is_none()).collect()
+}
+
+/// The conditions that are tied, directly or through each other, to a live input.
+fn bearing_on(terms: &mut Terms, mut waiting: Vec<Term>, is_live: impl Fn(Var) -> bool) -> Vec<Term> {
+    let (mut kept, mut reached) = (Vec::new(), FxHashSet::default());
+    loop {
+        let before = kept.len();
+        waiting.retain(|&term| {
+            let vars = terms.support(term);
+            let bears = vars.iter().any(|var| is_live(*var) || reached.contains(var));
+            if bears {
+                reached.extend(vars.iter().copied());
+                kept.push(term);
+            }
+            !bears
+        });
+        if kept.len() == before {
+            return kept;
+        }
+    }
+}
+
+/// Group by group; within one, always a category that brings in the fewest new inputs.
+fn in_order(levels: Vec<(Vec<Var>, Level)>, group_of: &[usize]) -> Vec<(Vec<Var>, Level)> {
+    let mut groups = indexmap::IndexMap::<usize, Vec<_>>::new();
+    for level in levels {
+        groups.entry(group_of[level.0[0]]).or_default().push(level);
+    }
+    let (mut ordered, mut is_read) = (Vec::new(), vec![false; group_of.len()]);
+    for mut waiting in groups.into_values() {
+        let news = |vars: &[Var], is_read: &[bool]| {
+            let new = vars.iter().filter(|&&var| !is_read[var]).count();
+            (new == vars.len(), new)
+        };
+        while let Some(next) = (0..waiting.len()).min_by_key(|&at| news(&waiting[at].0, &is_read)) {
+            waiting[next].0.iter().for_each(|&var| is_read[var] = true);
+            ordered.push(waiting.remove(next));
+        }
+    }
+    ordered
+}

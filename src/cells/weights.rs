@@ -1,0 +1,114 @@
+//! Counts and weighs sets of cells, in whole numbers over one common denominator.
+
+use dashu_base::Gcd;
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::diagram::Node;
+use super::{CellSet, Cells, Diagram};
+use crate::model::Number;
+
+/// Gives a cell with count n an nth of its weight, times a factor that is the same for all cells.
+pub(crate) struct Scale {
+    /// For each level, each slot's weight, and their sum.
+    levels: Vec<(Vec<UBig>, UBig)>,
+    /// The weight of every combination of slots at count 1.
+    whole: UBig,
+    /// A node's weight is taken over all levels, so a skipped level needs no correction.
+    known: FxHashMap<CellSet, UBig>,
+}
+
+fn least_common_multiple<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBig {
+    numbers.into_iter().fold(UBig::ONE, |multiple, number| number / (&multiple).gcd(number) * multiple)
+}
+
+impl Cells {
+    /// A scale for the choices' shares, and for any set whose counts are among those of `sharing`.
+    pub fn scale(&self, sharing: CellSet) -> Scale {
+        let weights = self.levels.iter().map(|level| {
+            let denominator = Number::from(least_common_multiple(level.shares.iter().map(Number::denominator)));
+            level.shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
+        });
+        let counts: Vec<UBig> = self.diagram.counts(sharing).into_iter().filter(|&count| count > 0).map(UBig::from).collect();
+        Scale::new(weights, least_common_multiple(&counts))
+    }
+}
+
+impl Scale {
+    fn new(weights: impl Iterator<Item = Vec<UBig>>, factor: UBig) -> Self {
+        let with_sum = |weights: Vec<UBig>| {
+            let sum = weights.iter().sum();
+            (weights, sum)
+        };
+        let levels: Vec<(Vec<UBig>, UBig)> = weights.map(with_sum).collect();
+        let whole = levels.iter().fold(factor, |whole, (_, sum)| whole * sum);
+        Self { levels, whole, known: FxHashMap::default() }
+    }
+
+    pub(super) fn counting(diagram: &Diagram) -> Self {
+        Self::new(diagram.arities.iter().map(|&arity| vec![UBig::ONE; arity]), UBig::ONE)
+    }
+
+    pub fn weigh(&mut self, diagram: &Diagram, set: CellSet) -> UBig {
+        if let Some(known) = self.known.get(&set) {
+            return known.clone();
+        }
+        let weight = match diagram.node(set) {
+            Node::Count(0) => UBig::ZERO,
+            Node::Count(count) => &self.whole / count,
+            Node::Branch { level, .. } => {
+                let sum: UBig = crate::deep(|| self.slot_weights(diagram, set, *level).into_iter().sum());
+                sum / &self.levels[*level].1
+            }
+        };
+        self.known.entry(set).or_insert(weight).clone()
+    }
+
+    /// In proportion to the weight that lies under each slot.
+    fn slot_weights(&mut self, diagram: &Diagram, set: CellSet, level: usize) -> Vec<UBig> {
+        let under = |slot| self.weigh(diagram, diagram.child(set, level, slot)) * &self.levels[level].0[slot];
+        (0..diagram.arities[level]).map(under).collect()
+    }
+
+    /// The weight of the set's cells that take each slot of each level.
+    pub(super) fn by_slot(&mut self, diagram: &Diagram, set: CellSet) -> Vec<Vec<UBig>> {
+        // For each node that a walk can stand at on this level, the share of all walks that do.
+        let mut reaching = FxHashMap::from_iter([(set, self.whole.clone())]);
+        let mut result = Vec::new();
+        for (level, &arity) in diagram.arities.iter().enumerate() {
+            let (mut next, mut weights) = (FxHashMap::<CellSet, UBig>::default(), vec![UBig::ZERO; arity]);
+            for (node, walks) in reaching {
+                for (slot, weight) in weights.iter_mut().enumerate() {
+                    let child = diagram.child(node, level, slot);
+                    let walks = &walks * &self.levels[level].0[slot] / &self.levels[level].1;
+                    *weight += &walks * self.weigh(diagram, child);
+                    *next.entry(child).or_default() += walks;
+                }
+            }
+            result.push(weights.into_iter().map(|weight| weight / &self.whole).collect());
+            reaching = next;
+        }
+        result
+    }
+
+    /// A cell of a set that is not empty, drawn by weight: the slot that it takes at each level.
+    pub fn draw(&mut self, diagram: &Diagram, mut set: CellSet, rng: &mut fastrand::Rng) -> Vec<usize> {
+        let take = |level| {
+            let slot = Self::pick(&self.slot_weights(diagram, set, level), rng);
+            set = diagram.child(set, level, slot);
+            slot
+        };
+        (0..diagram.arities.len()).map(take).collect()
+    }
+
+    /// A position, drawn by weight.
+    pub fn pick(weights: &[UBig], rng: &mut fastrand::Rng) -> usize {
+        let total: UBig = weights.iter().sum();
+        let (drawn, mut passed) = ((total * rng.u64(..)) >> 64, UBig::ZERO);
+        let is_past = |weight: &UBig| {
+            passed += weight;
+            passed > drawn
+        };
+        weights.iter().position(is_past).unwrap_or(0)
+    }
+}

@@ -1,0 +1,180 @@
+//! Asks the solver for runs of one version that do given things at its decisions. Runs that fault
+//! do not count.
+
+use std::rc::Rc;
+
+use super::{Aim, Formulas, Vector};
+use crate::diagnostic::Result;
+use crate::model::{DecisionId, Flavour, Op, Program, Value};
+use crate::solver::{Region, Study, Verdict};
+use crate::symbolic::{Encoding, Site, Term, Terms};
+
+pub(crate) struct Hunt<'a, 's> {
+    pub study: &'a mut Study<'s>,
+    pub version: usize,
+    pub program: &'s Program,
+    pub encoding: Rc<Encoding>,
+    /// The inputs that do not fault, or the verdict if none is known.
+    pub sound: Result<Region, Verdict>,
+    sound_twice: Option<Region>,
+    formulas: Vec<Option<Rc<[Formulas]>>>,
+}
+
+/// Inputs for the two halves of an independence pair, the true half first.
+pub(crate) type Pair = [(Vector, Vec<Value>); 2];
+
+impl<'a, 's> Hunt<'a, 's> {
+    pub fn new(study: &'a mut Study<'s>, version: usize) -> Result<Self> {
+        let (program, encoding) = (&study.spec.versions[version].program, study.encoding(version)?);
+        let (mut domain, no_fault) = (study.domain(), study.terms().not(encoding.faults));
+        let sound = match domain.add(&mut study.solver, no_fault) {
+            Verdict::Yes => Ok(domain),
+            verdict => Err(verdict),
+        };
+        Ok(Self { study, version, program, encoding, sound, sound_twice: None, formulas: vec![None; program.decisions.len()] })
+    }
+
+    pub fn terms(&mut self) -> &mut Terms {
+        self.study.terms()
+    }
+
+    /// As [`crate::solver::Solver::casually`].
+    pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.study.solver.casual, true);
+        let result = ask(self);
+        self.study.solver.casual = before;
+        result
+    }
+
+    /// One for each of the decision's sites.
+    pub fn formulas(&mut self, decision: DecisionId) -> Rc<[Formulas]> {
+        let (terms, logic) = (&mut self.study.solver.terms, &self.program.decisions[decision].logic);
+        let sites = self.encoding.sites_of[decision].iter().map(|&site| self.encoding.sites[site].clone());
+        self.formulas[decision].get_or_insert_with(|| sites.map(|site| Formulas::new(terms, logic, site)).collect()).clone()
+    }
+
+    /// That some evaluation of the decision is as `claim` says.
+    pub fn somewhere(&mut self, decision: DecisionId, claim: impl Fn(&mut Terms, &Formulas) -> Term) -> Term {
+        let (formulas, terms) = (self.formulas(decision), self.terms());
+        formulas.iter().fold(Term::FALSE, |any, at| {
+            let claimed = claim(terms, at);
+            let here = terms.and(at.site.reached, claimed);
+            terms.or(any, here)
+        })
+    }
+
+    /// That a run meets the aim; for independence, that it gives the half with this value.
+    pub fn meeting(&mut self, decision: DecisionId, aim: Aim, half: bool) -> Term {
+        self.somewhere(decision, |terms, at| aim.claim(terms, at, half))
+    }
+
+    pub fn find(&mut self, condition: Term) -> Result<Vec<Value>, Verdict> {
+        self.sound.as_mut().map_err(|verdict| *verdict)?.find(&mut self.study.solver, condition)
+    }
+
+    pub fn allows(&mut self, condition: Term) -> Verdict {
+        self.sound.as_mut().map_or_else(|verdict| *verdict, |sound| sound.allows(&mut self.study.solver, condition))
+    }
+
+    /// An evaluation that is as `claim` says, with as many of the conditions' `wishes` as come easily.
+    pub fn evaluation(
+        &mut self,
+        decision: DecisionId,
+        flavour: Flavour,
+        claim: impl Fn(&mut Terms, &Formulas) -> Term,
+        wishes: &[(usize, bool)],
+    ) -> Result<Vector, Verdict> {
+        let (anywhere, formulas) = (self.somewhere(decision, &claim), self.formulas(decision));
+        let logic = &self.program.decisions[decision].logic;
+        let sound = self.sound.as_mut().map_err(|verdict| *verdict)?;
+        let found = sound.with(&mut self.study.solver, anywhere, |region, solver| {
+            let (at, here) = formulas.iter().find_map(|at| {
+                let claimed = claim(&mut solver.terms, at);
+                let here = solver.terms.and(at.site.reached, claimed);
+                (formulas.len() == 1 || solver.terms.holds(here, region.witness())).then_some((at, here))
+            })?;
+            if !wishes.is_empty() {
+                region.add(solver, here);
+            }
+            for &(condition, value) in wishes {
+                let wish = at.agrees(&mut solver.terms, condition, value);
+                solver.casually(|solver| region.add(solver, wish));
+            }
+            Some(at.read(&solver.terms, logic, region.witness(), flavour == Flavour::UniqueCause))
+        });
+        found?.ok_or(Verdict::Unknown)
+    }
+
+    /// An independence pair, if there is any. Both halves are sought at once, so `No` is a proof.
+    pub fn pair(&mut self, decision: DecisionId, condition: usize, flavour: Flavour) -> Result<Pair, Verdict> {
+        let halves = [true, false].map(|half| {
+            let meeting = self.meeting(decision, Aim::Independence(condition), half);
+            self.allows(meeting)
+        });
+        if let Some(&verdict) = [Verdict::No, Verdict::Unknown].iter().find(|verdict| halves.contains(verdict)) {
+            return Err(verdict);
+        }
+        let either = self.any_site(decision);
+        let demands = pair_demands(self.terms(), &either, condition, flavour);
+        let demand = self.terms().all(demands.into_iter().map(|(_, demand)| demand));
+        let mut both = match self.sound_twice.take() {
+            Some(both) => both,
+            None => self.sound.clone()?.with_twin(self.study.terms()),
+        };
+        let found = both.find(&mut self.study.solver, demand);
+        self.sound_twice = Some(both);
+        let (found, inputs) = (found?, self.study.spec.inputs.len());
+        let logic = &self.program.decisions[decision].logic;
+        Ok([&found[..=inputs], &found[inputs + 1..]].map(|run| {
+            (either.read(&self.study.solver.terms, logic, run, flavour == Flavour::UniqueCause), run[..inputs].to_vec())
+        }))
+    }
+
+    /// The decision's sites as one, chosen among by the selector. It has at least one.
+    pub(super) fn any_site(&mut self, decision: DecisionId) -> Formulas {
+        let terms = &mut self.study.solver.terms;
+        let sites = self.encoding.sites_of[decision].iter().map(|&site| &self.encoding.sites[site]);
+        let mut merged: Site = self.encoding.sites[self.encoding.sites_of[decision][0]].clone();
+        for (number, site) in sites.enumerate().skip(1) {
+            let number = terms.number(number);
+            let chosen = terms.apply(Op::Eq, &[terms.var(terms.input_count()), number]);
+            let own = [&site.reached, &site.outcome].into_iter().chain(&site.values).chain(&site.undefined);
+            let parts = [&mut merged.reached, &mut merged.outcome].into_iter().chain(&mut merged.values).chain(&mut merged.undefined);
+            parts.zip(own).for_each(|(part, &own)| *part = terms.select(chosen, own, *part));
+        }
+        Formulas::new(terms, &self.program.decisions[decision].logic, merged)
+    }
+}
+
+impl Aim {
+    pub(super) fn claim(self, terms: &mut Terms, at: &Formulas, half: bool) -> Term {
+        match self {
+            Self::Outcome(value) => terms.is(at.site.outcome, value),
+            Self::Value(condition, value) => at.takes(terms, condition, value),
+            Self::Independence(condition) => at.shows(terms, condition, half),
+        }
+    }
+}
+
+/// What a pair asks of two runs: that they show the condition, and then that they agree on each
+/// other condition, which is named.
+pub(super) fn pair_demands(terms: &mut Terms, at: &Formulas, condition: usize, flavour: Flavour) -> Vec<(Option<usize>, Term)> {
+    let [first, second] = [true, false].map(|half| {
+        let shows = at.shows(terms, condition, half);
+        terms.and(at.site.reached, shows)
+    });
+    let second = terms.twin(second);
+    let mut demands = vec![(None, terms.and(first, second))];
+    for other in (0..at.evaluated.len()).filter(|&other| other != condition) {
+        let exempt = match flavour {
+            Flavour::UniqueCause => at.site.undefined[other],
+            Flavour::ShortCircuit if other < condition => terms.not(at.evaluated[other]),
+            _ => continue,
+        };
+        let (value, twin_exempt) = (at.site.values[other], terms.twin(exempt));
+        let twin_value = terms.twin(value);
+        let equal = terms.apply(Op::Eq, &[value, twin_value]);
+        demands.push((Some(other), terms.any([exempt, twin_exempt, equal])));
+    }
+    demands
+}

@@ -1,0 +1,19 @@
+//! The criteria and their goals: which a suite meets, which an input could meet, and which none can.
+
+mod assess;
+mod criterion;
+mod formulas;
+mod goals;
+mod hunt;
+mod reasons;
+mod tally;
+mod vector;
+
+pub(crate) use assess::{Finding, Status, assess};
+pub use criterion::Criterion;
+pub(crate) use criterion::Standard;
+pub(crate) use formulas::Formulas;
+pub(crate) use goals::{Aim, Goal, goals_of};
+pub(crate) use hunt::Hunt;
+pub(crate) use tally::{Recorder, Tally};
+pub(crate) use vector::Vector;

@@ -1,0 +1,147 @@
+//! Finds inputs that meet conditions, or proves that there are none. Our terms go in and our
+//! values come out; every answer of Z3 is checked against the terms before it is believed.
+
+mod conflict;
+mod polish;
+mod region;
+mod repair;
+mod study;
+mod z3;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use self::z3::{Effort, Z3};
+use crate::model::Value;
+use crate::symbolic::{Term, Terms, ValueSet, Var};
+
+pub(crate) use self::z3::version as z3_version;
+pub(crate) use region::Region;
+pub(crate) use study::Study;
+
+/// Larger questions seldom come again.
+const MAX_REMEMBERED: usize = 96;
+
+/// Whether some input meets a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Yes,
+    No,
+    /// The solver gave up, or knows only of values that cannot be written down.
+    Unknown,
+}
+
+/// Constraints that share variables with each other and with no other constraint.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Component {
+    /// In order, each with the values left to it.
+    vars: Vec<(Var, ValueSet)>,
+    /// In order.
+    constraints: Vec<Term>,
+}
+
+/// A value for each variable of a component, or the reason that there is none.
+type Answer = Result<Rc<[Value]>, Verdict>;
+
+pub(crate) struct Solver {
+    pub terms: Terms,
+    /// How many questions were left undecided.
+    pub gave_up: usize,
+    /// Set while asking what it would merely be nice to know: the effort is brief, and giving up is
+    /// not counted.
+    pub casual: bool,
+    z3: Z3,
+    answers: FxHashMap<Component, Answer>,
+    polished: FxHashMap<Component, Rc<[Value]>>,
+    /// Sets of constraints that used up the time. Nothing that includes one gets as long again.
+    too_hard: Vec<Vec<Term>>,
+}
+
+impl Solver {
+    pub fn new(terms: Terms, timeout: Duration) -> Self {
+        Self {
+            terms,
+            gave_up: 0,
+            casual: false,
+            z3: Z3::new(timeout),
+            answers: FxHashMap::default(),
+            polished: FxHashMap::default(),
+            too_hard: Vec::new(),
+        }
+    }
+
+    /// Runs questions whose answers only improve a result that is right without them.
+    pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.casual, true);
+        let result = ask(self);
+        self.casual = before;
+        result
+    }
+
+    /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot be.
+    fn solve(&mut self, component: Component, values: &mut [Value]) -> Verdict {
+        let answer = match self.answers.get(&component) {
+            Some(answer) => answer.clone(),
+            None => self.ask(&component, values),
+        };
+        let verdict = match &answer {
+            Ok(found) => {
+                component.assign(found, values);
+                Verdict::Yes
+            }
+            Err(verdict) => *verdict,
+        };
+        if verdict == Verdict::Unknown && self.casual {
+            return verdict;
+        }
+        self.gave_up += usize::from(verdict == Verdict::Unknown);
+        if component.constraints.len() + component.vars.len() <= MAX_REMEMBERED {
+            self.answers.entry(component).or_insert(answer);
+        }
+        verdict
+    }
+
+    fn ask(&mut self, component: &Component, values: &mut [Value]) -> Answer {
+        match repair::search(&mut self.terms, component, values) {
+            Verdict::Yes => return Ok(component.read(values)),
+            Verdict::No => return Err(Verdict::No),
+            Verdict::Unknown => {}
+        }
+        let includes = |hard: &Vec<Term>| hard.iter().all(|term| component.constraints.binary_search(term).is_ok());
+        let effort = if self.casual || self.too_hard.iter().any(includes) { Effort::Brief } else { Effort::Full };
+        let answer = self.z3.solve(&mut self.terms, component, values, effort);
+        if effort == Effort::Full && answer == Err(Verdict::Unknown) {
+            self.too_hard.push(component.constraints.clone());
+        }
+        answer
+    }
+}
+
+impl Component {
+    fn read(&self, values: &[Value]) -> Rc<[Value]> {
+        self.vars.iter().map(|&(var, _)| values[var].clone()).collect()
+    }
+
+    fn assign(&self, found: &[Value], values: &mut [Value]) {
+        for (&(var, _), value) in self.vars.iter().zip(found) {
+            values[var] = value.clone();
+        }
+    }
+
+    fn set_of(&self, var: Var) -> &ValueSet {
+        &self.vars[self.vars.partition_point(|&(known, _)| known < var)].1
+    }
+
+    fn first_broken(&self, terms: &Terms, values: &[Value]) -> Option<Term> {
+        let mut known = FxHashMap::default();
+        let mut newest_first = self.constraints.iter().rev().copied();
+        newest_first.find(|&term| !terms.evaluate(term, values, &mut known).is_true())
+    }
+
+    fn is_met(&self, terms: &Terms, values: &[Value]) -> bool {
+        let allowed = |(var, set): &(Var, ValueSet)| terms.variables[*var].axis.holds(set, &values[*var]);
+        self.vars.iter().all(allowed) && self.first_broken(terms, values).is_none()
+    }
+}

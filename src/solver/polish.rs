@@ -1,0 +1,138 @@
+//! Turns any values that meet a component into ones that a person would choose.
+
+use rustc_hash::FxHashMap;
+
+use super::repair::{candidates, room};
+use super::{Component, MAX_REMEMBERED, Solver, Verdict};
+use crate::model::{Number, Op, Value, power_of_ten};
+use crate::symbolic::{Axis, Plainness, Term, ValueSet, Var};
+
+/// A value this close to the plainest of its own set is left alone.
+const PLAIN_DISTANCE: i32 = 10;
+/// Variables given a search of their own, in one component.
+const MAX_SEARCHED: usize = 12;
+
+impl Solver {
+    /// `values` meet the component before and after.
+    pub(super) fn polish(&mut self, component: Component, values: &mut [Value]) {
+        if let Some(known) = self.polished.get(&component) {
+            return component.assign(known, values);
+        }
+        let mut ties: FxHashMap<Var, Vec<Term>> = FxHashMap::default();
+        for &term in &component.constraints {
+            self.terms.support(term).iter().for_each(|&var| ties.entry(var).or_default().push(term));
+        }
+        self.slide_all(&component, &ties, values);
+        let mut settled = component.clone();
+        let mut searches = 0..MAX_SEARCHED;
+        for at in 0..component.vars.len() {
+            if self.is_odd(&component.vars[at], values) && searches.next().is_some() {
+                self.casually(|solver| solver.search_plainer(&mut settled, at, values));
+                self.slide_all(&settled, &ties, values);
+            }
+        }
+        if component.constraints.len() + component.vars.len() <= MAX_REMEMBERED {
+            let found = component.read(values);
+            self.polished.insert(component, found);
+        }
+    }
+
+    fn slide_all(&mut self, component: &Component, ties: &FxHashMap<Var, Vec<Term>>, values: &mut [Value]) {
+        for _ in 0..3 {
+            let slid = component.vars.iter().filter(|(var, set)| self.slide(*var, set, &ties[var], values));
+            if slid.count() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Moves one variable to the plainest value that the others allow. Returns whether it moved.
+    fn slide(&mut self, var: Var, set: &ValueSet, ties: &[Term], values: &mut [Value]) -> bool {
+        let before = values[var].clone();
+        let axis = self.terms.variables[var].axis.clone();
+        if axis.plainest(set).as_ref() == Some(&before) {
+            return false;
+        }
+        if let Some(plainest) = room(&mut self.terms, var, set, ties, values).and_then(|room| axis.plainest(&room)) {
+            values[var] = plainest;
+            return values[var] != before;
+        }
+        let mut options = candidates(&self.terms, var, set, ties[0]);
+        options.extend(roundings(&axis, &before).filter(|value| axis.holds(set, value)));
+        let current = Plainness::of(&before);
+        options.retain(|option| Plainness::of(option) < current);
+        options.sort_by_cached_key(Plainness::of);
+        for option in options {
+            values[var] = option;
+            let mut known = FxHashMap::default();
+            if ties.iter().all(|&term| self.terms.evaluate(term, values, &mut known).is_true()) {
+                return true;
+            }
+        }
+        values[var] = before;
+        false
+    }
+
+    fn is_odd(&self, (var, set): &(Var, ValueSet), values: &[Value]) -> bool {
+        let axis = &self.terms.variables[*var].axis;
+        let Some(best) = axis.plainest(set).filter(|_| *axis != Axis::Text) else { return false };
+        let (best, own) = (Plainness::of(&best), Plainness::of(&values[*var]));
+        let is_tiny = own.size < power_of_ten(-3) && own.fineness > best.fineness;
+        is_tiny || own.fineness > best.fineness.max(1) || own.size > best.size + Number::from(PLAIN_DISTANCE)
+    }
+
+    /// Asks for a solution with this variable near its plainest value, in ever wider windows, and
+    /// keeps the variable there from then on.
+    fn search_plainer(&mut self, component: &mut Component, at: usize, values: &mut [Value]) {
+        let (var, set) = component.vars[at].clone();
+        let axis = self.terms.variables[var].axis.clone();
+        let centre = axis.plainest(&set).and_then(|value| value.exact()).unwrap_or_default();
+        let before = component.read(values);
+        let own = Plainness::of(&values[var]);
+        let distance = dashu_base::Abs::abs(values[var].exact().unwrap_or_default() - &centre);
+        let windows = [(1, 0), (1, 2), (2, 0), (3, 0), (3, 2), (4, 0), (6, 0), (6, 4)];
+        for (reach, places) in windows.map(|(digits, places)| (power_of_ten(digits), places)) {
+            let is_finer = own.fineness > 2 * places as usize;
+            let on_grid = self.on_grid(var, places);
+            if !is_finer && distance <= reach || places > 0 && (axis.step() == Some(Number::ONE)) != matches!(axis, Axis::Floats(_)) {
+                continue;
+            }
+            let window = axis.from(&(&centre - &reach), true).intersection(&axis.from(&(&centre + reach), false).complement());
+            let mut narrower = component.clone();
+            narrower.vars[at].1 = set.intersection(&window);
+            narrower.constraints.extend(on_grid);
+            narrower.constraints.sort_unstable();
+            axis.plainest(&narrower.vars[at].1).into_iter().for_each(|start| values[var] = start);
+            let verdict = self.solve(narrower, values);
+            if verdict == Verdict::Yes && Plainness::of(&values[var]) < own {
+                component.vars[at].1 = set.intersection(&window);
+                return;
+            }
+            component.assign(&before, values);
+            if verdict == Verdict::Unknown {
+                return;
+            }
+        }
+    }
+
+    /// That an exact variable has at most this many places, where its type does not say so.
+    fn on_grid(&mut self, var: Var, places: i32) -> Option<Term> {
+        let terms = &mut self.terms;
+        matches!(terms.variables[var].axis, Axis::Dense | Axis::Grid(_)).then_some(())?;
+        let scale = terms.number(power_of_ten(places));
+        let scaled = terms.apply(Op::Mul, &[terms.var(var), scale]);
+        let whole = terms.apply(Op::Floor, &[scaled]);
+        Some(terms.apply(Op::Eq, &[whole, scaled])).filter(|term| term.truth().is_none())
+    }
+}
+
+/// The value cut to one, two and three digits and to a few places, on each side.
+fn roundings<'a>(axis: &'a Axis, value: &Value) -> impl Iterator<Item = Value> + 'a {
+    value.exact().into_iter().flat_map(move |number| {
+        let digits = dashu_base::UnsignedAbs::unsigned_abs(number.trunc()).to_string().len() as i32;
+        [digits - 1, digits - 2, digits - 3, 0, -1, -2, -3, -6].into_iter().flat_map(move |exponent| {
+            let steps = &number / power_of_ten(exponent);
+            [steps.floor(), steps.ceil()].map(|steps| axis.near(&(Number::from(steps) * power_of_ten(exponent))))
+        })
+    })
+}

@@ -1,0 +1,245 @@
+//! A set of inputs that is never empty: a conjunction of conditions, with one input that meets them.
+//!
+//! A condition on one variable narrows that variable's set of values. The solver is asked only when
+//! the input in hand breaks a condition on several, and then only about the variables tied to it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::repair::{draw, room};
+use super::{Component, Solver, Verdict};
+use crate::model::{Op, Value};
+use crate::symbolic::{MAX_INTRICACY, Term, Terms, ValueSet, Var};
+
+#[derive(Clone)]
+enum Change {
+    Narrowed(Var, ValueSet),
+    Tied(Term),
+    /// The witness had this value before.
+    Moved(Var, Value),
+}
+
+#[derive(Clone)]
+pub(crate) struct Region {
+    sets: Vec<ValueSet>,
+    /// For each variable, the conditions that read it and are not held as a set.
+    ties: Vec<Vec<Term>>,
+    tied: FxHashSet<Term>,
+    witness: Vec<Value>,
+    trail: Vec<Change>,
+}
+
+impl Region {
+    /// Every input within its type and range; none of those may be empty.
+    pub(super) fn unconstrained(terms: &Terms) -> Self {
+        let (tied, trail) = (FxHashSet::default(), Vec::new());
+        let run = &terms.variables[..=terms.input_count()];
+        let witness = run.iter().map(|each| each.axis.plainest(&each.span).unwrap_or_else(|| each.ty.zero())).collect();
+        let sets = run.iter().map(|each| each.span.clone()).collect();
+        Self { sets, ties: vec![Vec::new(); run.len()], tied, witness, trail }
+    }
+
+    /// Takes in a second run, under the same conditions as the first.
+    pub fn with_twin(mut self, terms: &mut Terms) -> Self {
+        self.sets.extend_from_within(..);
+        self.witness.extend_from_within(..);
+        self.ties.resize(self.sets.len(), Vec::new());
+        for term in self.since(0).1 {
+            let twin = terms.twin(term);
+            self.tie(terms, twin);
+        }
+        self
+    }
+
+    /// A value for each variable, meeting every condition.
+    pub fn witness(&self) -> &[Value] {
+        &self.witness
+    }
+
+    pub fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Drops the conditions added since the mark, and takes back the witness of that time.
+    pub fn undo(&mut self, terms: &mut Terms, mark: usize) {
+        for change in self.trail.drain(mark..).rev() {
+            match change {
+                Change::Narrowed(var, before) => self.sets[var] = before,
+                Change::Moved(var, before) => self.witness[var] = before,
+                Change::Tied(term) => {
+                    self.tied.remove(&term);
+                    terms.support(term).iter().for_each(|&var| _ = self.ties[var].pop());
+                }
+            }
+        }
+    }
+
+    /// The value that a condition plainly has throughout the region.
+    pub fn settles(&self, terms: &mut Terms, term: Term) -> Option<bool> {
+        if let Some((var, set)) = terms.as_set(term) {
+            return self.sets[var].lies_in(&set);
+        }
+        term.truth().or_else(|| [true, false].into_iter().find(|&value| self.tied.contains(&terms.is(term, value))))
+    }
+
+    /// Narrows the region by a condition. Unless the verdict is `Yes`, it stays as it was.
+    pub fn add(&mut self, solver: &mut Solver, term: Term) -> Verdict {
+        let mark = self.mark();
+        let verdict = match self.record(&mut solver.terms, term) {
+            true => self.mend_witness(solver, mark),
+            false => Verdict::No,
+        };
+        if verdict != Verdict::Yes {
+            self.undo(&mut solver.terms, mark);
+        }
+        verdict
+    }
+
+    /// Whether some input of the region meets the condition.
+    pub fn allows(&mut self, solver: &mut Solver, term: Term) -> Verdict {
+        self.with(solver, term, |_, _| ()).err().unwrap_or(Verdict::Yes)
+    }
+
+    /// Plain values that meet the region and the condition, or the verdict if there are none.
+    pub fn find(&mut self, solver: &mut Solver, term: Term) -> Result<Vec<Value>, Verdict> {
+        self.with(solver, term, |region, solver| region.example(solver))
+    }
+
+    /// Plain values for the inputs, meeting every condition. A region over two runs gives a value
+    /// for every variable.
+    pub fn example(&self, solver: &mut Solver) -> Vec<Value> {
+        let mut values = self.witness.clone();
+        let mut done = vec![false; values.len()];
+        for var in 0..values.len() {
+            if self.ties[var].is_empty() {
+                let plainest = solver.terms.variables[var].axis.plainest(&self.sets[var]);
+                plainest.into_iter().for_each(|value| values[var] = value);
+            } else if !done[var] {
+                let component = self.component(&mut solver.terms, var);
+                component.vars.iter().for_each(|&(var, _)| done[var] = true);
+                solver.polish(component, &mut values);
+            }
+        }
+        if values.len() < solver.terms.variables.len() {
+            values.truncate(solver.terms.input_count());
+        }
+        values
+    }
+
+    /// The witness with each input in turn moved at random, as far as the others let it.
+    pub fn sample(&self, terms: &mut Terms, rng: &mut fastrand::Rng) -> Vec<Value> {
+        let mut values = self.witness[..terms.input_count()].to_vec();
+        for var in 0..values.len() {
+            let free = room(terms, var, &self.sets[var], &self.ties[var], &values);
+            if let Some(value) = free.and_then(|free| draw(terms, var, &free, rng)) {
+                values[var] = value;
+            }
+        }
+        values
+    }
+
+    /// Runs `work` on the part of the region that meets a condition, if there is known to be one.
+    pub fn with<T>(&mut self, solver: &mut Solver, term: Term, work: impl FnOnce(&mut Self, &mut Solver) -> T) -> Result<T, Verdict> {
+        let mark = self.mark();
+        match self.add(solver, term) {
+            Verdict::Yes => {
+                let result = work(self, solver);
+                self.undo(&mut solver.terms, mark);
+                Ok(result)
+            }
+            verdict => Err(verdict),
+        }
+    }
+
+    /// The conditions added since the mark, in their simplest form: each narrowed variable's set,
+    /// and each other condition.
+    pub fn since(&self, mark: usize) -> (Vec<(Var, ValueSet)>, Vec<Term>) {
+        let (mut sets, mut ties) = (indexmap::IndexMap::new(), Vec::new());
+        for change in &self.trail[mark..] {
+            match change {
+                Change::Narrowed(var, _) => _ = sets.entry(*var).or_insert_with(|| self.sets[*var].clone()),
+                Change::Tied(term) => ties.push(*term),
+                Change::Moved(..) => {}
+            }
+        }
+        (sets.into_iter().collect(), ties)
+    }
+
+    /// Returns false on a plain contradiction.
+    fn record(&mut self, terms: &mut Terms, term: Term) -> bool {
+        let (mut waiting, mut met) = (vec![term], FxHashSet::default());
+        while let Some(next) = waiting.pop() {
+            match self.settles(terms, next) {
+                Some(true) => continue,
+                Some(false) => return false,
+                None => {}
+            }
+            if let Some((var, set)) = terms.as_set(next) {
+                let narrowed = self.sets[var].intersection(&set);
+                if narrowed.intricacy() <= MAX_INTRICACY {
+                    self.trail.push(Change::Narrowed(var, std::mem::replace(&mut self.sets[var], narrowed)));
+                    continue;
+                }
+            } else if let Some(&[a, b]) = terms.args_of(next, Op::And) {
+                waiting.extend([b, a].into_iter().filter(|&part| met.insert(part)));
+                continue;
+            }
+            self.tie(terms, next);
+        }
+        true
+    }
+
+    fn tie(&mut self, terms: &mut Terms, term: Term) {
+        self.tied.insert(term);
+        terms.support(term).iter().for_each(|&var| self.ties[var].push(term));
+        self.trail.push(Change::Tied(term));
+    }
+
+    fn mend_witness(&mut self, solver: &mut Solver, mark: usize) -> Verdict {
+        let mut doubtful = Vec::new();
+        for at in mark..self.trail.len() {
+            match self.trail[at] {
+                Change::Moved(..) => {}
+                Change::Tied(term) => doubtful.push(term),
+                Change::Narrowed(var, _) => {
+                    let (axis, set) = (&solver.terms.variables[var].axis, &self.sets[var]);
+                    if !axis.holds(set, &self.witness[var]) {
+                        let Some(value) = axis.plainest(set) else { return Verdict::No };
+                        self.trail.push(Change::Moved(var, std::mem::replace(&mut self.witness[var], value)));
+                        doubtful.extend(&self.ties[var]);
+                    }
+                }
+            }
+        }
+        let (mut known, mut undecided) = (FxHashMap::default(), FxHashSet::default());
+        for term in doubtful {
+            if undecided.contains(&term) || solver.terms.evaluate(term, &self.witness, &mut known).is_true() {
+                continue;
+            }
+            let var = solver.terms.support(term)[0];
+            let component = self.component(&mut solver.terms, var);
+            self.trail.extend(component.vars.iter().map(|&(var, _)| Change::Moved(var, self.witness[var].clone())));
+            let constraints = component.constraints.clone();
+            match solver.solve(component, &mut self.witness) {
+                Verdict::Yes => known.clear(),
+                Verdict::No => return Verdict::No,
+                Verdict::Unknown => undecided.extend(constraints),
+            }
+        }
+        if undecided.is_empty() { Verdict::Yes } else { Verdict::Unknown }
+    }
+
+    fn component(&self, terms: &mut Terms, start: Var) -> Component {
+        let (mut vars, mut constraints) = (FxHashSet::from_iter([start]), FxHashSet::default());
+        let mut waiting = vec![start];
+        while let Some(var) = waiting.pop() {
+            for &term in self.ties[var].iter().filter(|&&term| constraints.insert(term)) {
+                waiting.extend(terms.support(term).iter().filter(|&&var| vars.insert(var)));
+            }
+        }
+        let mut vars: Vec<(Var, ValueSet)> = vars.into_iter().map(|var| (var, self.sets[var].clone())).collect();
+        let mut constraints: Vec<Term> = constraints.into_iter().collect();
+        vars.sort_unstable_by_key(|&(var, _)| var);
+        constraints.sort_unstable();
+        Component { vars, constraints }
+    }
+}

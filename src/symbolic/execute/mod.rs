@@ -1,0 +1,166 @@
+//! Runs checked code on symbols, down every path at once. It mirrors the evaluator.
+
+mod expressions;
+mod statements;
+
+use std::rc::Rc;
+
+use super::control::{Events, Frame, Guard, Path, State, join};
+use super::{Comparison, Encoding, Ending, EventKind, Site, Term, Terms};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::model::{ExprId, Fault, Predicate, Program, Spec};
+
+pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: usize) -> Result<Encoding> {
+    let encoding = Executor::new(terms, &spec.versions[version].program).version(spec, version);
+    refuse_overgrown(terms, spec, spec.versions[version].span)?;
+    Ok(encoding)
+}
+
+/// The version as it would be if one Boolean expression gave the opposite answer.
+pub(crate) fn encode_flipped(terms: &mut Terms, spec: &Spec, version: usize, expr: ExprId) -> Encoding {
+    let executor = Executor::new(terms, &spec.versions[version].program);
+    Executor { flipped: Some(expr), ..executor }.version(spec, version)
+}
+
+/// That the predicate is true, without a fault or an error.
+pub(crate) fn encode_predicate(terms: &mut Terms, spec: &Spec, predicate: &Predicate) -> Result<Term> {
+    let mut executor = Executor::new(terms, &spec.domain);
+    let (value, undefined) = executor.framed(|executor| executor.value(predicate.expr));
+    refuse_overgrown(terms, spec, predicate.span)?;
+    Ok(terms.without(value.unwrap_or(Term::FALSE), undefined))
+}
+
+fn refuse_overgrown(terms: &Terms, spec: &Spec, span: Span) -> Result<()> {
+    if !terms.overgrown {
+        return Ok(());
+    }
+    Err(Diagnostic::error("a value here can pass the limit of a million bits")
+        .at(&spec.sources, span)
+        .help("multiply or join fewer times, or use a sized type such as `i64`")
+        .into())
+}
+
+struct Executor<'a> {
+    terms: &'a mut Terms,
+    program: &'a Program,
+    flipped: Option<ExprId>,
+    state: State,
+    guard: Guard,
+    frame: Frame,
+    events: Events,
+    sites: Vec<Site>,
+    comparisons: Vec<Comparison>,
+    /// Each `error`, with its [`Guard::run`] and its [`Ending::kind`].
+    errors: Vec<(Path, usize)>,
+}
+
+impl<'a> Executor<'a> {
+    fn new(terms: &'a mut Terms, program: &'a Program) -> Self {
+        let inputs = (0..terms.input_count()).map(|var| Some(terms.var(var))).collect();
+        Self {
+            terms,
+            program,
+            flipped: None,
+            state: State { globals: Rc::new(inputs), locals: Rc::default() },
+            guard: Guard::START,
+            frame: Frame::default(),
+            events: Events::default(),
+            sites: Vec::new(),
+            comparisons: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    fn version(mut self, spec: &Spec, version: usize) -> Encoding {
+        for &initialiser in &self.program.initialisers {
+            let value = self.value(initialiser);
+            Rc::make_mut(&mut self.state.globals).push(value);
+        }
+        let start = self.path(None);
+        self.body(spec.versions[version].body, Vec::new());
+        let returns = std::mem::take(&mut self.frame.returns).into_iter().map(|path| {
+            let kind = if path.value.is_some() { Ending::VALUE } else { Ending::NOTHING };
+            (path, kind)
+        });
+        let mut exits: Vec<(Path, usize)> = self.errors.drain(..).chain(returns).collect();
+        if exits.is_empty() {
+            exits.push((start, Ending::NOTHING));
+        }
+        let (ending, exit) = self.ending(spec, &exits);
+        let mut sites_of = vec![Vec::new(); self.program.decisions.len()];
+        for (index, site) in self.sites.iter().enumerate() {
+            sites_of[site.decision].push(index);
+        }
+        self.events.close_scope(0);
+        let faults = self.terms.any(self.frame.faults);
+        Encoding { events: self.events.all, sites: self.sites, sites_of, comparisons: self.comparisons, faults, ending, exit }
+    }
+
+    fn ending(&mut self, spec: &Spec, exits: &[(Path, usize)]) -> (Ending, Term) {
+        let mut over_exits = |part: &dyn Fn(&mut Terms, usize) -> Option<Term>| {
+            exits.iter().enumerate().rev().fold(None, |rest, (at, (path, _))| {
+                let here = part(self.terms, at);
+                join(self.terms, path.when, here, rest)
+            })
+        };
+        let outputs = (spec.inputs.len()..)
+            .take(spec.outputs.len())
+            .filter_map(|global| over_exits(&|_, at| exits[at].0.state.globals[global]))
+            .collect();
+        let value = over_exits(&|_, at| exits[at].0.value);
+        let kind = over_exits(&|terms, at| Some(terms.number(exits[at].1))).unwrap_or(Term::FALSE);
+        let exit = over_exits(&|terms, at| Some(terms.number(at))).unwrap_or(Term::FALSE);
+        (Ending { kind, value, outputs }, exit)
+    }
+
+    fn path(&self, value: Option<Term>) -> Path {
+        Path { when: self.guard.frame, value, state: self.state.clone() }
+    }
+
+    fn narrow(&mut self, by: Term) {
+        self.guard.narrow(self.terms, by);
+    }
+
+    fn exclude(&mut self, case: Term) {
+        let other = self.terms.not(case);
+        self.narrow(other);
+    }
+
+    /// Runs `code` where `test` holds, and puts the guard back. Also gives the condition under
+    /// which a run that enters comes out at the end.
+    fn under<T>(&mut self, test: Term, code: impl FnOnce(&mut Self) -> T) -> (T, Term) {
+        let (before, scope) = (self.guard, self.events.open_scope());
+        self.narrow(test);
+        self.guard.scope = Term::TRUE;
+        let result = crate::deep(|| code(self));
+        self.events.close_scope(scope);
+        (result, std::mem::replace(&mut self.guard, before).scope)
+    }
+
+    /// Runs a call or a condition. Also gives the condition under which it faults or raises an
+    /// error, once entered.
+    fn framed<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> (T, Term) {
+        let outer = std::mem::take(&mut self.frame);
+        let (result, _) = self.under(Term::TRUE, |executor| {
+            executor.guard.frame = Term::TRUE;
+            code(executor)
+        });
+        let inner = std::mem::replace(&mut self.frame, outer);
+        let (faults, errors) = (self.terms.any(inner.faults), self.terms.any(inner.errors));
+        for (when, list) in [(faults, &mut self.frame.faults), (errors, &mut self.frame.errors)] {
+            list.extend(Some(self.terms.and(self.guard.frame, when)).filter(|&when| when != Term::FALSE));
+        }
+        self.exclude(errors);
+        (result, self.terms.or(faults, errors))
+    }
+
+    fn fault(&mut self, when: Term, fault: Fault, span: Span) {
+        if when == Term::FALSE || self.guard.is_dead() {
+            return;
+        }
+        self.frame.faults.push(self.terms.and(self.guard.frame, when));
+        if self.guard.run != Term::FALSE {
+            self.events.push(self.guard.run, EventKind::Fault { when, fault, span });
+        }
+    }
+}

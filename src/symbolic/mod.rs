@@ -1,0 +1,25 @@
+//! Code as formulas over the inputs. Nothing here asks the solver anything.
+//!
+//! A formula means something only on inputs within their types and ranges.
+
+mod axis;
+mod build;
+mod control;
+mod encoding;
+mod execute;
+mod facts;
+mod faults;
+mod rewrite;
+mod show;
+mod slice;
+mod terms;
+mod value_set;
+
+pub(crate) use axis::{Axis, Plainness};
+pub(crate) use encoding::{Comparison, Encoding, Ending, Event, EventKind, Site};
+pub(crate) use execute::{encode, encode_flipped, encode_predicate};
+pub(crate) use facts::{Features, Reads, Sort};
+pub(crate) use rewrite::Rewriter;
+pub(crate) use slice::MAX_INTRICACY;
+pub(crate) use terms::{Node, Term, Terms, Var};
+pub(crate) use value_set::{Cut, ValueSet};

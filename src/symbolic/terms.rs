@@ -1,0 +1,201 @@
+//! The store of terms. Equal terms are stored once, so a term is a number and shared work is free.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::facts::{Facts, Reads};
+use super::slice::Shape;
+use super::{Axis, ValueSet};
+use crate::diagnostic::Span;
+use crate::model::{Input, Op, Range, Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Term(u32);
+
+impl Term {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+
+    pub fn of(truth: bool) -> Self {
+        Self(truth.into())
+    }
+
+    pub fn truth(self) -> Option<bool> {
+        (self.0 < 2).then_some(self.0 == 1)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// With n inputs: each input, then the selector, then a twin of each of those n + 1. Twins stand
+/// for a second run; the selector picks one of the evaluations of a decision in a run.
+pub(crate) type Var = usize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Node {
+    Const(Value),
+    Var(Var),
+    /// `Or`, `Min`, `Max`, `SignedRem`, `Index` and `Store` never stand here; `Round` only on floats.
+    App(Op, Box<[Term]>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub axis: Axis,
+    /// What its type and range allow.
+    pub span: ValueSet,
+}
+
+pub(crate) struct Terms {
+    nodes: IndexSet<Node, FxBuildHasher>,
+    facts: Vec<Facts>,
+    pub variables: Vec<Variable>,
+    /// Set once a term could take values too long to compute with.
+    pub overgrown: bool,
+    pub(super) messages: IndexSet<std::sync::Arc<str>>,
+    pub(super) shapes: FxHashMap<Term, Shape>,
+    pub(super) twins: super::Rewriter,
+    supports: FxHashMap<Term, Rc<[Var]>>,
+}
+
+impl Terms {
+    pub fn new(inputs: &[Input]) -> Self {
+        let selector = Input {
+            name: "evaluation".into(),
+            span: Span::default(),
+            ty: Type::Int,
+            range: Range { low: Some(0.into()), high: Some((1 << 20).into()), high_excluded: false },
+            default: None,
+        };
+        let run = inputs.iter().chain([&selector]);
+        let variables = run.clone().chain(run).map(|input| {
+            let axis = Axis::of(&input.ty);
+            Variable { name: input.name.clone(), ty: input.ty.clone(), span: axis.span_of(input), axis }
+        });
+        let mut terms = Self {
+            nodes: IndexSet::default(),
+            facts: Vec::new(),
+            variables: variables.collect(),
+            overgrown: false,
+            messages: IndexSet::new(),
+            shapes: FxHashMap::default(),
+            twins: super::Rewriter::default(),
+            supports: FxHashMap::default(),
+        };
+        terms.constant(Value::Bool(false));
+        terms.constant(Value::Bool(true));
+        for var in 0..terms.variables.len() {
+            terms.intern(Node::Var(var));
+        }
+        for var in 0..=inputs.len() {
+            let (first, second) = (terms.var(var), terms.var(var + inputs.len() + 1));
+            terms.twins.replace(first, second);
+        }
+        terms
+    }
+
+    pub fn input_count(&self) -> usize {
+        self.variables.len() / 2 - 1
+    }
+
+    pub fn var(&self, var: Var) -> Term {
+        Term(var as u32 + 2)
+    }
+
+    pub fn node(&self, term: Term) -> &Node {
+        &self.nodes[term.index()]
+    }
+
+    pub fn facts(&self, term: Term) -> &Facts {
+        &self.facts[term.index()]
+    }
+
+    pub fn value(&self, term: Term) -> Option<&Value> {
+        match self.node(term) {
+            Node::Const(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The operands of `term`, if it applies `op`.
+    pub fn args_of(&self, term: Term, op: Op) -> Option<&[Term]> {
+        match self.node(term) {
+            Node::App(applied, args) if *applied == op => Some(args),
+            _ => None,
+        }
+    }
+
+    /// An array is held element by element, so that arrays never reach the solver.
+    pub fn constant(&mut self, value: Value) -> Term {
+        let node = match value {
+            Value::Array(elements) => {
+                Node::App(Op::Array, elements.iter().map(|each| self.constant(each.clone())).collect())
+            }
+            value => Node::Const(value),
+        };
+        self.intern(node)
+    }
+
+    pub(super) fn intern(&mut self, node: Node) -> Term {
+        let (index, is_new) = self.nodes.insert_full(node);
+        if is_new {
+            let facts = Facts::of(self, &self.nodes[index]);
+            self.overgrown |= facts.is_overgrown();
+            self.facts.push(facts);
+        }
+        Term(index as u32)
+    }
+
+    /// The variables that a term reads, in order.
+    pub fn support(&mut self, term: Term) -> Rc<[Var]> {
+        if let Some(known) = self.supports.get(&term) {
+            return known.clone();
+        }
+        let (mut vars, mut met, mut waiting) = (Vec::new(), FxHashSet::default(), vec![term]);
+        while let Some(next) = waiting.pop() {
+            match (self.facts(next).reads, self.node(next)) {
+                (Reads::One(var), _) => vars.push(var),
+                (Reads::Many, Node::App(_, args)) if met.insert(next) => waiting.extend(args),
+                _ => {}
+            }
+        }
+        vars.sort_unstable();
+        vars.dedup();
+        self.supports.entry(term).or_insert(vars.into()).clone()
+    }
+
+    pub fn holds(&self, term: Term, values: &[Value]) -> bool {
+        self.evaluate(term, values, &mut FxHashMap::default()).is_true()
+    }
+
+    /// `known` may be kept from call to call for as long as `values` stay the same.
+    pub fn evaluate(&self, term: Term, values: &[Value], known: &mut FxHashMap<Term, Value>) -> Value {
+        let (op, args) = match self.node(term) {
+            Node::Const(value) => return value.clone(),
+            Node::Var(var) => return values[*var].clone(),
+            Node::App(op, args) => (*op, args),
+        };
+        if let Some(value) = known.get(&term) {
+            return value.clone();
+        }
+        let mut of = |term| crate::deep(|| self.evaluate(term, values, known));
+        let value = match (op, &**args) {
+            (Op::And, &[a, b]) => Value::Bool(of(b).is_true() && of(a).is_true()),
+            (Op::Select, &[test, a, b]) => {
+                let chosen = if of(test).is_true() { a } else { b };
+                of(chosen)
+            }
+            (_, &[a]) => op.apply(&[of(a)]),
+            (_, &[a, b]) => op.apply(&[of(a), of(b)]),
+            _ => op.apply(&args.iter().map(|&arg| of(arg)).collect::<Vec<_>>()),
+        };
+        known.insert(term, value.clone());
+        value
+    }
+}
