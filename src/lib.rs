@@ -1,16 +1,21 @@
 //! Partition analysis for regression testing.
 
+mod cells;
 mod check;
 mod cli;
+mod coverage;
 mod diagnostic;
 mod formats;
 mod model;
+mod partition;
 mod plan;
 mod progress;
 mod report;
-mod syntax;
+mod reuse;
 mod solver;
+mod suite;
 mod symbolic;
+mod syntax;
 
 #[doc(hidden)]
 pub use cli::run;

@@ -25,7 +25,8 @@ pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> 
     let (spec, mut domain) = (study.spec, study.domain());
     let (mut levels, mut errors, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for (index, category) in spec.categories.iter().enumerate() {
-        let applies = category.when.as_ref().map_or(Ok(Term::TRUE), |when| study.predicate(when))?;
+        let applies =
+            category.when.as_ref().map_or(Ok(Term::TRUE), |when| study.predicate(when))?;
         let (mut slots, mut weights, mut taken) = (Vec::new(), Vec::new(), Term::FALSE);
         for (position, choice) in category.choices.iter().enumerate() {
             let test = match &choice.test {
@@ -33,15 +34,21 @@ pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> 
                 None => study.terms().not(taken),
             };
             let slot = study.terms().and(applies, test);
-            let twice = if choice.test.is_some() { study.terms().and(slot, taken) } else { Term::FALSE };
+            let twice =
+                if choice.test.is_some() { study.terms().and(slot, taken) } else { Term::FALSE };
             if let Ok(inputs) = domain.find(&mut study.solver, twice) {
                 errors.push(overlap(study, category, position, &inputs)?);
             }
             let is_empty = domain.allows(&mut study.solver, slot) == Verdict::No;
             if is_empty {
-                let message = format!("no input meets choice `{}` of category `{}`", choice.name, category.name);
-                let help = "remove the choice, or check it against the inputs' ranges and the assumptions";
-                warnings.push(Diagnostic::warning(message).at(&spec.sources, choice.span).help(help));
+                let message = format!(
+                    "no input meets choice `{}` of category `{}`",
+                    choice.name, category.name
+                );
+                let help =
+                    "remove the choice, or check it against the inputs' ranges and the assumptions";
+                warnings
+                    .push(Diagnostic::warning(message).at(&spec.sources, choice.span).help(help));
             }
             weights.push(if is_empty { Number::ZERO } else { choice.weight.clone() });
             slots.push(slot);
@@ -61,18 +68,33 @@ pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> 
             slots.push(study.terms().not(applies));
             shares.push(Number::ONE);
         }
-        levels.push(Level { category: index, is_conditional: category.when.is_some(), slots, shares });
+        levels.push(Level {
+            category: index,
+            is_conditional: category.when.is_some(),
+            slots,
+            shares,
+        });
     }
     Error::unless_empty(errors).map(|()| (levels, warnings))
 }
 
-fn overlap(study: &Study, category: &Category, later: usize, inputs: &[Value]) -> Result<Diagnostic> {
+fn overlap(
+    study: &Study,
+    category: &Category,
+    later: usize,
+    inputs: &[Value],
+) -> Result<Diagnostic> {
     let spec = study.spec;
-    let is_met = |at: &usize| category.choices[*at].test.as_ref().is_some_and(|test| spec.holds(test, inputs));
+    let is_met = |at: &usize| {
+        category.choices[*at].test.as_ref().is_some_and(|test| spec.holds(test, inputs))
+    };
     let earlier = (0..later).find(is_met);
     study.confirm(inputs, earlier.is_some() && is_met(&later))?;
     let (earlier, later) = (&category.choices[earlier.unwrap_or(0)], &category.choices[later]);
-    let message = format!("choices `{}` and `{}` of category `{}` overlap", earlier.name, later.name, category.name);
+    let message = format!(
+        "choices `{}` and `{}` of category `{}` overlap",
+        earlier.name, later.name, category.name
+    );
     Ok(Diagnostic::error(message)
         .at(&spec.sources, later.span)
         .note(format!("both hold for {}", spec.show_inputs(inputs)))

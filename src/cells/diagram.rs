@@ -84,9 +84,12 @@ impl Diagram {
     pub fn combine(&mut self, how: Combine, a: CellSet, b: CellSet) -> CellSet {
         let (a, b) = if how == Combine::Without { (a, b) } else { (a.min(b), a.max(b)) };
         match (how, a, b) {
-            (Combine::Product | Combine::Without, CellSet::NONE, _) | (Combine::Without, _, CellSet::ALL) => return CellSet::NONE,
-            (Combine::Product, CellSet::ALL, other) | (Combine::Sum | Combine::Union, CellSet::NONE, other) => return other,
-            (Combine::Without, other, CellSet::NONE) | (Combine::Union, other @ CellSet::ALL, _) => return other,
+            (Combine::Product | Combine::Without, CellSet::NONE, _)
+            | (Combine::Without, _, CellSet::ALL) => return CellSet::NONE,
+            (Combine::Product, CellSet::ALL, other)
+            | (Combine::Sum | Combine::Union, CellSet::NONE, other) => return other,
+            (Combine::Without, other, CellSet::NONE)
+            | (Combine::Union, other @ CellSet::ALL, _) => return other,
             _ => {}
         }
         if let (&Node::Count(x), &Node::Count(y)) = (self.node(a), self.node(b)) {
@@ -97,7 +100,11 @@ impl Diagram {
         }
         let level = self.level(a).min(self.level(b));
         let children = crate::deep(|| {
-            (0..self.arities[level]).map(|slot| self.combine(how, self.child(a, level, slot), self.child(b, level, slot))).collect()
+            (0..self.arities[level])
+                .map(|slot| {
+                    self.combine(how, self.child(a, level, slot), self.child(b, level, slot))
+                })
+                .collect()
         });
         let result = self.branch(level, children);
         if self.combined.len() >= MAX_REMEMBERED {
@@ -127,8 +134,13 @@ impl Diagram {
             let result = match self.node(node).clone() {
                 Node::Count(_) => node,
                 Node::Branch { level, children } => {
-                    let children: Vec<CellSet> = children.iter().map(|child| forgotten[child]).collect();
-                    if levels[level] { self.combine_all(Combine::Union, &children) } else { self.branch(level, children) }
+                    let children: Vec<CellSet> =
+                        children.iter().map(|child| forgotten[child]).collect();
+                    if levels[level] {
+                        self.combine_all(Combine::Union, &children)
+                    } else {
+                        self.branch(level, children)
+                    }
                 }
             };
             forgotten.insert(node, result);
@@ -151,13 +163,15 @@ impl Diagram {
 
     /// The counts that some cell has.
     pub fn counts(&self, set: CellSet) -> Vec<u32> {
-        let count = |node| if let Node::Count(count) = self.node(node) { Some(*count) } else { None };
+        let count =
+            |node| if let Node::Count(count) = self.node(node) { Some(*count) } else { None };
         self.reachable(set).into_iter().filter_map(count).collect()
     }
 
     /// The count of the cell that takes these slots.
     pub fn count_at(&self, set: CellSet, cell: &[usize]) -> u32 {
-        let leaf = cell.iter().enumerate().fold(set, |set, (level, &slot)| self.child(set, level, slot));
+        let leaf =
+            cell.iter().enumerate().fold(set, |set, (level, &slot)| self.child(set, level, slot));
         if let Node::Count(count) = self.node(leaf) { *count } else { 0 }
     }
 }

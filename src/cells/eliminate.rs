@@ -50,7 +50,10 @@ impl Elimination<'_> {
             rewriter.pin(self.terms, atom, value);
             let rest = rewriter.rewrite(self.terms, condition);
             if let Some((_, inside)) = self.terms.as_set(atom) {
-                cases.push(self.expand(rest, &set.intersection(&if value { inside } else { inside.complement() }))?);
+                cases.push(self.expand(
+                    rest,
+                    &set.intersection(&if value { inside } else { inside.complement() }),
+                )?);
                 continue;
             }
             for bounds in self.bounds_of(atom, value)? {
@@ -83,17 +86,25 @@ impl Elimination<'_> {
 
     /// The ways in which a comparison can have this value.
     fn bounds_of(&self, atom: Term, value: bool) -> Option<Vec<Vec<Bound>>> {
-        let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.terms.node(atom) else { return None };
+        let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.terms.node(atom) else {
+            return None;
+        };
         let mut difference = Linear::difference(self.terms, args[0], args[1])?;
         let factor = difference.factors.remove(&self.var)?;
         let limit = difference.times(&(Number::NEG_ONE / &factor));
         // The difference is positive, or negative, on one side of the limit.
-        let side = |sign: Ordering, is_strict| {
-            Bound { limit: limit.clone(), is_lower: sign == factor.cmp(&Number::ZERO), is_strict }
+        let side = |sign: Ordering, is_strict| Bound {
+            limit: limit.clone(),
+            is_lower: sign == factor.cmp(&Number::ZERO),
+            is_strict,
         };
         Some(match (op, value) {
-            (Op::Eq, true) => vec![vec![side(Ordering::Less, false), side(Ordering::Greater, false)]],
-            (Op::Eq, false) => vec![vec![side(Ordering::Less, true)], vec![side(Ordering::Greater, true)]],
+            (Op::Eq, true) => {
+                vec![vec![side(Ordering::Less, false), side(Ordering::Greater, false)]]
+            }
+            (Op::Eq, false) => {
+                vec![vec![side(Ordering::Less, true)], vec![side(Ordering::Greater, true)]]
+            }
             (_, true) => vec![vec![side(Ordering::Less, *op == Op::Lt)]],
             (_, false) => vec![vec![side(Ordering::Greater, *op == Op::Le)]],
         })
@@ -105,16 +116,28 @@ impl Elimination<'_> {
             return Some(Term::TRUE);
         }
         let axis = self.terms.variables[self.var].axis.clone();
-        let given: Vec<Bound> = self.bounds.iter().map(|bound| self.on_grid(&axis, bound)).collect::<Option<_>>()?;
+        let given: Vec<Bound> =
+            self.bounds.iter().map(|bound| self.on_grid(&axis, bound)).collect::<Option<_>>()?;
         let mut any = Term::FALSE;
         for (low, high) in set.intervals() {
-            let ends = axis.ends(low, high).into_iter().zip([true, false]).filter_map(|(end, is_lower)| {
-                let (value, included) = end?;
-                Some(Bound { limit: Linear { constant: value.exact()?, ..Linear::default() }, is_lower, is_strict: !included })
-            });
-            let (lower, upper): (Vec<Bound>, Vec<Bound>) = given.iter().cloned().chain(ends).partition(|bound| bound.is_lower);
+            let ends = axis.ends(low, high).into_iter().zip([true, false]).filter_map(
+                |(end, is_lower)| {
+                    let (value, included) = end?;
+                    Some(Bound {
+                        limit: Linear { constant: value.exact()?, ..Linear::default() },
+                        is_lower,
+                        is_strict: !included,
+                    })
+                },
+            );
+            let (lower, upper): (Vec<Bound>, Vec<Bound>) =
+                given.iter().cloned().chain(ends).partition(|bound| bound.is_lower);
             let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
-            let gaps = pairs.map(|(low, high)| low.limit.minus(&high.limit).below_zero(self.terms, !low.is_strict && !high.is_strict));
+            let gaps = pairs.map(|(low, high)| {
+                low.limit
+                    .minus(&high.limit)
+                    .below_zero(self.terms, !low.is_strict && !high.is_strict)
+            });
             let gaps: Vec<Term> = gaps.collect();
             let all = self.terms.all(gaps);
             any = self.terms.or(any, all);

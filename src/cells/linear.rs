@@ -18,21 +18,33 @@ pub(super) struct Linear {
 impl Linear {
     /// The first term less the second.
     pub fn difference(terms: &Terms, a: Term, b: Term) -> Option<Self> {
-        let (mut sum, mut waiting) = (Self::default(), vec![(a, Number::ONE), (b, Number::NEG_ONE)]);
-        let constant = |term| terms.value(term).filter(|value| matches!(value, Value::Number(_)))?.exact();
+        let (mut sum, mut waiting) =
+            (Self::default(), vec![(a, Number::ONE), (b, Number::NEG_ONE)]);
+        let constant =
+            |term| terms.value(term).filter(|value| matches!(value, Value::Number(_)))?.exact();
         for _ in 0..MAX_PARTS {
             let Some((term, factor)) = waiting.pop() else { return Some(sum) };
             match terms.node(term) {
                 Node::Const(_) => sum.constant += constant(term)? * factor,
-                Node::Var(var) if matches!(terms.variables[*var].axis, Axis::Grid(_) | Axis::Dense) => sum.add_multiple(*var, factor),
-                Node::App(Op::Add, args) => waiting.extend([(args[0], factor.clone()), (args[1], factor)]),
-                Node::App(Op::Sub, args) => waiting.extend([(args[0], factor.clone()), (args[1], -factor)]),
+                Node::Var(var)
+                    if matches!(terms.variables[*var].axis, Axis::Grid(_) | Axis::Dense) =>
+                {
+                    sum.add_multiple(*var, factor)
+                }
+                Node::App(Op::Add, args) => {
+                    waiting.extend([(args[0], factor.clone()), (args[1], factor)])
+                }
+                Node::App(Op::Sub, args) => {
+                    waiting.extend([(args[0], factor.clone()), (args[1], -factor)])
+                }
                 Node::App(Op::Neg, args) => waiting.push((args[0], -factor)),
                 Node::App(Op::Mul, args) => {
                     let at = usize::from(constant(args[0]).is_none());
                     waiting.push((args[1 - at], constant(args[at])? * factor));
                 }
-                Node::App(Op::Div, args) => waiting.push((args[0], factor / constant(args[1]).filter(|by| !by.is_zero())?)),
+                Node::App(Op::Div, args) => {
+                    waiting.push((args[0], factor / constant(args[1]).filter(|by| !by.is_zero())?))
+                }
                 _ => return None,
             }
         }
@@ -57,7 +69,11 @@ impl Linear {
 
     /// That the sum is below zero, or at most zero. Equal claims give the same term.
     pub fn below_zero(&self, terms: &mut Terms, or_at: bool) -> Term {
-        let scale = self.factors.values().next().map_or(Number::ONE, |first| Number::ONE / dashu_base::Abs::abs(first.clone()));
+        let scale = self
+            .factors
+            .values()
+            .next()
+            .map_or(Number::ONE, |first| Number::ONE / dashu_base::Abs::abs(first.clone()));
         let scaled = self.times(&scale);
         let mut sum = terms.number(0);
         for (var, factor) in scaled.factors {

@@ -59,10 +59,12 @@ impl Cells {
         let possible = self.diagram.forget(self.all, &conditional);
         let hopeless = self.diagram.combine(Combine::Without, CellSet::ALL, possible);
         let mut candidates = CellSet::ALL;
-        for (at, level) in self.levels.iter().enumerate().filter(|(_, level)| level.is_conditional) {
+        for (at, level) in self.levels.iter().enumerate().filter(|(_, level)| level.is_conditional)
+        {
             let mut allowed = CellSet::NONE;
             for applies in [true, false] {
-                let slots = self.diagram.choosing(at, |slot| (slot + 1 < level.slots.len()) == applies);
+                let slots =
+                    self.diagram.choosing(at, |slot| (slot + 1 < level.slots.len()) == applies);
                 let cells = self.diagram.combine(Combine::Product, self.all, slots);
                 let mut contexts = self.diagram.forget(cells, &conditional);
                 if !applies {
@@ -90,6 +92,11 @@ impl Cells {
     /// That the inputs lie in the cell that takes these slots.
     pub fn term_of(&self, terms: &mut Terms, cell: &[usize]) -> Term {
         terms.all(self.levels.iter().zip(cell).map(|(level, &slot)| level.slots[slot]))
+    }
+
+    /// Whether the term is, word for word, a choice.
+    pub fn has_choice(&self, term: Term) -> bool {
+        self.levels.iter().any(|level| level.slots.contains(&term))
     }
 
     /// That two runs lie in the same cell.

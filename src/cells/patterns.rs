@@ -37,7 +37,9 @@ impl Cells {
 
     fn first_cell(&self, mut set: CellSet) -> Cube {
         let take = |(level, &arity): (usize, &usize)| {
-            let slot = (0..arity).find(|&slot| self.diagram.child(set, level, slot) != CellSet::NONE).unwrap_or(0);
+            let slot = (0..arity)
+                .find(|&slot| self.diagram.child(set, level, slot) != CellSet::NONE)
+                .unwrap_or(0);
             set = self.diagram.child(set, level, slot);
             (0..arity).map(|each| each == slot).collect()
         };
@@ -47,12 +49,20 @@ impl Cells {
     /// First drops every category that it can, then adds the choices that bring in more of the set.
     fn widened(&self, mut cube: Cube, set: CellSet, outside: CellSet) -> Cube {
         let mut kept = Vec::new();
-        let matters: FxHashSet<usize> = self.diagram.reachable(outside).into_iter().map(|node| self.diagram.level(node)).collect();
+        let matters: FxHashSet<usize> = self
+            .diagram
+            .reachable(outside)
+            .into_iter()
+            .map(|node| self.diagram.level(node))
+            .collect();
         let mut levels: Vec<usize> = (0..cube.len()).collect();
         // "Does not apply" is the least telling thing to say, so it is the first to go.
-        levels.sort_by_key(|&level| !(self.levels[level].is_conditional && cube[level].ends_with(&[true])));
+        levels.sort_by_key(|&level| {
+            !(self.levels[level].is_conditional && cube[level].ends_with(&[true]))
+        });
         for level in levels {
-            let before = std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);
+            let before =
+                std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);
             if matters.contains(&level) && self.meets(&cube, outside) {
                 cube[level] = before;
                 kept.push(level);
@@ -74,22 +84,28 @@ impl Cells {
         while let Some(next) = waiting.pop() {
             let level = self.diagram.level(next);
             let Some(allowed) = cube.get(level) else { return next != CellSet::NONE };
-            let children = (0..allowed.len()).filter(|&slot| allowed[slot]).map(|slot| self.diagram.child(next, level, slot));
+            let children = (0..allowed.len())
+                .filter(|&slot| allowed[slot])
+                .map(|slot| self.diagram.child(next, level, slot));
             waiting.extend(children.filter(|&child| met.insert(child)));
         }
         false
     }
 
     fn describe(&self, spec: &Spec, cube: &Cube) -> String {
-        let mut named: Vec<_> = self.levels.iter().zip(cube).filter(|(_, allowed)| allowed.contains(&false)).collect();
+        let mut named: Vec<_> =
+            self.levels.iter().zip(cube).filter(|(_, allowed)| allowed.contains(&false)).collect();
         named.sort_by_key(|(level, _)| level.category);
         let parts = named.into_iter().map(|(level, allowed)| {
             let category = &spec.categories[level.category];
             let names = category.choices.iter().map(|choice| choice.name.as_str()).chain(["n/a"]);
-            let names: Vec<&str> = names.zip(allowed).filter(|(_, allowed)| **allowed).map(|(name, _)| name).collect();
+            let names: Vec<&str> =
+                names.zip(allowed).filter(|(_, allowed)| **allowed).map(|(name, _)| name).collect();
             format!("{}: {}", category.name, names.join("|"))
         });
-        Some(parts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty()).unwrap_or_else(|| "any".into())
+        Some(parts.collect::<Vec<_>>().join(", "))
+            .filter(|text| !text.is_empty())
+            .unwrap_or_else(|| "any".into())
     }
 
     /// The first paper's notation: each category's choice by number, in the spec's order. `X` stands
@@ -98,27 +114,45 @@ impl Cells {
         let mut found = Vec::new();
         self.list_indexed(set, self.all, &mut Vec::new(), &mut found);
         let is_whole = found.len() <= MAX_INDEXED;
-        let separator = if self.levels.iter().any(|level| level.choice_count() > 9) { "." } else { "" };
-        let mut list: Vec<String> = found.iter_mut().take(MAX_INDEXED).map(|marks| {
-            marks.sort();
-            let marks = marks.iter().map(|(_, slot)| slot.map_or("X".into(), |slot| (slot + 1).to_string()));
-            format!("P{}", marks.collect::<Vec<String>>().join(separator))
-        }).collect();
+        let separator =
+            if self.levels.iter().any(|level| level.choice_count() > 9) { "." } else { "" };
+        let mut list: Vec<String> = found
+            .iter_mut()
+            .take(MAX_INDEXED)
+            .map(|marks| {
+                marks.sort();
+                let marks = marks
+                    .iter()
+                    .map(|(_, slot)| slot.map_or("X".into(), |slot| (slot + 1).to_string()));
+                format!("P{}", marks.collect::<Vec<String>>().join(separator))
+            })
+            .collect();
         list.sort();
         Patterns { list, is_whole }
     }
 
-    fn list_indexed(&self, set: CellSet, all: CellSet, marks: &mut Vec<Mark>, found: &mut Vec<Vec<Mark>>) {
+    fn list_indexed(
+        &self,
+        set: CellSet,
+        all: CellSet,
+        marks: &mut Vec<Mark>,
+        found: &mut Vec<Vec<Mark>>,
+    ) {
         let at = marks.len();
         if set == CellSet::NONE || found.len() > MAX_INDEXED {
             return;
         }
         let Some(level) = self.levels.get(at) else { return found.push(marks.clone()) };
         let under = |slot| (self.diagram.child(set, at, slot), self.diagram.child(all, at, slot));
-        let possible: Vec<usize> = (0..level.slots.len()).filter(|&slot| under(slot).1 != CellSet::NONE).collect();
-        let is_free = level.is_conditional && possible.iter().all(|&slot| under(slot) == under(possible[0]));
+        let possible: Vec<usize> =
+            (0..level.slots.len()).filter(|&slot| under(slot).1 != CellSet::NONE).collect();
+        let is_free =
+            level.is_conditional && possible.iter().all(|&slot| under(slot) == under(possible[0]));
         for &slot in &possible[..if is_free { 1 } else { possible.len() }] {
-            marks.push((level.category, Some(slot).filter(|&slot| !is_free && slot < level.choice_count())));
+            marks.push((
+                level.category,
+                Some(slot).filter(|&slot| !is_free && slot < level.choice_count()),
+            ));
             crate::deep(|| self.list_indexed(under(slot).0, under(slot).1, marks, found));
             marks.pop();
         }

@@ -43,10 +43,12 @@ impl Projector {
         let terms = &mut study.solver.terms;
         // A category that reads no input is filed under the one variable that is no input.
         let mut reads = |parts: &[Term]| {
-            let vars: FxHashSet<Var> = parts.iter().flat_map(|&part| terms.support(part).to_vec()).collect();
+            let vars: FxHashSet<Var> =
+                parts.iter().flat_map(|&part| terms.support(part).to_vec()).collect();
             if vars.is_empty() { vec![inputs] } else { vars.into_iter().collect::<Vec<Var>>() }
         };
-        let levels: Vec<(Vec<Var>, Level)> = levels.into_iter().map(|level| (reads(&level.slots), level)).collect();
+        let levels: Vec<(Vec<Var>, Level)> =
+            levels.into_iter().map(|level| (reads(&level.slots), level)).collect();
         let assumed: Vec<Vec<Var>> = assumptions.iter().map(|&term| reads(&[term])).collect();
         let mut tied = UnionFind::new(inputs + 1);
         for vars in levels.iter().map(|(vars, _)| vars).chain(&assumed) {
@@ -55,11 +57,12 @@ impl Projector {
         let group_of = tied.into_labeling();
         let mut groups: Vec<Group> = group_of.iter().map(|_| Group::default()).collect();
         let mut last_level = vec![None; inputs + 1];
-        let levels = in_order(levels, &group_of).into_iter().enumerate().map(|(at, (vars, level))| {
-            groups[group_of[vars[0]]].levels.push(at);
-            vars.iter().for_each(|&var| last_level[var] = Some(at));
-            level
-        });
+        let levels =
+            in_order(levels, &group_of).into_iter().enumerate().map(|(at, (vars, level))| {
+                groups[group_of[vars[0]]].levels.push(at);
+                vars.iter().for_each(|&var| last_level[var] = Some(at));
+                level
+            });
         let levels = levels.collect();
         for (vars, term) in assumed.iter().zip(assumptions) {
             groups[group_of[vars[0]]].assumptions.push(term);
@@ -74,7 +77,13 @@ impl Projector {
     }
 
     /// The cells that meet the region, as far as the categories that it touches go.
-    pub fn touched(&mut self, solver: &mut Solver, region: &Region, levels: &[Level], diagram: &mut Diagram) -> CellSet {
+    pub fn touched(
+        &mut self,
+        solver: &mut Solver,
+        region: &Region,
+        levels: &[Level],
+        diagram: &mut Diagram,
+    ) -> CellSet {
         if levels.is_empty() {
             return CellSet::ALL;
         }
@@ -86,7 +95,8 @@ impl Projector {
         }
         let mut clusters: BTreeMap<usize, (Vec<usize>, Vec<Term>)> = BTreeMap::new();
         for (term, vars) in conditions.into_iter().zip(supports) {
-            let (groups, terms) = clusters.entry(tied.find_mut(self.group_of[vars[0]])).or_default();
+            let (groups, terms) =
+                clusters.entry(tied.find_mut(self.group_of[vars[0]])).or_default();
             groups.extend(vars.iter().map(|&var| self.group_of[var]));
             terms.push(term);
         }
@@ -94,22 +104,39 @@ impl Projector {
     }
 
     /// Each cluster is some groups, and conditions on their inputs alone.
-    fn product(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram, clusters: Vec<(Vec<usize>, Vec<Term>)>) -> CellSet {
+    fn product(
+        &mut self,
+        solver: &mut Solver,
+        levels: &[Level],
+        diagram: &mut Diagram,
+        clusters: Vec<(Vec<usize>, Vec<Term>)>,
+    ) -> CellSet {
         let mut parts = Vec::new();
         for (mut groups, mut residue) in clusters {
             groups.sort_unstable();
             groups.dedup();
-            let mut order: Vec<usize> = groups.iter().flat_map(|&group| self.groups[group].levels.clone()).collect();
+            let mut order: Vec<usize> =
+                groups.iter().flat_map(|&group| self.groups[group].levels.clone()).collect();
             order.sort_unstable();
             residue.extend(groups.iter().flat_map(|&group| &self.groups[group].assumptions));
             parts.push(self.project(solver, levels, diagram, &order.into(), 0, residue));
         }
         parts.sort_by_key(|&part| std::cmp::Reverse(diagram.level(part)));
-        parts.into_iter().fold(CellSet::ALL, |rest, part| diagram.combine(Combine::Product, part, rest))
+        parts
+            .into_iter()
+            .fold(CellSet::ALL, |rest, part| diagram.combine(Combine::Product, part, rest))
     }
 
     /// Some input is known to meet the residue.
-    fn project(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram, order: &Rc<[usize]>, taken: usize, mut residue: Vec<Term>) -> CellSet {
+    fn project(
+        &mut self,
+        solver: &mut Solver,
+        levels: &[Level],
+        diagram: &mut Diagram,
+        order: &Rc<[usize]>,
+        taken: usize,
+        mut residue: Vec<Term>,
+    ) -> CellSet {
         let Some(&level) = order.get(taken) else { return CellSet::ALL };
         residue.sort_unstable();
         let key = (order.clone(), taken, residue);
@@ -121,7 +148,9 @@ impl Projector {
         for &slot in &levels[level].slots {
             let chosen = solver.terms.and(so_far, slot);
             children.push(match self.residue(solver, chosen, level) {
-                Some(residue) => crate::deep(|| self.project(solver, levels, diagram, order, taken + 1, residue)),
+                Some(residue) => {
+                    crate::deep(|| self.project(solver, levels, diagram, order, taken + 1, residue))
+                }
                 None => CellSet::NONE,
             });
         }
@@ -133,19 +162,28 @@ impl Projector {
     fn residue(&mut self, solver: &mut Solver, condition: Term, level: usize) -> Option<Vec<Term>> {
         let last_level = &self.last_level;
         let is_live = |var: Var| last_level[var] > Some(level);
-        let mut simplest = |solver: &mut Solver, term| match self.ranges.with(solver, term, |region, solver| conditions(&mut solver.terms, region, 0)) {
-            Ok(parts) => Some(bearing_on(&mut solver.terms, parts, is_live)),
-            Err(Verdict::No) => None,
-            // The cell is kept, and the solver has noted that it gave up.
-            Err(_) => Some(Vec::new()),
-        };
+        let mut simplest =
+            |solver: &mut Solver, term| match self
+                .ranges
+                .with(solver, term, |region, solver| conditions(&mut solver.terms, region, 0))
+            {
+                Ok(parts) => Some(bearing_on(&mut solver.terms, parts, is_live)),
+                Err(Verdict::No) => None,
+                // The cell is kept, and the solver has noted that it gave up.
+                Err(_) => Some(Vec::new()),
+            };
         let mut parts = simplest(solver, condition)?;
-        let mut dead: Vec<Var> = parts.iter().flat_map(|&part| solver.terms.support(part).to_vec()).filter(|&var| !is_live(var)).collect();
+        let mut dead: Vec<Var> = parts
+            .iter()
+            .flat_map(|&part| solver.terms.support(part).to_vec())
+            .filter(|&var| !is_live(var))
+            .collect();
         dead.sort_unstable();
         dead.dedup();
         for var in dead {
             let terms = &mut solver.terms;
-            let (reading, others): (Vec<Term>, Vec<Term>) = parts.iter().partition(|&&part| terms.support(part).contains(&var));
+            let (reading, others): (Vec<Term>, Vec<Term>) =
+                parts.iter().partition(|&&part| terms.support(part).contains(&var));
             let reading = terms.all(reading);
             if let Some(without) = eliminate(terms, reading, var) {
                 let rest = terms.all(others.into_iter().chain([without]));
@@ -163,7 +201,11 @@ fn conditions(terms: &mut Terms, region: &Region, mark: usize) -> Vec<Term> {
 }
 
 /// The conditions that are tied, directly or through each other, to a live input.
-fn bearing_on(terms: &mut Terms, mut waiting: Vec<Term>, is_live: impl Fn(Var) -> bool) -> Vec<Term> {
+fn bearing_on(
+    terms: &mut Terms,
+    mut waiting: Vec<Term>,
+    is_live: impl Fn(Var) -> bool,
+) -> Vec<Term> {
     let (mut kept, mut reached) = (Vec::new(), FxHashSet::default());
     loop {
         let before = kept.len();

@@ -9,6 +9,7 @@ use super::{CellSet, Cells, Diagram};
 use crate::model::Number;
 
 /// Gives a cell with count n an nth of its weight, times a factor that is the same for all cells.
+#[derive(Default)]
 pub(crate) struct Scale {
     /// For each level, each slot's weight, and their sum.
     levels: Vec<(Vec<UBig>, UBig)>,
@@ -19,17 +20,26 @@ pub(crate) struct Scale {
 }
 
 fn least_common_multiple<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBig {
-    numbers.into_iter().fold(UBig::ONE, |multiple, number| number / (&multiple).gcd(number) * multiple)
+    numbers
+        .into_iter()
+        .fold(UBig::ONE, |multiple, number| number / (&multiple).gcd(number) * multiple)
 }
 
 impl Cells {
     /// A scale for the choices' shares, and for any set whose counts are among those of `sharing`.
     pub fn scale(&self, sharing: CellSet) -> Scale {
         let weights = self.levels.iter().map(|level| {
-            let denominator = Number::from(least_common_multiple(level.shares.iter().map(Number::denominator)));
+            let denominator =
+                Number::from(least_common_multiple(level.shares.iter().map(Number::denominator)));
             level.shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
         });
-        let counts: Vec<UBig> = self.diagram.counts(sharing).into_iter().filter(|&count| count > 0).map(UBig::from).collect();
+        let counts: Vec<UBig> = self
+            .diagram
+            .counts(sharing)
+            .into_iter()
+            .filter(|&count| count > 0)
+            .map(UBig::from)
+            .collect();
         Scale::new(weights, least_common_multiple(&counts))
     }
 }
@@ -57,7 +67,8 @@ impl Scale {
             Node::Count(0) => UBig::ZERO,
             Node::Count(count) => &self.whole / count,
             Node::Branch { level, .. } => {
-                let sum: UBig = crate::deep(|| self.slot_weights(diagram, set, *level).into_iter().sum());
+                let sum: UBig =
+                    crate::deep(|| self.slot_weights(diagram, set, *level).into_iter().sum());
                 sum / &self.levels[*level].1
             }
         };
@@ -66,7 +77,9 @@ impl Scale {
 
     /// In proportion to the weight that lies under each slot.
     fn slot_weights(&mut self, diagram: &Diagram, set: CellSet, level: usize) -> Vec<UBig> {
-        let under = |slot| self.weigh(diagram, diagram.child(set, level, slot)) * &self.levels[level].0[slot];
+        let under = |slot| {
+            self.weigh(diagram, diagram.child(set, level, slot)) * &self.levels[level].0[slot]
+        };
         (0..diagram.arities[level]).map(under).collect()
     }
 
@@ -76,7 +89,8 @@ impl Scale {
         let mut reaching = FxHashMap::from_iter([(set, self.whole.clone())]);
         let mut result = Vec::new();
         for (level, &arity) in diagram.arities.iter().enumerate() {
-            let (mut next, mut weights) = (FxHashMap::<CellSet, UBig>::default(), vec![UBig::ZERO; arity]);
+            let (mut next, mut weights) =
+                (FxHashMap::<CellSet, UBig>::default(), vec![UBig::ZERO; arity]);
             for (node, walks) in reaching {
                 for (slot, weight) in weights.iter_mut().enumerate() {
                     let child = diagram.child(node, level, slot);
@@ -92,7 +106,12 @@ impl Scale {
     }
 
     /// A cell of a set that is not empty, drawn by weight: the slot that it takes at each level.
-    pub fn draw(&mut self, diagram: &Diagram, mut set: CellSet, rng: &mut fastrand::Rng) -> Vec<usize> {
+    pub fn draw(
+        &mut self,
+        diagram: &Diagram,
+        mut set: CellSet,
+        rng: &mut fastrand::Rng,
+    ) -> Vec<usize> {
         let take = |level| {
             let slot = Self::pick(&self.slot_weights(diagram, set, level), rng);
             set = diagram.child(set, level, slot);

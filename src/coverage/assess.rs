@@ -16,9 +16,15 @@ pub(crate) enum Status {
     /// By these tests; for independence, the true half and then the false.
     Covered(Vec<usize>),
     /// It would be met by these inputs, together with the test `beside` if that is given.
-    Missed { inputs: Vec<Vec<Value>>, beside: Option<usize> },
+    Missed {
+        inputs: Vec<Vec<Value>>,
+        beside: Option<usize>,
+    },
     /// `coupled` names the strongest flavour that could meet it.
-    Infeasible { reason: String, coupled: Option<Flavour> },
+    Infeasible {
+        reason: String,
+        coupled: Option<Flavour>,
+    },
     Undecided,
 }
 
@@ -28,12 +34,21 @@ pub(crate) struct Finding {
     pub status: Status,
 }
 
-pub(crate) fn assess(hunt: &mut Hunt, standard: Standard, goals: &[Goal], tally: &Tally) -> Result<Vec<Finding>> {
+pub(crate) fn assess(
+    hunt: &mut Hunt,
+    standard: Standard,
+    goals: &[Goal],
+    tally: &Tally,
+) -> Result<Vec<Finding>> {
     progress::begin("judging goals", Some(goals.len()));
     let judge = |goal: &Goal| {
         progress::advance(1);
         let tests = tally.witnesses(goal, MAX_NAMED);
-        let status = if tests.is_empty() { unmet(hunt, standard, goal, tally)? } else { Status::Covered(tests) };
+        let status = if tests.is_empty() {
+            unmet(hunt, standard, goal, tally)?
+        } else {
+            Status::Covered(tests)
+        };
         Ok(Finding { goal: goal.clone(), status })
     };
     goals.iter().map(judge).collect()
@@ -45,7 +60,8 @@ fn unmet(hunt: &mut Hunt, standard: Standard, goal: &Goal, tally: &Tally) -> Res
             if let Some(completion) = complete_pair(hunt, standard, goal, condition, tally)? {
                 return Ok(completion);
             }
-            hunt.pair(goal.decision, condition, standard.flavour).map(|pair| pair.map(|(_, inputs)| inputs).to_vec())
+            hunt.pair(goal.decision, condition, standard.flavour)
+                .map(|pair| pair.map(|(_, inputs)| inputs).to_vec())
         }
         aim => {
             let meeting = hunt.meeting(goal.decision, aim, true);
@@ -64,14 +80,24 @@ fn unmet(hunt: &mut Hunt, standard: Standard, goal: &Goal, tally: &Tally) -> Res
 }
 
 /// One input that makes a pair with a test of the suite.
-fn complete_pair(hunt: &mut Hunt, standard: Standard, goal: &Goal, condition: usize, tally: &Tally) -> Result<Option<Status>> {
+fn complete_pair(
+    hunt: &mut Hunt,
+    standard: Standard,
+    goal: &Goal,
+    condition: usize,
+    tally: &Tally,
+) -> Result<Option<Status>> {
     let halves = tally.vectors(goal.decision).filter(|(half, _)| half.shows(condition).is_some());
     for (half, test) in halves.take(MAX_HALVES) {
-        let partner = hunt.somewhere(goal.decision, |terms, at| at.pairs_with(terms, half, condition, standard.flavour));
+        let partner = hunt.somewhere(goal.decision, |terms, at| {
+            at.pairs_with(terms, half, condition, standard.flavour)
+        });
         if let Ok(inputs) = hunt.casually(|hunt| hunt.find(partner)) {
             let inputs = vec![inputs];
             let replayed = replay(hunt, standard, &inputs)?;
-            let pairs = replayed.vectors(goal.decision).any(|(other, _)| other.pairs_with(half, condition, standard.flavour));
+            let pairs = replayed
+                .vectors(goal.decision)
+                .any(|(other, _)| other.pairs_with(half, condition, standard.flavour));
             hunt.study.confirm(&inputs[0], pairs)?;
             return Ok(Some(Status::Missed { inputs, beside: Some(test) }));
         }

@@ -25,8 +25,13 @@ struct Context {
 
 impl Formulas {
     pub fn new(terms: &mut Terms, logic: &Logic, site: Site) -> Self {
-        let mut formulas = Self { site, evaluated: Vec::new(), unmasked: Vec::new(), yielding: Vec::new() };
-        formulas.descend(terms, logic, Context { evaluated: Term::TRUE, unmasked: [Term::TRUE; 2], yielding: Term::TRUE });
+        let mut formulas =
+            Self { site, evaluated: Vec::new(), unmasked: Vec::new(), yielding: Vec::new() };
+        formulas.descend(
+            terms,
+            logic,
+            Context { evaluated: Term::TRUE, unmasked: [Term::TRUE; 2], yielding: Term::TRUE },
+        );
         formulas
     }
 
@@ -38,15 +43,23 @@ impl Formulas {
                 self.yielding.push(context.yielding);
             }
             Logic::Not(operand) => {
-                self.descend(terms, operand, Context { unmasked: [context.unmasked[1], context.unmasked[0]], ..context });
+                self.descend(
+                    terms,
+                    operand,
+                    Context { unmasked: [context.unmasked[1], context.unmasked[0]], ..context },
+                );
             }
             Logic::Chain { stops_on, operands } => {
                 let passing = usize::from(!stops_on);
-                let passes: Vec<Term> = operands.iter().map(|operand| self.has(terms, operand, !stops_on, false)).collect();
+                let passes: Vec<Term> = operands
+                    .iter()
+                    .map(|operand| self.has(terms, operand, !stops_on, false))
+                    .collect();
                 let mut contexts = vec![context; operands.len()];
                 for at in (1..operands.len()).rev() {
                     let could_pass = self.has(terms, &operands[at], !stops_on, true);
-                    contexts[at - 1].unmasked[passing] = terms.and(contexts[at].unmasked[passing], passes[at]);
+                    contexts[at - 1].unmasked[passing] =
+                        terms.and(contexts[at].unmasked[passing], passes[at]);
                     contexts[at - 1].yielding = terms.and(contexts[at].yielding, could_pass);
                 }
                 let mut evaluated = context.evaluated;
@@ -65,7 +78,10 @@ impl Formulas {
             Logic::Condition(at) => terms.is(self.site.values[*at], value),
             Logic::Not(operand) => self.has(terms, operand, !value, lenient),
             Logic::Chain { stops_on, operands } => {
-                let each: Vec<Term> = operands.iter().map(|operand| self.has(terms, operand, value, lenient)).collect();
+                let each: Vec<Term> = operands
+                    .iter()
+                    .map(|operand| self.has(terms, operand, value, lenient))
+                    .collect();
                 if value == *stops_on { terms.any(each) } else { terms.all(each) }
             }
         }
@@ -98,23 +114,38 @@ impl Formulas {
     /// That the condition is as it was seen, given that it is evaluated or skipped as it was then.
     pub fn is_as_seen(&self, terms: &mut Terms, condition: usize, seen: Seen) -> Term {
         let undefined = self.site.undefined[condition];
-        let Some(value) = seen.value() else { return if seen == Seen::Undefined { undefined } else { Term::TRUE } };
+        let Some(value) = seen.value() else {
+            return if seen == Seen::Undefined { undefined } else { Term::TRUE };
+        };
         let has_value = terms.is(self.site.values[condition], value);
         if seen.evaluated().is_some() { has_value } else { terms.without(has_value, undefined) }
     }
 
     pub fn gives(&self, terms: &mut Terms, vector: &Vector) -> Term {
-        let each: Vec<Term> = vector.seen.iter().enumerate().map(|(at, &seen)| self.is_as_seen(terms, at, seen)).collect();
+        let each: Vec<Term> = vector
+            .seen
+            .iter()
+            .enumerate()
+            .map(|(at, &seen)| self.is_as_seen(terms, at, seen))
+            .collect();
         terms.all(each)
     }
 
     /// That the evaluation makes a pair with a vector that shows the condition.
-    pub fn pairs_with(&self, terms: &mut Terms, vector: &Vector, condition: usize, flavour: Flavour) -> Term {
+    pub fn pairs_with(
+        &self,
+        terms: &mut Terms,
+        vector: &Vector,
+        condition: usize,
+        flavour: Flavour,
+    ) -> Term {
         let mut all = Term::TRUE;
         for (at, &seen) in vector.seen.iter().enumerate().filter(|&(at, _)| at != condition) {
             let agreement = match (flavour, seen.value()) {
                 (Flavour::Masking, _) | (_, None) => Term::TRUE,
-                _ if at < condition && seen.evaluated().is_some() => self.is_as_seen(terms, at, seen),
+                _ if at < condition && seen.evaluated().is_some() => {
+                    self.is_as_seen(terms, at, seen)
+                }
                 (Flavour::UniqueCause, Some(value)) => self.agrees(terms, at, value),
                 (Flavour::ShortCircuit, _) => Term::TRUE,
             };
@@ -125,11 +156,19 @@ impl Formulas {
     }
 
     /// The evaluation that these inputs cause here.
-    pub fn read(&self, terms: &Terms, logic: &Logic, inputs: &[Value], keep_skipped: bool) -> Vector {
+    pub fn read(
+        &self,
+        terms: &Terms,
+        logic: &Logic,
+        inputs: &[Value],
+        keep_skipped: bool,
+    ) -> Vector {
         let mut known = rustc_hash::FxHashMap::default();
         let mut holds = |term| terms.evaluate(term, inputs, &mut known).is_true();
         let conditions = self.site.values.iter().zip(&self.site.undefined);
-        let values: Vec<Option<bool>> = conditions.map(|(&value, &undefined)| (!holds(undefined)).then(|| holds(value))).collect();
+        let values: Vec<Option<bool>> = conditions
+            .map(|(&value, &undefined)| (!holds(undefined)).then(|| holds(value)))
+            .collect();
         Vector::of_values(logic, &values, keep_skipped)
     }
 }

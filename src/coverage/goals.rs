@@ -74,8 +74,12 @@ impl Goal {
         let decision = &program.decisions[self.decision];
         match self.aim {
             Aim::Outcome(value) => format!("decision `{}` is {value}", decision.text),
-            Aim::Value(at, value) => format!("condition `{}` is {value}", decision.conditions[at].text),
-            Aim::Independence(at) => format!("condition `{}` is independent", decision.conditions[at].text),
+            Aim::Value(at, value) => {
+                format!("condition `{}` is {value}", decision.conditions[at].text)
+            }
+            Aim::Independence(at) => {
+                format!("condition `{}` is independent", decision.conditions[at].text)
+            }
         }
     }
 }

@@ -31,7 +31,15 @@ impl<'a, 's> Hunt<'a, 's> {
             Verdict::Yes => Ok(domain),
             verdict => Err(verdict),
         };
-        Ok(Self { study, version, program, encoding, sound, sound_twice: None, formulas: vec![None; program.decisions.len()] })
+        Ok(Self {
+            study,
+            version,
+            program,
+            encoding,
+            sound,
+            sound_twice: None,
+            formulas: vec![None; program.decisions.len()],
+        })
     }
 
     pub fn terms(&mut self) -> &mut Terms {
@@ -48,13 +56,21 @@ impl<'a, 's> Hunt<'a, 's> {
 
     /// One for each of the decision's sites.
     pub fn formulas(&mut self, decision: DecisionId) -> Rc<[Formulas]> {
-        let (terms, logic) = (&mut self.study.solver.terms, &self.program.decisions[decision].logic);
-        let sites = self.encoding.sites_of[decision].iter().map(|&site| self.encoding.sites[site].clone());
-        self.formulas[decision].get_or_insert_with(|| sites.map(|site| Formulas::new(terms, logic, site)).collect()).clone()
+        let (terms, logic) =
+            (&mut self.study.solver.terms, &self.program.decisions[decision].logic);
+        let sites =
+            self.encoding.sites_of[decision].iter().map(|&site| self.encoding.sites[site].clone());
+        self.formulas[decision]
+            .get_or_insert_with(|| sites.map(|site| Formulas::new(terms, logic, site)).collect())
+            .clone()
     }
 
     /// That some evaluation of the decision is as `claim` says.
-    pub fn somewhere(&mut self, decision: DecisionId, claim: impl Fn(&mut Terms, &Formulas) -> Term) -> Term {
+    pub fn somewhere(
+        &mut self,
+        decision: DecisionId,
+        claim: impl Fn(&mut Terms, &Formulas) -> Term,
+    ) -> Term {
         let (formulas, terms) = (self.formulas(decision), self.terms());
         formulas.iter().fold(Term::FALSE, |any, at| {
             let claimed = claim(terms, at);
@@ -73,7 +89,10 @@ impl<'a, 's> Hunt<'a, 's> {
     }
 
     pub fn allows(&mut self, condition: Term) -> Verdict {
-        self.sound.as_mut().map_or_else(|verdict| *verdict, |sound| sound.allows(&mut self.study.solver, condition))
+        self.sound.as_mut().map_or_else(
+            |verdict| *verdict,
+            |sound| sound.allows(&mut self.study.solver, condition),
+        )
     }
 
     /// An evaluation that is as `claim` says, with as many of the conditions' `wishes` as come easily.
@@ -91,7 +110,8 @@ impl<'a, 's> Hunt<'a, 's> {
             let (at, here) = formulas.iter().find_map(|at| {
                 let claimed = claim(&mut solver.terms, at);
                 let here = solver.terms.and(at.site.reached, claimed);
-                (formulas.len() == 1 || solver.terms.holds(here, region.witness())).then_some((at, here))
+                (formulas.len() == 1 || solver.terms.holds(here, region.witness()))
+                    .then_some((at, here))
             })?;
             if !wishes.is_empty() {
                 region.add(solver, here);
@@ -106,12 +126,19 @@ impl<'a, 's> Hunt<'a, 's> {
     }
 
     /// An independence pair, if there is any. Both halves are sought at once, so `No` is a proof.
-    pub fn pair(&mut self, decision: DecisionId, condition: usize, flavour: Flavour) -> Result<Pair, Verdict> {
+    pub fn pair(
+        &mut self,
+        decision: DecisionId,
+        condition: usize,
+        flavour: Flavour,
+    ) -> Result<Pair, Verdict> {
         let halves = [true, false].map(|half| {
             let meeting = self.meeting(decision, Aim::Independence(condition), half);
             self.allows(meeting)
         });
-        if let Some(&verdict) = [Verdict::No, Verdict::Unknown].iter().find(|verdict| halves.contains(verdict)) {
+        if let Some(&verdict) =
+            [Verdict::No, Verdict::Unknown].iter().find(|verdict| halves.contains(verdict))
+        {
             return Err(verdict);
         }
         let either = self.any_site(decision);
@@ -126,7 +153,10 @@ impl<'a, 's> Hunt<'a, 's> {
         let (found, inputs) = (found?, self.study.spec.inputs.len());
         let logic = &self.program.decisions[decision].logic;
         Ok([&found[..=inputs], &found[inputs + 1..]].map(|run| {
-            (either.read(&self.study.solver.terms, logic, run, flavour == Flavour::UniqueCause), run[..inputs].to_vec())
+            (
+                either.read(&self.study.solver.terms, logic, run, flavour == Flavour::UniqueCause),
+                run[..inputs].to_vec(),
+            )
         }))
     }
 
@@ -138,8 +168,14 @@ impl<'a, 's> Hunt<'a, 's> {
         for (number, site) in sites.enumerate().skip(1) {
             let number = terms.number(number);
             let chosen = terms.apply(Op::Eq, &[terms.var(terms.input_count()), number]);
-            let own = [&site.reached, &site.outcome].into_iter().chain(&site.values).chain(&site.undefined);
-            let parts = [&mut merged.reached, &mut merged.outcome].into_iter().chain(&mut merged.values).chain(&mut merged.undefined);
+            let own = [&site.reached, &site.outcome]
+                .into_iter()
+                .chain(&site.values)
+                .chain(&site.undefined);
+            let parts = [&mut merged.reached, &mut merged.outcome]
+                .into_iter()
+                .chain(&mut merged.values)
+                .chain(&mut merged.undefined);
             parts.zip(own).for_each(|(part, &own)| *part = terms.select(chosen, own, *part));
         }
         Formulas::new(terms, &self.program.decisions[decision].logic, merged)
@@ -158,7 +194,12 @@ impl Aim {
 
 /// What a pair asks of two runs: that they show the condition, and then that they agree on each
 /// other condition, which is named.
-pub(super) fn pair_demands(terms: &mut Terms, at: &Formulas, condition: usize, flavour: Flavour) -> Vec<(Option<usize>, Term)> {
+pub(super) fn pair_demands(
+    terms: &mut Terms,
+    at: &Formulas,
+    condition: usize,
+    flavour: Flavour,
+) -> Vec<(Option<usize>, Term)> {
     let [first, second] = [true, false].map(|half| {
         let shows = at.shows(terms, condition, half);
         terms.and(at.site.reached, shows)

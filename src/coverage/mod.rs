@@ -6,6 +6,7 @@ mod formulas;
 mod goals;
 mod hunt;
 mod reasons;
+mod soundness;
 mod tally;
 mod vector;
 
@@ -15,5 +16,6 @@ pub(crate) use criterion::Standard;
 pub(crate) use formulas::Formulas;
 pub(crate) use goals::{Aim, Goal, goals_of};
 pub(crate) use hunt::Hunt;
+pub(crate) use soundness::{dead_branches, faults};
 pub(crate) use tally::{Recorder, Tally};
 pub(crate) use vector::Vector;

@@ -21,29 +21,46 @@ impl<'s> Hunt<'_, 's> {
     /// The goal is proved infeasible.
     pub(super) fn explain(&mut self, goal: &Goal, flavour: Flavour) -> Status {
         let infeasible = |reason| Status::Infeasible { reason, coupled: None };
-        let Aim::Independence(condition) = goal.aim else { return infeasible(self.contradictions(goal, goal.aim, true)) };
+        let Aim::Independence(condition) = goal.aim else {
+            return infeasible(self.contradictions(goal, goal.aim, true));
+        };
         let aims = [Aim::Value(condition, true), Aim::Value(condition, false), goal.aim, goal.aim];
         for (aim, half) in aims.into_iter().zip([true, false, true, false]) {
             let meeting = self.meeting(goal.decision, aim, half);
             if self.casually(|hunt| hunt.allows(meeting)) == Verdict::No {
-                let lead = if aim == goal.aim { format!("when {half} it is always masked") } else { format!("it is never {half}") };
+                let lead = if aim == goal.aim {
+                    format!("when {half} it is always masked")
+                } else {
+                    format!("it is never {half}")
+                };
                 return infeasible(format!("{lead}: {}", self.contradictions(goal, aim, half)));
             }
         }
-        let weaker = [Flavour::ShortCircuit, Flavour::Masking].into_iter().filter(|&weaker| weaker > flavour);
-        let coupled = weaker.into_iter().find(|&weaker| self.casually(|hunt| hunt.pair(goal.decision, condition, weaker)).is_ok());
+        let weaker = [Flavour::ShortCircuit, Flavour::Masking]
+            .into_iter()
+            .filter(|&weaker| weaker > flavour);
+        let coupled = weaker.into_iter().find(|&weaker| {
+            self.casually(|hunt| hunt.pair(goal.decision, condition, weaker)).is_ok()
+        });
         let mut reason = self.coupling(goal, condition, flavour);
-        reason.extend(coupled.map(|weaker| format!("; it is coupled, and {weaker} MC/DC can show it")));
+        reason.extend(
+            coupled.map(|weaker| format!("; it is coupled, and {weaker} MC/DC can show it")),
+        );
         Status::Infeasible { reason, coupled }
     }
 
     fn coupling(&mut self, goal: &Goal, condition: usize, flavour: Flavour) -> String {
         let either = self.any_site(goal.decision);
-        let (others, demands): (Vec<_>, Vec<_>) = pair_demands(self.terms(), &either, condition, flavour).into_iter().unzip();
+        let (others, demands): (Vec<_>, Vec<_>) =
+            pair_demands(self.terms(), &either, condition, flavour).into_iter().unzip();
         let Ok(sound) = self.sound.clone() else { return "every run faults".into() };
         let needed = sound.with_twin(self.terms()).conflict(&mut self.study.solver, &demands);
         let conditions = &self.program.decisions[goal.decision].conditions;
-        let names: Vec<String> = needed.iter().filter_map(|&at| others[at]).map(|other| format!("`{}`", conditions[other].text)).collect();
+        let names: Vec<String> = needed
+            .iter()
+            .filter_map(|&at| others[at])
+            .map(|other| format!("`{}`", conditions[other].text))
+            .collect();
         match names.len() {
             0 => "it cannot change the outcome alone".into(),
             1 => format!("it cannot change the outcome while {} stays the same", names[0]),
@@ -52,12 +69,17 @@ impl<'s> Hunt<'_, 's> {
     }
 
     fn contradictions(&mut self, goal: &Goal, aim: Aim, half: bool) -> String {
-        let (formulas, sites) = (self.formulas(goal.decision), self.encoding.sites_of[goal.decision].clone());
+        let (formulas, sites) =
+            (self.formulas(goal.decision), self.encoding.sites_of[goal.decision].clone());
         let mut reasons = indexmap::IndexSet::new();
         for (at, site) in formulas.iter().zip(sites).take(MAX_SITES) {
             reasons.insert(self.contradiction(at, site, aim, half));
         }
-        let more = if reasons.len() > MAX_REASONS { "; and likewise wherever else it is reached" } else { "" };
+        let more = if reasons.len() > MAX_REASONS {
+            "; and likewise wherever else it is reached"
+        } else {
+            ""
+        };
         match reasons.is_empty() {
             true => self.unreached(goal),
             false => reasons.into_iter().take(MAX_REASONS).collect::<Vec<_>>().join("; ") + more,
@@ -67,11 +89,20 @@ impl<'s> Hunt<'_, 's> {
     /// The code was cut off before the solver saw it, most likely by the last constant decision above.
     fn unreached(&self, goal: &Goal) -> String {
         let (own, decisions) = (&self.program.decisions[goal.decision], &self.program.decisions);
-        let constant = self.encoding.sites.iter().filter_map(|site| Some((&decisions[site.decision], site.outcome.truth()?)));
-        let above = constant.filter(|(decision, _)| decision.function == own.function && decision.span < own.span);
+        let constant = self
+            .encoding
+            .sites
+            .iter()
+            .filter_map(|site| Some((&decisions[site.decision], site.outcome.truth()?)));
+        let above = constant
+            .filter(|(decision, _)| decision.function == own.function && decision.span < own.span);
         match above.max_by_key(|(decision, _)| decision.span) {
             Some((decision, value)) => {
-                format!("no run reaches it; `{}` at {} is {value} whatever the inputs", decision.text, self.study.spec.sources.locate(decision.span))
+                format!(
+                    "no run reaches it; `{}` at {} is {value} whatever the inputs",
+                    decision.text,
+                    self.study.spec.sources.locate(decision.span)
+                )
             }
             None => "no run reaches it, whatever the inputs".into(),
         }
@@ -83,9 +114,10 @@ impl<'s> Hunt<'_, 's> {
         let wording = self.wording(site);
         if claim == Term::FALSE {
             let conditions = &self.program.decisions[at.site.decision].conditions;
-            let constant = conditions.iter().zip(&at.site.values).filter_map(|(condition, value)| {
-                Some(format!("`{}` is {} whatever the inputs", condition.text, value.truth()?))
-            });
+            let constant =
+                conditions.iter().zip(&at.site.values).filter_map(|(condition, value)| {
+                    Some(format!("`{}` is {} whatever the inputs", condition.text, value.truth()?))
+                });
             return listed(&constant.collect::<Vec<_>>());
         }
         let mut facts = conjuncts(self.terms(), claim);
@@ -105,17 +137,29 @@ impl<'s> Hunt<'_, 's> {
         }
         let needed = self.study.ranges().conflict(&mut self.study.solver, &facts);
         let own_wording = self.wording(site + 1);
-        let mut said: Vec<String> = needed.iter().map(|&at| match at.checked_sub(of_code) {
-            None => say(&mut self.study.solver.terms, if at < own { &own_wording } else { &wording }, facts[at], 0),
-            Some(assumption) if assumption < spec.assumptions.len() => {
-                let assumption = &spec.assumptions[assumption];
-                format!("`assume {}` ({})", assumption.text, spec.sources.locate(assumption.span))
-            }
-            Some(later) => {
-                let (.., fault, span) = faults[later - spec.assumptions.len()];
-                format!("there is no {fault} ({})", spec.sources.locate(span))
-            }
-        }).collect();
+        let mut said: Vec<String> = needed
+            .iter()
+            .map(|&at| match at.checked_sub(of_code) {
+                None => say(
+                    &mut self.study.solver.terms,
+                    if at < own { &own_wording } else { &wording },
+                    facts[at],
+                    0,
+                ),
+                Some(assumption) if assumption < spec.assumptions.len() => {
+                    let assumption = &spec.assumptions[assumption];
+                    format!(
+                        "`assume {}` ({})",
+                        assumption.text,
+                        spec.sources.locate(assumption.span)
+                    )
+                }
+                Some(later) => {
+                    let (.., fault, span) = faults[later - spec.assumptions.len()];
+                    format!("there is no {fault} ({})", spec.sources.locate(span))
+                }
+            })
+            .collect();
         let needed: Vec<Term> = needed.into_iter().map(|at| facts[at]).collect();
         said.extend(self.ranges_involved(&needed));
         match said.len() {
@@ -133,12 +177,20 @@ impl<'s> Hunt<'_, 's> {
         }
         let inputs = terms.support(all);
         let ranged = inputs.iter().map(|&var| &self.study.spec.inputs[var]).filter_map(|input| {
-            let show = |end: &Option<_>| end.as_ref().map(|end| crate::model::show_number(end, 0)).unwrap_or_default();
+            let show = |end: &Option<_>| {
+                end.as_ref().map(|end| crate::model::show_number(end, 0)).unwrap_or_default()
+            };
             let (range, name) = (&input.range, &input.name);
             let dots = if range.high_excluded || range.high.is_none() { ".." } else { "..=" };
             match input.ty {
-                _ if range.low.is_some() || range.high.is_some() => Some(format!("`{name}` lies in {}{dots}{}", show(&range.low), show(&range.high))),
-                Type::Sized(_) if facts.len() == 1 => Some(format!("`{name}` is of type {}", input.ty)),
+                _ if range.low.is_some() || range.high.is_some() => Some(format!(
+                    "`{name}` lies in {}{dots}{}",
+                    show(&range.low),
+                    show(&range.high)
+                )),
+                Type::Sized(_) if facts.len() == 1 => {
+                    Some(format!("`{name}` is of type {}", input.ty))
+                }
                 _ => None,
             }
         });
@@ -151,8 +203,14 @@ impl<'s> Hunt<'_, 's> {
         let mut wording = FxHashMap::default();
         for site in &self.encoding.sites[..before] {
             let decision = &self.program.decisions[site.decision];
-            let conditions = decision.conditions.iter().zip(&site.values).map(|(condition, &value)| (&condition.text, condition.span, value));
-            for (text, span, term) in [(&decision.text, decision.span, site.outcome)].into_iter().chain(conditions) {
+            let conditions = decision
+                .conditions
+                .iter()
+                .zip(&site.values)
+                .map(|(condition, &value)| (&condition.text, condition.span, value));
+            for (text, span, term) in
+                [(&decision.text, decision.span, site.outcome)].into_iter().chain(conditions)
+            {
                 let (term, value) = positive(terms, term);
                 wording.insert(term, (text.as_str(), span, value));
             }

@@ -8,15 +8,22 @@ use crate::model::{Decision, DecisionId, Flavour, Observer, Outcome, Program, Se
 
 /// Notes every evaluation of one run.
 pub(crate) struct Recorder {
-    standard: Standard,
+    /// Skipped conditions get their values in decisions of up to this many.
+    most_conditions: usize,
     seen: Vec<Seen>,
     /// Each evaluation's decision, and where its conditions end in `seen`.
     ends: Vec<(DecisionId, usize)>,
 }
 
 impl Recorder {
+    /// Sees all that goals depend on.
     pub fn new(standard: Standard) -> Self {
-        Self { standard, seen: Vec::new(), ends: Vec::new() }
+        let most_conditions = if standard.needs_skipped() { usize::MAX } else { 0 };
+        Self { most_conditions, seen: Vec::new(), ends: Vec::new() }
+    }
+
+    pub fn with_skipped_up_to(self, conditions: usize) -> Self {
+        Self { most_conditions: self.most_conditions.max(conditions), ..self }
     }
 
     /// A run that faults leaves no evaluations.
@@ -32,13 +39,16 @@ impl Recorder {
 
     pub fn evaluations(&self) -> impl Iterator<Item = (DecisionId, &[Seen])> {
         let starts = std::iter::once(0).chain(self.ends.iter().map(|&(_, end)| end));
-        self.ends.iter().zip(starts).map(|(&(decision, end), start)| (decision, &self.seen[start..end]))
+        self.ends
+            .iter()
+            .zip(starts)
+            .map(|(&(decision, end), start)| (decision, &self.seen[start..end]))
     }
 }
 
 impl Observer<'_> for Recorder {
-    fn wants_skipped(&self, _: &Decision) -> bool {
-        self.standard.needs_skipped()
+    fn wants_skipped(&self, decision: &Decision) -> bool {
+        decision.conditions.len() <= self.most_conditions
     }
 
     fn decided(&mut self, decision: DecisionId, conditions: &[Seen], _: bool) {
@@ -61,7 +71,10 @@ type Way = Vec<Vec<usize>>;
 
 impl Tally {
     pub fn new(program: &Program, standard: Standard) -> Self {
-        Self { flavour: standard.flavour, decisions: vec![Evaluations::default(); program.decisions.len()] }
+        Self {
+            flavour: standard.flavour,
+            decisions: vec![Evaluations::default(); program.decisions.len()],
+        }
     }
 
     /// Tests are added in the order of their numbers.
@@ -100,7 +113,11 @@ impl Tally {
     /// Every way to meet a goal: a test from each list. A pair has the true half first.
     pub fn ways_by_test(&self, goal: &Goal) -> Vec<Vec<Vec<u32>>> {
         let tests = |vectors: &Vec<usize>| {
-            let mut tests: Vec<u32> = vectors.iter().flat_map(|&at| &self.decisions[goal.decision][at].1).copied().collect();
+            let mut tests: Vec<u32> = vectors
+                .iter()
+                .flat_map(|&at| &self.decisions[goal.decision][at].1)
+                .copied()
+                .collect();
             tests.sort_unstable();
             tests.dedup();
             tests
@@ -111,7 +128,9 @@ impl Tally {
     /// The first tests that meet a goal, up to `most`; for independence, one pair.
     pub fn witnesses(&self, goal: &Goal, most: usize) -> Vec<usize> {
         let Some(way) = self.ways(goal).into_iter().next() else { return Vec::new() };
-        let tests = |at: &usize| self.decisions[goal.decision][*at].1.iter().take(most).map(|&test| test as usize);
+        let tests = |at: &usize| {
+            self.decisions[goal.decision][*at].1.iter().take(most).map(|&test| test as usize)
+        };
         if way.len() > 1 {
             return way.iter().flat_map(|half| tests(&half[0]).take(1)).collect();
         }
@@ -125,8 +144,13 @@ impl Tally {
     fn ways(&self, goal: &Goal) -> Vec<Way> {
         let vectors = self.decisions[goal.decision].values().map(|(vector, _)| vector).enumerate();
         let meeting: Vec<usize> = match goal.aim {
-            Aim::Outcome(value) => vectors.filter(|(_, vector)| vector.outcome == value).map(|(at, _)| at).collect(),
-            Aim::Value(condition, value) => vectors.filter(|(_, vector)| vector.seen[condition] == Seen::of(value)).map(|(at, _)| at).collect(),
+            Aim::Outcome(value) => {
+                vectors.filter(|(_, vector)| vector.outcome == value).map(|(at, _)| at).collect()
+            }
+            Aim::Value(condition, value) => vectors
+                .filter(|(_, vector)| vector.seen[condition] == Seen::of(value))
+                .map(|(at, _)| at)
+                .collect(),
             Aim::Independence(condition) => return self.pairs(goal.decision, condition),
         };
         if meeting.is_empty() { Vec::new() } else { vec![vec![meeting]] }
@@ -135,15 +159,20 @@ impl Tally {
     /// Sorts the vectors that show the condition by what a pair must have in common.
     fn pairs(&self, decision: DecisionId, condition: usize) -> Vec<Way> {
         let vector = |at: usize| &self.decisions[decision][at].0;
-        let showing: Vec<usize> = (0..self.decisions[decision].len()).filter(|&at| vector(at).shows(condition).is_some()).collect();
+        let showing: Vec<usize> = (0..self.decisions[decision].len())
+            .filter(|&at| vector(at).shows(condition).is_some())
+            .collect();
         let is_unique_cause = self.flavour == Flavour::UniqueCause;
-        let has_wildcards = is_unique_cause && showing.iter().any(|&at| vector(at).seen.contains(&Seen::Undefined));
+        let has_wildcards =
+            is_unique_cause && showing.iter().any(|&at| vector(at).seen.contains(&Seen::Undefined));
         let mut alike = IndexMap::<Vec<Option<bool>>, [Vec<usize>; 2], FxBuildHasher>::default();
         for at in showing {
             let (before, after) = vector(at).seen.split_at(condition);
             let common = match self.flavour {
                 Flavour::Masking => Vec::new(),
-                _ if is_unique_cause && !has_wildcards => before.iter().chain(&after[1..]).map(|seen| seen.value()).collect(),
+                _ if is_unique_cause && !has_wildcards => {
+                    before.iter().chain(&after[1..]).map(|seen| seen.value()).collect()
+                }
                 _ => before.iter().map(|seen| seen.evaluated()).collect(),
             };
             alike.entry(common).or_default()[usize::from(after[0] == Seen::False)].push(at);
@@ -153,7 +182,13 @@ impl Tally {
                 return vec![vec![true_halves, false_halves]];
             }
             let partners = |half: usize| {
-                false_halves.iter().copied().filter(|&other| vector(half).pairs_with(vector(other), condition, self.flavour)).collect()
+                false_halves
+                    .iter()
+                    .copied()
+                    .filter(|&other| {
+                        vector(half).pairs_with(vector(other), condition, self.flavour)
+                    })
+                    .collect()
             };
             true_halves.into_iter().map(|half| vec![vec![half], partners(half)]).collect()
         });
@@ -170,8 +205,11 @@ impl Tally {
             ways_of[goal.decision].extend(Some(self.ways(goal)).filter(|ways| !ways.is_empty()));
         }
         // How many of the kept tests cause each vector, and which vectors each optional one causes.
-        let mut support: Vec<Vec<usize>> = self.decisions.iter().map(|known| vec![0; known.len()]).collect();
-        let mut caused = FxHashMap::<usize, Vec<(u32, u32)>>::from_iter(kept.iter().map(|&test| (test, Vec::new())));
+        let mut support: Vec<Vec<usize>> =
+            self.decisions.iter().map(|known| vec![0; known.len()]).collect();
+        let mut caused = FxHashMap::<usize, Vec<(u32, u32)>>::from_iter(
+            kept.iter().map(|&test| (test, Vec::new())),
+        );
         for (decision, known) in self.decisions.iter().enumerate() {
             for (at, (_, tests)) in known.values().enumerate() {
                 for test in tests {
@@ -183,12 +221,18 @@ impl Tally {
             }
         }
         for test in kept.split_off(&first_optional).into_iter().rev() {
-            let vectors = caused[&test].iter().map(|&(decision, at)| (decision as usize, at as usize));
+            let vectors =
+                caused[&test].iter().map(|&(decision, at)| (decision as usize, at as usize));
             vectors.clone().for_each(|(decision, at)| support[decision][at] -= 1);
-            let is_needed = vectors.clone().filter(|&(decision, at)| support[decision][at] == 0).any(|(decision, _)| {
-                let is_open = |way: &Way| way.iter().all(|half| half.iter().any(|&at| support[decision][at] > 0));
-                ways_of[decision].iter().any(|ways: &Vec<Way>| !ways.iter().any(is_open))
-            });
+            let is_needed = vectors
+                .clone()
+                .filter(|&(decision, at)| support[decision][at] == 0)
+                .any(|(decision, _)| {
+                    let is_open = |way: &Way| {
+                        way.iter().all(|half| half.iter().any(|&at| support[decision][at] > 0))
+                    };
+                    ways_of[decision].iter().any(|ways: &Vec<Way>| !ways.iter().any(is_open))
+                });
             if is_needed {
                 vectors.for_each(|(decision, at)| support[decision][at] += 1);
                 kept.insert(test);

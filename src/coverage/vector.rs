@@ -24,7 +24,8 @@ impl Vector {
     /// From every condition's value, `None` for an undefined one. Skipped values are dropped unless
     /// `keep_skipped`.
     pub fn of_values(logic: &Logic, values: &[Option<bool>], keep_skipped: bool) -> Self {
-        let skipped = |value: &Option<bool>| if keep_skipped { Seen::skipped(*value) } else { Seen::Skipped };
+        let skipped =
+            |value: &Option<bool>| if keep_skipped { Seen::skipped(*value) } else { Seen::Skipped };
         let mut seen: Vec<Seen> = values.iter().map(skipped).collect();
         let Ok(_) = logic.short_circuit(&mut |at| {
             seen[at] = Seen::of(values[at] == Some(true));
@@ -39,7 +40,8 @@ impl Vector {
     }
 
     pub fn pairs_with(&self, other: &Self, condition: usize, flavour: Flavour) -> bool {
-        let opposed = self.shows(condition).zip(other.shows(condition)).is_some_and(|(a, b)| a != b);
+        let opposed =
+            self.shows(condition).zip(other.shows(condition)).is_some_and(|(a, b)| a != b);
         let agree = |value: fn(Seen) -> Option<bool>| {
             let values = self.seen.iter().zip(&other.seen).map(|(&a, &b)| value(a).zip(value(b)));
             values.enumerate().all(|(at, both)| at == condition || both.is_none_or(|(a, b)| a == b))

@@ -28,7 +28,10 @@ impl Seen {
     }
 
     pub fn skipped(value: Option<bool>) -> Self {
-        value.map_or(Self::Undefined, |value| if value { Self::SkippedTrue } else { Self::SkippedFalse })
+        value.map_or(
+            Self::Undefined,
+            |value| if value { Self::SkippedTrue } else { Self::SkippedFalse },
+        )
     }
 
     pub fn evaluated(self) -> Option<bool> {
@@ -119,10 +122,10 @@ impl Spec {
 
     /// Why the inputs are outside the domain, if they are.
     pub fn objection(&self, inputs: &[Value]) -> Option<String> {
-        if let Some((input, value)) =
-            self.inputs.iter().zip(inputs).find(|(input, value)| !input.admits(value))
+        if let Some(objection) =
+            self.inputs.iter().zip(inputs).find_map(|(input, value)| input.objection(value))
         {
-            return Some(format!("{} = {} is out of range", input.name, value.literal(&input.ty)));
+            return Some(objection);
         }
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
         Some(format!("it breaks `assume {}`", broken.text))

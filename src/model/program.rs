@@ -172,7 +172,10 @@ impl Logic {
     }
 
     /// The outcome, asking for the value of each condition that is evaluated.
-    pub fn short_circuit<E>(&self, value: &mut impl FnMut(usize) -> Result<bool, E>) -> Result<bool, E> {
+    pub fn short_circuit<E>(
+        &self,
+        value: &mut impl FnMut(usize) -> Result<bool, E>,
+    ) -> Result<bool, E> {
         match self {
             Self::Condition(position) => value(*position),
             Self::Not(operand) => Ok(!operand.short_circuit(value)?),

@@ -64,6 +64,16 @@ pub(crate) struct Range {
 }
 
 impl Input {
+    /// Why the value is not one of this input's, if it is not.
+    pub fn objection(&self, value: &Value) -> Option<String> {
+        let unranged = || Self { range: Range::default(), ..self.clone() };
+        let fault = (!self.admits(value)).then(|| match unranged().admits(value) {
+            true => "is out of range".to_owned(),
+            false => format!("is no value of type {}", self.ty),
+        })?;
+        Some(format!("{} = {} {fault}", self.name, value.literal(&self.ty)))
+    }
+
     /// Whether the value is one of the input's type, and within its range.
     pub fn admits(&self, value: &Value) -> bool {
         let converted;

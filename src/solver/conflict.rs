@@ -8,13 +8,20 @@ impl Region {
     /// do. None of them can be spared, as far as a brief effort can tell. Earlier ones are preferred.
     pub fn conflict(&mut self, solver: &mut Solver, conditions: &[Term]) -> Vec<usize> {
         let all: Vec<usize> = (0..conditions.len()).collect();
-        let mut needed = solver.casually(|solver| self.needed(solver, conditions, Term::TRUE, &all));
+        let mut needed =
+            solver.casually(|solver| self.needed(solver, conditions, Term::TRUE, &all));
         needed.sort_unstable();
         needed
     }
 
     /// Halves the suspects each time, so a small conflict among thousands takes few questions.
-    fn needed(&mut self, solver: &mut Solver, conditions: &[Term], given: Term, suspects: &[usize]) -> Vec<usize> {
+    fn needed(
+        &mut self,
+        solver: &mut Solver,
+        conditions: &[Term],
+        given: Term,
+        suspects: &[usize],
+    ) -> Vec<usize> {
         if self.allows(solver, given) == Verdict::No {
             return Vec::new();
         }

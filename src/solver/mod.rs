@@ -52,6 +52,8 @@ pub(crate) struct Solver {
     /// Set while asking what it would merely be nice to know: the effort is brief, and giving up is
     /// not counted.
     pub casual: bool,
+    /// How many questions went to Z3.
+    pub asked: usize,
     z3: Z3,
     answers: FxHashMap<Component, Answer>,
     polished: FxHashMap<Component, Rc<[Value]>>,
@@ -65,6 +67,7 @@ impl Solver {
             terms,
             gave_up: 0,
             casual: false,
+            asked: 0,
             z3: Z3::new(timeout),
             answers: FxHashMap::default(),
             polished: FxHashMap::default(),
@@ -109,8 +112,15 @@ impl Solver {
             Verdict::No => return Err(Verdict::No),
             Verdict::Unknown => {}
         }
-        let includes = |hard: &Vec<Term>| hard.iter().all(|term| component.constraints.binary_search(term).is_ok());
-        let effort = if self.casual || self.too_hard.iter().any(includes) { Effort::Brief } else { Effort::Full };
+        let includes = |hard: &Vec<Term>| {
+            hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
+        };
+        let effort = if self.casual || self.too_hard.iter().any(includes) {
+            Effort::Brief
+        } else {
+            Effort::Full
+        };
+        self.asked += 1;
         let answer = self.z3.solve(&mut self.terms, component, values, effort);
         if effort == Effort::Full && answer == Err(Verdict::Unknown) {
             self.too_hard.push(component.constraints.clone());
@@ -141,7 +151,8 @@ impl Component {
     }
 
     fn is_met(&self, terms: &Terms, values: &[Value]) -> bool {
-        let allowed = |(var, set): &(Var, ValueSet)| terms.variables[*var].axis.holds(set, &values[*var]);
+        let allowed =
+            |(var, set): &(Var, ValueSet)| terms.variables[*var].axis.holds(set, &values[*var]);
         self.vars.iter().all(allowed) && self.first_broken(terms, values).is_none()
     }
 }

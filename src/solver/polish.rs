@@ -20,7 +20,10 @@ impl Solver {
         }
         let mut ties: FxHashMap<Var, Vec<Term>> = FxHashMap::default();
         for &term in &component.constraints {
-            self.terms.support(term).iter().for_each(|&var| ties.entry(var).or_default().push(term));
+            self.terms
+                .support(term)
+                .iter()
+                .for_each(|&var| ties.entry(var).or_default().push(term));
         }
         self.slide_all(&component, &ties, values);
         let mut settled = component.clone();
@@ -37,9 +40,17 @@ impl Solver {
         }
     }
 
-    fn slide_all(&mut self, component: &Component, ties: &FxHashMap<Var, Vec<Term>>, values: &mut [Value]) {
+    fn slide_all(
+        &mut self,
+        component: &Component,
+        ties: &FxHashMap<Var, Vec<Term>>,
+        values: &mut [Value],
+    ) {
         for _ in 0..3 {
-            let slid = component.vars.iter().filter(|(var, set)| self.slide(*var, set, &ties[var], values));
+            let slid = component
+                .vars
+                .iter()
+                .filter(|(var, set)| self.slide(*var, set, &ties[var], values));
             if slid.count() == 0 {
                 break;
             }
@@ -53,7 +64,9 @@ impl Solver {
         if axis.plainest(set).as_ref() == Some(&before) {
             return false;
         }
-        if let Some(plainest) = room(&mut self.terms, var, set, ties, values).and_then(|room| axis.plainest(&room)) {
+        if let Some(plainest) =
+            room(&mut self.terms, var, set, ties, values).and_then(|room| axis.plainest(&room))
+        {
             values[var] = plainest;
             return values[var] != before;
         }
@@ -78,7 +91,9 @@ impl Solver {
         let Some(best) = axis.plainest(set).filter(|_| *axis != Axis::Text) else { return false };
         let (best, own) = (Plainness::of(&best), Plainness::of(&values[*var]));
         let is_tiny = own.size < power_of_ten(-3) && own.fineness > best.fineness;
-        is_tiny || own.fineness > best.fineness.max(1) || own.size > best.size + Number::from(PLAIN_DISTANCE)
+        is_tiny
+            || own.fineness > best.fineness.max(1)
+            || own.size > best.size + Number::from(PLAIN_DISTANCE)
     }
 
     /// Asks for a solution with this variable near its plainest value, in ever wider windows, and
@@ -94,10 +109,15 @@ impl Solver {
         for (reach, places) in windows.map(|(digits, places)| (power_of_ten(digits), places)) {
             let is_finer = own.fineness > 2 * places as usize;
             let on_grid = self.on_grid(var, places);
-            if !is_finer && distance <= reach || places > 0 && (axis.step() == Some(Number::ONE)) != matches!(axis, Axis::Floats(_)) {
+            if !is_finer && distance <= reach
+                || places > 0
+                    && (axis.step() == Some(Number::ONE)) != matches!(axis, Axis::Floats(_))
+            {
                 continue;
             }
-            let window = axis.from(&(&centre - &reach), true).intersection(&axis.from(&(&centre + reach), false).complement());
+            let window = axis
+                .from(&(&centre - &reach), true)
+                .intersection(&axis.from(&(&centre + reach), false).complement());
             let mut narrower = component.clone();
             narrower.vars[at].1 = set.intersection(&window);
             narrower.constraints.extend(on_grid);
@@ -130,9 +150,12 @@ impl Solver {
 fn roundings<'a>(axis: &'a Axis, value: &Value) -> impl Iterator<Item = Value> + 'a {
     value.exact().into_iter().flat_map(move |number| {
         let digits = dashu_base::UnsignedAbs::unsigned_abs(number.trunc()).to_string().len() as i32;
-        [digits - 1, digits - 2, digits - 3, 0, -1, -2, -3, -6].into_iter().flat_map(move |exponent| {
-            let steps = &number / power_of_ten(exponent);
-            [steps.floor(), steps.ceil()].map(|steps| axis.near(&(Number::from(steps) * power_of_ten(exponent))))
-        })
+        [digits - 1, digits - 2, digits - 3, 0, -1, -2, -3, -6].into_iter().flat_map(
+            move |exponent| {
+                let steps = &number / power_of_ten(exponent);
+                [steps.floor(), steps.ceil()]
+                    .map(|steps| axis.near(&(Number::from(steps) * power_of_ten(exponent))))
+            },
+        )
     })
 }

@@ -33,7 +33,10 @@ impl Region {
     pub(super) fn unconstrained(terms: &Terms) -> Self {
         let (tied, trail) = (FxHashSet::default(), Vec::new());
         let run = &terms.variables[..=terms.input_count()];
-        let witness = run.iter().map(|each| each.axis.plainest(&each.span).unwrap_or_else(|| each.ty.zero())).collect();
+        let witness = run
+            .iter()
+            .map(|each| each.axis.plainest(&each.span).unwrap_or_else(|| each.ty.zero()))
+            .collect();
         let sets = run.iter().map(|each| each.span.clone()).collect();
         Self { sets, ties: vec![Vec::new(); run.len()], tied, witness, trail }
     }
@@ -78,7 +81,9 @@ impl Region {
         if let Some((var, set)) = terms.as_set(term) {
             return self.sets[var].lies_in(&set);
         }
-        term.truth().or_else(|| [true, false].into_iter().find(|&value| self.tied.contains(&terms.is(term, value))))
+        term.truth().or_else(|| {
+            [true, false].into_iter().find(|&value| self.tied.contains(&terms.is(term, value)))
+        })
     }
 
     /// Narrows the region by a condition. Unless the verdict is `Yes`, it stays as it was.
@@ -138,7 +143,12 @@ impl Region {
     }
 
     /// Runs `work` on the part of the region that meets a condition, if there is known to be one.
-    pub fn with<T>(&mut self, solver: &mut Solver, term: Term, work: impl FnOnce(&mut Self, &mut Solver) -> T) -> Result<T, Verdict> {
+    pub fn with<T>(
+        &mut self,
+        solver: &mut Solver,
+        term: Term,
+        work: impl FnOnce(&mut Self, &mut Solver) -> T,
+    ) -> Result<T, Verdict> {
         let mark = self.mark();
         match self.add(solver, term) {
             Verdict::Yes => {
@@ -156,7 +166,9 @@ impl Region {
         let (mut sets, mut ties) = (indexmap::IndexMap::new(), Vec::new());
         for change in &self.trail[mark..] {
             match change {
-                Change::Narrowed(var, _) => _ = sets.entry(*var).or_insert_with(|| self.sets[*var].clone()),
+                Change::Narrowed(var, _) => {
+                    _ = sets.entry(*var).or_insert_with(|| self.sets[*var].clone())
+                }
                 Change::Tied(term) => ties.push(*term),
                 Change::Moved(..) => {}
             }
@@ -176,7 +188,10 @@ impl Region {
             if let Some((var, set)) = terms.as_set(next) {
                 let narrowed = self.sets[var].intersection(&set);
                 if narrowed.intricacy() <= MAX_INTRICACY {
-                    self.trail.push(Change::Narrowed(var, std::mem::replace(&mut self.sets[var], narrowed)));
+                    self.trail.push(Change::Narrowed(
+                        var,
+                        std::mem::replace(&mut self.sets[var], narrowed),
+                    ));
                     continue;
                 }
             } else if let Some(&[a, b]) = terms.args_of(next, Op::And) {
@@ -204,7 +219,10 @@ impl Region {
                     let (axis, set) = (&solver.terms.variables[var].axis, &self.sets[var]);
                     if !axis.holds(set, &self.witness[var]) {
                         let Some(value) = axis.plainest(set) else { return Verdict::No };
-                        self.trail.push(Change::Moved(var, std::mem::replace(&mut self.witness[var], value)));
+                        self.trail.push(Change::Moved(
+                            var,
+                            std::mem::replace(&mut self.witness[var], value),
+                        ));
                         doubtful.extend(&self.ties[var]);
                     }
                 }
@@ -212,12 +230,19 @@ impl Region {
         }
         let (mut known, mut undecided) = (FxHashMap::default(), FxHashSet::default());
         for term in doubtful {
-            if undecided.contains(&term) || solver.terms.evaluate(term, &self.witness, &mut known).is_true() {
+            if undecided.contains(&term)
+                || solver.terms.evaluate(term, &self.witness, &mut known).is_true()
+            {
                 continue;
             }
             let var = solver.terms.support(term)[0];
             let component = self.component(&mut solver.terms, var);
-            self.trail.extend(component.vars.iter().map(|&(var, _)| Change::Moved(var, self.witness[var].clone())));
+            self.trail.extend(
+                component
+                    .vars
+                    .iter()
+                    .map(|&(var, _)| Change::Moved(var, self.witness[var].clone())),
+            );
             let constraints = component.constraints.clone();
             match solver.solve(component, &mut self.witness) {
                 Verdict::Yes => known.clear(),
@@ -236,7 +261,8 @@ impl Region {
                 waiting.extend(terms.support(term).iter().filter(|&&var| vars.insert(var)));
             }
         }
-        let mut vars: Vec<(Var, ValueSet)> = vars.into_iter().map(|var| (var, self.sets[var].clone())).collect();
+        let mut vars: Vec<(Var, ValueSet)> =
+            vars.into_iter().map(|var| (var, self.sets[var].clone())).collect();
         let mut constraints: Vec<Term> = constraints.into_iter().collect();
         vars.sort_unstable_by_key(|&(var, _)| var);
         constraints.sort_unstable();

@@ -19,7 +19,8 @@ pub(super) fn search(terms: &mut Terms, component: &Component, values: &mut [Val
     let mut moved = Vec::new();
     for _ in 0..MAX_MOVES + component.constraints.len().min(MAX_MOVES * 20) {
         let Some(broken) = component.first_broken(terms, values) else { return Verdict::Yes };
-        let mut repair = Repair { terms, component, values, moved: &mut moved, known: FxHashMap::default() };
+        let mut repair =
+            Repair { terms, component, values, moved: &mut moved, known: FxHashMap::default() };
         if !repair.make(broken, true) {
             break;
         }
@@ -46,24 +47,39 @@ fn enumerate(terms: &Terms, component: &Component, values: &mut [Value]) -> Opti
 }
 
 /// The values of `set` that `var` can take while the others stay and the conditions hold.
-pub(super) fn room(terms: &mut Terms, var: Var, set: &ValueSet, ties: &[Term], values: &[Value]) -> Option<ValueSet> {
+pub(super) fn room(
+    terms: &mut Terms,
+    var: Var,
+    set: &ValueSet,
+    ties: &[Term],
+    values: &[Value],
+) -> Option<ValueSet> {
     if terms.variables[var].axis == Axis::Text {
         return None;
     }
-    ties.iter().try_fold(set.clone(), |room, &term| Some(room.intersection(&terms.slice(term, var, values)?)))
+    ties.iter().try_fold(set.clone(), |room, &term| {
+        Some(room.intersection(&terms.slice(term, var, values)?))
+    })
 }
 
 /// A random member of a set, within 100 of an interval's end where the interval has only one.
-pub(super) fn draw(terms: &Terms, var: Var, set: &ValueSet, rng: &mut fastrand::Rng) -> Option<Value> {
+pub(super) fn draw(
+    terms: &Terms,
+    var: Var,
+    set: &ValueSet,
+    rng: &mut fastrand::Rng,
+) -> Option<Value> {
     let axis = &terms.variables[var].axis;
     let (low, high) = rng.choice(set.intervals().collect::<Vec<_>>())?;
     let [low, high] = axis.ends(low, high).map(|end| end.and_then(|(value, _)| value.exact()));
     let reach = Number::from(100);
-    let low = low.unwrap_or_else(|| high.clone().unwrap_or(reach.clone() / Number::from(2)) - &reach);
+    let low =
+        low.unwrap_or_else(|| high.clone().unwrap_or(reach.clone() / Number::from(2)) - &reach);
     let width = high.map_or(reach, |high| high - &low);
     let share = Number::from(rng.u32(0..=1000)) / Number::from(1000);
     let drawn = low + width * share;
-    let value = if *axis == Axis::Bool { axis.value_at(&drawn.round().into()) } else { axis.near(&drawn) };
+    let value =
+        if *axis == Axis::Bool { axis.value_at(&drawn.round().into()) } else { axis.near(&drawn) };
     axis.holds(set, &value).then_some(value)
 }
 
@@ -89,7 +105,9 @@ impl Repair<'_> {
             let is_set = self.terms.as_set(term).is_some();
             match (self.terms.node(term).clone(), wanted) {
                 (Node::App(Op::Not, args), _) => (term, wanted) = (args[0], !wanted),
-                (Node::App(Op::And, args), true) if !is_set => term = args[usize::from(!self.is(args[1], true))],
+                (Node::App(Op::And, args), true) if !is_set => {
+                    term = args[usize::from(!self.is(args[1], true))]
+                }
                 (Node::App(Op::And, args), false) if !is_set => {
                     options.push(args[0]);
                     term = args[1];
@@ -107,12 +125,19 @@ impl Repair<'_> {
     fn move_one(&mut self, atom: Term, wanted: bool) -> bool {
         let goal = self.terms.is(atom, wanted);
         let support = self.terms.support(atom);
-        let movers: Vec<Var> = support.iter().rev().filter(|var| !self.moved.contains(var)).take(MAX_MOVERS).copied().collect();
+        let movers: Vec<Var> = support
+            .iter()
+            .rev()
+            .filter(|var| !self.moved.contains(var))
+            .take(MAX_MOVERS)
+            .copied()
+            .collect();
         for var in movers {
-            let value = match room(self.terms, var, self.component.set_of(var), &[goal], self.values) {
-                Some(room) => self.terms.variables[var].axis.plainest(&room),
-                None => self.by_trial(var, goal),
-            };
+            let value =
+                match room(self.terms, var, self.component.set_of(var), &[goal], self.values) {
+                    Some(room) => self.terms.variables[var].axis.plainest(&room),
+                    None => self.by_trial(var, goal),
+                };
             if let Some(value) = value {
                 self.values[var] = value;
                 self.moved.push(var);
@@ -124,10 +149,12 @@ impl Repair<'_> {
 
     fn by_trial(&mut self, var: Var, goal: Term) -> Option<Value> {
         let before = self.values[var].clone();
-        let found = candidates(self.terms, var, self.component.set_of(var), goal).into_iter().find(|candidate| {
-            self.values[var] = candidate.clone();
-            self.terms.holds(goal, self.values)
-        });
+        let found = candidates(self.terms, var, self.component.set_of(var), goal).into_iter().find(
+            |candidate| {
+                self.values[var] = candidate.clone();
+                self.terms.holds(goal, self.values)
+            },
+        );
         self.values[var] = before;
         found
     }
@@ -138,7 +165,8 @@ impl Repair<'_> {
 pub(super) fn candidates(terms: &Terms, var: Var, set: &ValueSet, condition: Term) -> Vec<Value> {
     let axis = &terms.variables[var].axis;
     if *axis == Axis::Text {
-        let (mut texts, mut waiting) = (vec![Value::String("".into()), Value::String("a".into())], vec![condition]);
+        let (mut texts, mut waiting) =
+            (vec![Value::String("".into()), Value::String("a".into())], vec![condition]);
         for _ in 0..MAX_MOVES * 4 {
             match waiting.pop().map(|term| terms.node(term)) {
                 Some(Node::Const(text @ Value::String(_))) => texts.push(text.clone()),

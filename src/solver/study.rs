@@ -21,26 +21,45 @@ impl<'a> Study<'a> {
     /// Fails if no input is known to lie in the domain.
     pub fn new(spec: &'a Spec, timeout: Duration) -> Result<Self> {
         let mut terms = Terms::new(&spec.inputs);
-        if let Some((input, _)) = spec.inputs.iter().zip(&terms.variables).find(|(_, variable)| variable.span.is_empty()) {
+        if let Some((input, _)) =
+            spec.inputs.iter().zip(&terms.variables).find(|(_, variable)| variable.span.is_empty())
+        {
             let message = format!("no value of `{}` lies in its range", input.name);
-            return Err(Diagnostic::error(message).at(&spec.sources, input.span).help("widen the range").into());
+            return Err(Diagnostic::error(message)
+                .at(&spec.sources, input.span)
+                .help("widen the range")
+                .into());
         }
-        let assumptions = spec.assumptions.iter().map(|assumption| encode_predicate(&mut terms, spec, assumption));
+        let assumptions = spec
+            .assumptions
+            .iter()
+            .map(|assumption| encode_predicate(&mut terms, spec, assumption));
         let assumptions: Vec<Term> = assumptions.collect::<Result<_>>()?;
         let mut domain = Region::unconstrained(&terms);
         let assumed = terms.all(assumptions.iter().copied());
         let mut solver = Solver::new(terms, timeout);
         match domain.add(&mut solver, assumed) {
-            Verdict::Yes => Ok(Self { spec, solver, assumptions, domain, encodings: vec![None; spec.versions.len()] }),
+            Verdict::Yes => Ok(Self {
+                spec,
+                solver,
+                assumptions,
+                domain,
+                encodings: vec![None; spec.versions.len()],
+            }),
             Verdict::No => {
                 let clashing = domain.conflict(&mut solver, &assumptions).into_iter();
-                Err(empty_domain(spec, &clashing.map(|at| &spec.assumptions[at]).collect::<Vec<_>>()))
+                Err(empty_domain(
+                    spec,
+                    &clashing.map(|at| &spec.assumptions[at]).collect::<Vec<_>>(),
+                ))
             }
-            Verdict::Unknown => Err(Diagnostic::error("the solver cannot tell whether any input meets the assumptions")
-                .at(&spec.sources, spec.assumptions[0].span)
-                .help("give the inputs ranges, simplify the assumptions, or raise `--timeout`")
-                .undecided()
-                .into()),
+            Verdict::Unknown => Err(Diagnostic::error(
+                "the solver cannot tell whether any input meets the assumptions",
+            )
+            .at(&spec.sources, spec.assumptions[0].span)
+            .help("give the inputs ranges, simplify the assumptions, or raise `--timeout`")
+            .undecided()
+            .into()),
         }
     }
 
@@ -80,16 +99,27 @@ impl<'a> Study<'a> {
         self.solver.gave_up == 0
     }
 
+    /// For an input that the solver found once and could not find again in time.
+    pub fn lost(&self) -> Error {
+        let message = format!(
+            "the solver gave up on a question about {} that it had answered before",
+            self.spec.file()
+        );
+        Diagnostic::error(message).help("raise `--timeout`").undecided().into()
+    }
+
     /// Refuses an answer that the evaluator does not bear out.
     pub fn confirm(&self, inputs: &[Value], is_borne_out: bool) -> Result<()> {
         if is_borne_out && self.spec.objection(inputs).is_none() {
             return Ok(());
         }
-        Err(Diagnostic::error("the solver's answer did not replay in the evaluator, so nothing is reported")
-            .note(format!("the input was {}", self.spec.show_inputs(inputs)))
-            .help(format!("this is a bug in pdt; please report it with {}", self.spec.file()))
-            .undecided()
-            .into())
+        Err(Diagnostic::error(
+            "the solver's answer did not replay in the evaluator, so nothing is reported",
+        )
+        .note(format!("the input was {}", self.spec.show_inputs(inputs)))
+        .help(format!("this is a bug in pdt; please report it with {}", self.spec.file()))
+        .undecided()
+        .into())
     }
 }
 
@@ -97,7 +127,11 @@ fn empty_domain(spec: &Spec, clashing: &[&Predicate]) -> Error {
     let mut error = Diagnostic::error("no input meets the assumptions and the inputs' ranges");
     if let Some((last, others)) = clashing.split_last() {
         error = others.iter().fold(error.at(&spec.sources, last.span), |error, other| {
-            error.note(format!("it contradicts `assume {}` at {}", other.text, spec.sources.locate(other.span)))
+            error.note(format!(
+                "it contradicts `assume {}` at {}",
+                other.text,
+                spec.sources.locate(other.span)
+            ))
         });
     }
     error.help("weaken or remove an assumption").into()

@@ -87,7 +87,9 @@ impl Axis {
             Self::Floats(float) => {
                 let inside = |rank: &i64| match float_at(*float, *rank) {
                     value if value.float() == Some(f64::INFINITY) => true,
-                    value => value.exact().is_some_and(|at| at > *bound || included && at == *bound),
+                    value => {
+                        value.exact().is_some_and(|at| at > *bound || included && at == *bound)
+                    }
                 };
                 let near = rank_of(&float.nearest(bound));
                 let infinity = rank_of(&float.nearest(&power_of_ten(400)));

@@ -58,8 +58,10 @@ impl Terms {
         if let Some(truth) = test.truth().or((a == b).then_some(true)) {
             return if truth { a } else { b };
         }
-        if let (Some(these), Some(those)) = (self.args_of(a, Op::Array), self.args_of(b, Op::Array)) {
-            let pairs: Vec<(Term, Term)> = these.iter().copied().zip(those.iter().copied()).collect();
+        if let (Some(these), Some(those)) = (self.args_of(a, Op::Array), self.args_of(b, Op::Array))
+        {
+            let pairs: Vec<(Term, Term)> =
+                these.iter().copied().zip(those.iter().copied()).collect();
             let elements: Vec<Term> = pairs.iter().map(|&(a, b)| self.select(test, a, b)).collect();
             return self.app(Op::Array, &elements);
         }
@@ -117,7 +119,8 @@ impl Terms {
         let half = self.number(Number::ONE / Number::from(2));
         let scaled = self.apply(Op::Mul, &[a, scale]);
         let negative = self.apply(Op::Lt, &[a, zero]);
-        let (down, up) = (self.apply(Op::Sub, &[scaled, half]), self.apply(Op::Add, &[scaled, half]));
+        let (down, up) =
+            (self.apply(Op::Sub, &[scaled, half]), self.apply(Op::Add, &[scaled, half]));
         let away = self.select(negative, down, up);
         let whole = self.apply(Op::Trunc, &[away]);
         self.apply(Op::Div, &[whole, scale])
@@ -132,7 +135,9 @@ impl Terms {
         match (op, right) {
             (Op::Identical, _) if a == b => Term::TRUE,
             (Op::Identical, _) if !matches!(sort, Sort::Float(_)) => self.binary(Op::Eq, a, b),
-            (Op::Eq | Op::Le | Op::Lt, _) if a == b && !matches!(sort, Sort::Float(_)) => Term::of(op != Op::Lt),
+            (Op::Eq | Op::Le | Op::Lt, _) if a == b && !matches!(sort, Sort::Float(_)) => {
+                Term::of(op != Op::Lt)
+            }
             (Op::Eq, _) if a.min(b).truth().is_some() => self.is(a.max(b), a.min(b) == Term::TRUE),
             (Op::Eq | Op::Le | Op::Lt, _) => self.compare(op, a, b),
             (Op::Min | Op::Max, _) => {
@@ -144,7 +149,9 @@ impl Terms {
             (Op::Mul | Op::Div, Some(right)) if right.is_one() => a,
             (Op::Add, _) if left == Some(Number::ZERO) => b,
             (Op::Mul | Op::Div | Op::Quot | Op::Rem, Some(right)) if right.is_zero() => b,
-            (Op::Shl(int), Some(amount)) if self.facts(b).is_within(0, i128::from(int.bits) - 1) => {
+            (Op::Shl(int), Some(amount))
+                if self.facts(b).is_within(0, i128::from(int.bits) - 1) =>
+            {
                 let factor = self.number(1u64 << u32::try_from(amount.numerator()).unwrap_or(0));
                 self.apply(Op::Mul, &[a, factor])
             }
@@ -159,7 +166,8 @@ impl Terms {
     /// A comparison of a table's entry with a constant becomes a test of the position.
     fn compare(&mut self, op: Op, a: Term, b: Term) -> Term {
         for (side, table, other) in [(0, a, b), (1, b, a)] {
-            if let (Some(&[test, this, that]), Some(_)) = (self.args_of(table, Op::Select), self.value(other))
+            if let (Some(&[test, this, that]), Some(_)) =
+                (self.args_of(table, Op::Select), self.value(other))
                 && (self.value(this).is_some() || self.value(that).is_some())
             {
                 let [this, that] = [this, that].map(|entry| {
@@ -195,7 +203,8 @@ impl Terms {
 
     fn store(&mut self, array: Term, position: Term, value: Term) -> Term {
         let elements = self.elements(array, position).into_iter();
-        let elements: Vec<Term> = elements.map(|(old, here)| self.select(here, value, old)).collect();
+        let elements: Vec<Term> =
+            elements.map(|(old, here)| self.select(here, value, old)).collect();
         self.app(Op::Array, &elements)
     }
 }

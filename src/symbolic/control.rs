@@ -21,9 +21,14 @@ impl State {
             if Rc::ptr_eq(these, those) {
                 return these.clone();
             }
-            Rc::new(these.iter().zip(those.iter()).map(|(&a, &b)| join(terms, test, a, b)).collect())
+            Rc::new(
+                these.iter().zip(those.iter()).map(|(&a, &b)| join(terms, test, a, b)).collect(),
+            )
         };
-        Self { globals: join_all(&self.globals, &other.globals), locals: join_all(&self.locals, &other.locals) }
+        Self {
+            globals: join_all(&self.globals, &other.globals),
+            locals: join_all(&self.locals, &other.locals),
+        }
     }
 }
 

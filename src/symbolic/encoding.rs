@@ -85,7 +85,8 @@ impl Ending {
     pub fn differs(&self, terms: &mut Terms, other: &Self, types: [Option<&Type>; 2]) -> Term {
         let mut same = terms.apply(Op::Eq, &[self.kind, other.kind]);
         if let (Some(a), Some(b), [Some(of_a), Some(of_b)]) = (self.value, other.value, types) {
-            let equal = if of_a.compares_with(of_b) { same_value(terms, a, b) } else { Term::FALSE };
+            let equal =
+                if of_a.compares_with(of_b) { same_value(terms, a, b) } else { Term::FALSE };
             let value = terms.number(Self::VALUE);
             let has_value = terms.apply(Op::Eq, &[self.kind, value]);
             let equal = terms.select(has_value, equal, Term::TRUE);
@@ -103,7 +104,8 @@ impl Ending {
 fn same_value(terms: &mut Terms, a: Term, b: Term) -> Term {
     match [a, b].map(|side| matches!(terms.facts(side).sort, Sort::Float(_))) {
         [true, true] => {
-            let wide = [a, b].map(|side| terms.apply(Op::ToFloat(crate::model::FloatType::F64), &[side]));
+            let wide =
+                [a, b].map(|side| terms.apply(Op::ToFloat(crate::model::FloatType::F64), &[side]));
             terms.apply(Op::Identical, &wide)
         }
         [true, false] => {

@@ -72,7 +72,8 @@ impl Facts {
         };
         facts.features.floats |= matches!(facts.sort, Sort::Float(_));
         facts.features.strings |= facts.sort == Sort::String;
-        facts.features.unbounded |= matches!(facts.sort, Sort::Int | Sort::Real) && facts.bounds.is_none();
+        facts.features.unbounded |=
+            matches!(facts.sort, Sort::Int | Sort::Real) && facts.bounds.is_none();
         facts
     }
 
@@ -88,7 +89,9 @@ impl Facts {
     }
 
     pub fn is_within(&self, least: i128, most: i128) -> bool {
-        self.bounds.as_deref().is_some_and(|(low, high)| *low >= least.into() && *high <= most.into())
+        self.bounds
+            .as_deref()
+            .is_some_and(|(low, high)| *low >= least.into() && *high <= most.into())
     }
 
     fn leaf(sort: Sort, reads: Reads, bounds: Option<(IBig, IBig)>, growth: usize) -> Self {
@@ -140,7 +143,11 @@ impl Facts {
             _ if matches!(values[0].sort, Sort::Float(_)) => values[0].sort,
             Op::Div => Sort::Real,
             Op::Add | Op::Sub | Op::Mul | Op::Neg | Op::Abs | Op::Select | Op::Concat => {
-                if values.iter().any(|arg| arg.sort == Sort::Real) { Sort::Real } else { values[0].sort }
+                if values.iter().any(|arg| arg.sort == Sort::Real) {
+                    Sort::Real
+                } else {
+                    values[0].sort
+                }
             }
             _ => Sort::Int,
         };
@@ -151,7 +158,10 @@ impl Facts {
         });
         let varies = |at: usize| args[at].reads != Reads::Nothing;
         let own = Features {
-            bitwise: matches!(op, Op::BitAnd(_) | Op::BitOr(_) | Op::BitXor(_) | Op::Shl(_) | Op::Shr(_)),
+            bitwise: matches!(
+                op,
+                Op::BitAnd(_) | Op::BitOr(_) | Op::BitXor(_) | Op::Shl(_) | Op::Shr(_)
+            ),
             wrapping: matches!(op, Op::Wrap(_) | Op::Quot | Op::Rem),
             nonlinear: match op {
                 Op::Mul => varies(0) && varies(1),
@@ -186,7 +196,9 @@ fn bounds_of(op: Op, args: &[&Facts]) -> Option<(IBig, IBig)> {
         Op::Neg => (-high, -low),
         Op::Abs => (IBig::ZERO, size),
         Op::Shr(_) => with_zero(),
-        Op::Shl(int) => (with_zero().0 << usize::from(int.bits), with_zero().1 << usize::from(int.bits)),
+        Op::Shl(int) => {
+            (with_zero().0 << usize::from(int.bits), with_zero().1 << usize::from(int.bits))
+        }
         Op::Quot if second().is_some_and(|(least, _)| *least >= IBig::ZERO) => with_zero(),
         Op::Quot => (-&size, size),
         Op::Rem => {

@@ -11,11 +11,18 @@ impl Terms {
     /// Each fault that the operation can have, with when, in the order that they are looked for.
     pub(super) fn faults_of(&mut self, op: Op, args: &[Term]) -> Vec<(Term, Fault)> {
         match (op, args) {
-            (Op::Div, &[_, divisor]) if matches!(self.facts(divisor).sort, Sort::Float(_)) => Vec::new(),
-            (Op::Div | Op::Quot | Op::Rem, &[_, divisor]) => vec![(self.equals(divisor, 0), Fault::DivisionByZero)],
+            (Op::Div, &[_, divisor]) if matches!(self.facts(divisor).sort, Sort::Float(_)) => {
+                Vec::new()
+            }
+            (Op::Div | Op::Quot | Op::Rem, &[_, divisor]) => {
+                vec![(self.equals(divisor, 0), Fault::DivisionByZero)]
+            }
             (Op::SignedRem(int), &[a, b]) => {
                 let (least, minus_one) = (self.equals(a, int.min()), self.equals(b, -1));
-                vec![(self.equals(b, 0), Fault::DivisionByZero), (self.and(least, minus_one), Fault::Overflow)]
+                vec![
+                    (self.equals(b, 0), Fault::DivisionByZero),
+                    (self.and(least, minus_one), Fault::Overflow),
+                ]
             }
             (Op::Fit(int), &[a]) => {
                 let fits = match self.truncated_float(a) {
@@ -81,7 +88,8 @@ impl Terms {
 
     fn is_from_to(&mut self, term: Term, least: Value, most: Value) -> Term {
         let (least, most) = (self.constant(least), self.constant(most));
-        let (above, below) = (self.apply(Op::Le, &[least, term]), self.apply(Op::Le, &[term, most]));
+        let (above, below) =
+            (self.apply(Op::Le, &[least, term]), self.apply(Op::Le, &[term, most]));
         self.and(above, below)
     }
 

@@ -34,12 +34,19 @@ impl Terms {
         let inside = axis.members(&set.intersection(span), few);
         let outside = axis.members(&set.complement().intersection(span), few.max(3));
         match (inside.as_deref(), outside.as_deref()) {
-            (Some([Value::Bool(truth)]), _) => return format!("{}{name}", if *truth { "" } else { "!" }),
-            (Some([only] | [_, only]), _) if only.float() == Some(0.0) => return format!("{name} == 0.0"),
+            (Some([Value::Bool(truth)]), _) => {
+                return format!("{}{name}", if *truth { "" } else { "!" });
+            }
+            (Some([only] | [_, only]), _) if only.float() == Some(0.0) => {
+                return format!("{name} == 0.0");
+            }
             (Some([only]), _) => return format!("{name} == {}", text(only)),
             (_, Some([only])) => return format!("{name} != {}", text(only)),
             (Some(members), _) => {
-                return format!("{name} in {{{}}}", members.iter().map(text).collect::<Vec<_>>().join(", "));
+                return format!(
+                    "{name} in {{{}}}",
+                    members.iter().map(text).collect::<Vec<_>>().join(", ")
+                );
             }
             _ => {}
         }
@@ -47,13 +54,20 @@ impl Terms {
         let interval = |(low, high)| {
             // A float's bound reads best at whichever neighbour was written in the spec.
             let [beyond_high, beyond_low] = axis.ends(high, low);
-            let plainer = |own: Option<(Value, bool)>, beyond: Option<(Value, bool)>| match (own, beyond) {
-                (Some((own, _)), Some((beyond, _)))
-                    if !matches!(axis, Axis::Dense) && text(&beyond).len() + 1 < text(&own).len() => Some((beyond, false)),
-                (own, _) => own,
-            };
+            let plainer =
+                |own: Option<(Value, bool)>, beyond: Option<(Value, bool)>| match (own, beyond) {
+                    (Some((own, _)), Some((beyond, _)))
+                        if !matches!(axis, Axis::Dense)
+                            && text(&beyond).len() + 1 < text(&own).len() =>
+                    {
+                        Some((beyond, false))
+                    }
+                    (own, _) => own,
+                };
             let [first, last] = axis.ends(low, high);
-            if let (Some((first, _)), Some((last, _))) = (&first, &last) && first == last {
+            if let (Some((first, _)), Some((last, _))) = (&first, &last)
+                && first == last
+            {
                 return format!("{name} == {}", text(first));
             }
             let first = plainer(first.filter(|_| low != least), beyond_low).map(|end| (end, '>'));
@@ -109,13 +123,18 @@ impl Writer<'_> {
             Node::App(Op::And, args) if self.parts <= MAX_PARTS => {
                 self.parts += 1;
                 let sides = [args[0], args[1]].map(|side| self.negation(side));
-                let sides = sides.map(|(text, own)| if own < Binding::Or { format!("({text})") } else { text });
+                let sides = sides
+                    .map(|(text, own)| if own < Binding::Or { format!("({text})") } else { text });
                 (sides.join(" || "), Binding::Or)
             }
             Node::App(Op::Eq, args) => self.comparison(args, "!=", "!="),
             // A NaN is neither below a bound nor at or above it.
-            Node::App(Op::Lt, args) if !self.terms.facts(term).features.floats => self.comparison(args, ">=", "<="),
-            Node::App(Op::Le, args) if !self.terms.facts(term).features.floats => self.comparison(args, ">", "<"),
+            Node::App(Op::Lt, args) if !self.terms.facts(term).features.floats => {
+                self.comparison(args, ">=", "<=")
+            }
+            Node::App(Op::Le, args) if !self.terms.facts(term).features.floats => {
+                self.comparison(args, ">", "<")
+            }
             _ => (format!("!{}", self.at_least(Binding::Operand, term, None)), Binding::Operand),
         }
     }
@@ -124,8 +143,12 @@ impl Writer<'_> {
     fn comparison(&mut self, args: &[Term], sign: &str, mirrored: &str) -> (String, Binding) {
         let both_inputs = args.iter().all(|&arg| matches!(self.terms.node(arg), Node::Var(_)));
         let mirror = self.terms.value(args[0]).is_some() || both_inputs && args[0] > args[1];
-        let (a, sign, b) = if mirror { (args[1], mirrored, args[0]) } else { (args[0], sign, args[1]) };
-        let (left, right) = (self.at_least(Binding::Bitwise, a, Some(b)), self.at_least(Binding::Bitwise, b, Some(a)));
+        let (a, sign, b) =
+            if mirror { (args[1], mirrored, args[0]) } else { (args[0], sign, args[1]) };
+        let (left, right) = (
+            self.at_least(Binding::Bitwise, a, Some(b)),
+            self.at_least(Binding::Bitwise, b, Some(a)),
+        );
         (format!("{left} {sign} {right}"), Binding::Comparison)
     }
 
@@ -135,7 +158,12 @@ impl Writer<'_> {
             Op::Lt => return self.comparison(args, "<", ">"),
             Op::Le => return self.comparison(args, "<=", ">="),
             Op::Fit(_) | Op::Exact => return self.write(args[0], None),
-            Op::Neg => return (format!("-{}", self.at_least(Binding::Operand, args[0], None)), Binding::Operand),
+            Op::Neg => {
+                return (
+                    format!("-{}", self.at_least(Binding::Operand, args[0], None)),
+                    Binding::Operand,
+                );
+            }
             Op::Wrap(int) => return self.cast(args[0], &Type::Sized(int)),
             Op::ToFloat(float) => return self.cast(args[0], &Type::Float(float)),
             Op::Trunc => return self.cast(args[0], &Type::Int),
@@ -156,7 +184,8 @@ impl Writer<'_> {
             Op::Shr(_) => (">>", Binding::Bitwise, Binding::Sum),
             _ => return self.call(op, args),
         };
-        let left = self.at_least(if binding == Binding::Bitwise { right } else { binding }, args[0], None);
+        let left =
+            self.at_least(if binding == Binding::Bitwise { right } else { binding }, args[0], None);
         (format!("{left} {sign} {}", self.at_least(right, args[1], None)), binding)
     }
 

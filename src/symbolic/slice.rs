@@ -83,7 +83,8 @@ impl Terms {
 
     fn bound(&mut self, subject: Term, value: Value, included: bool, is_low: bool) -> Term {
         // A comparison cannot tell the two zeros apart, though their ranks differ.
-        let parts_zeros = value.float().is_some_and(|at| at == 0.0 && at.is_sign_positive() == is_low);
+        let parts_zeros =
+            value.float().is_some_and(|at| at == 0.0 && at.is_sign_positive() == is_low);
         let bound = self.constant(value);
         let args = if is_low { [bound, subject] } else { [subject, bound] };
         let beyond = self.apply(if included && !parts_zeros { Op::Le } else { Op::Lt }, &args);
@@ -112,7 +113,8 @@ impl Slicer<'_> {
             Node::Var(var) if var != self.var => return Shape::Fixed(self.values[var].clone()),
             Node::Var(_) => Some(self.own_shape()),
             Node::App(op, args) => {
-                let args: Vec<Shape> = args.iter().map(|&arg| crate::deep(|| self.shape(arg))).collect();
+                let args: Vec<Shape> =
+                    args.iter().map(|&arg| crate::deep(|| self.shape(arg))).collect();
                 self.combine(op, args)
             }
         };
@@ -152,7 +154,9 @@ impl Slicer<'_> {
     }
 
     fn combine(&self, op: Op, args: Vec<Shape>) -> Option<Shape> {
-        let fixed = |shape: &Shape| if let Shape::Fixed(value) = shape { Some(value.clone()) } else { None };
+        let fixed = |shape: &Shape| {
+            if let Shape::Fixed(value) = shape { Some(value.clone()) } else { None }
+        };
         if let Some(values) = args.iter().map(fixed).collect::<Option<Vec<Value>>>() {
             return Some(Shape::Fixed(op.apply(&values)));
         }
@@ -167,15 +171,26 @@ impl Slicer<'_> {
             }
             (Op::And, _) => Shape::Set(set(0)?.intersection(&set(1)?)),
             (Op::Select, [Shape::Fixed(test), a, b]) => if test.is_true() { a } else { b }.clone(),
-            (Op::Select, [_, Shape::Set(_), _] | [_, _, Shape::Set(_)]) => choice(set(0)?, &set(1)?, &set(2)?),
-            (Op::Eq, [Shape::Set(_), _] | [_, Shape::Set(_)]) => choice(set(0)?, &set(1)?, &set(1)?.complement()),
+            (Op::Select, [_, Shape::Set(_), _] | [_, _, Shape::Set(_)]) => {
+                choice(set(0)?, &set(1)?, &set(2)?)
+            }
+            (Op::Eq, [Shape::Set(_), _] | [_, Shape::Set(_)]) => {
+                choice(set(0)?, &set(1)?, &set(1)?.complement())
+            }
             (Op::ToFloat(FloatType::F64), [Shape::Float]) => Shape::Float,
-            (Op::Identical, [Shape::Float, Shape::Fixed(at)] | [Shape::Fixed(at), Shape::Float]) => {
+            (
+                Op::Identical,
+                [Shape::Float, Shape::Fixed(at)] | [Shape::Fixed(at), Shape::Float],
+            ) => {
                 let own = self.axis().value_at(&self.axis().position(at));
                 Shape::Set(self.axis().only(Some(&own).filter(|&own| own == at)?))
             }
-            (Op::Eq | Op::Lt | Op::Le, [Shape::Float, Shape::Fixed(at)]) => self.solve(op, Number::ONE, -at.exact()?),
-            (Op::Eq | Op::Lt | Op::Le, [Shape::Fixed(at), Shape::Float]) => self.solve(op, Number::NEG_ONE, at.exact()?),
+            (Op::Eq | Op::Lt | Op::Le, [Shape::Float, Shape::Fixed(at)]) => {
+                self.solve(op, Number::ONE, -at.exact()?)
+            }
+            (Op::Eq | Op::Lt | Op::Le, [Shape::Fixed(at), Shape::Float]) => {
+                self.solve(op, Number::NEG_ONE, at.exact()?)
+            }
             (Op::Neg, [a]) => a.line().map(|(slope, offset)| Shape::Line(-slope, -offset))?,
             (_, [a, b]) => {
                 let ((p, q), (r, s)) = (a.line()?, b.line()?);

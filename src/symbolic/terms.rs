@@ -70,13 +70,22 @@ impl Terms {
             name: "evaluation".into(),
             span: Span::default(),
             ty: Type::Int,
-            range: Range { low: Some(0.into()), high: Some((1 << 20).into()), high_excluded: false },
+            range: Range {
+                low: Some(0.into()),
+                high: Some((1 << 20).into()),
+                high_excluded: false,
+            },
             default: None,
         };
         let run = inputs.iter().chain([&selector]);
         let variables = run.clone().chain(run).map(|input| {
             let axis = Axis::of(&input.ty);
-            Variable { name: input.name.clone(), ty: input.ty.clone(), span: axis.span_of(input), axis }
+            Variable {
+                name: input.name.clone(),
+                ty: input.ty.clone(),
+                span: axis.span_of(input),
+                axis,
+            }
         });
         let mut terms = Self {
             nodes: IndexSet::default(),
@@ -134,9 +143,10 @@ impl Terms {
     /// An array is held element by element, so that arrays never reach the solver.
     pub fn constant(&mut self, value: Value) -> Term {
         let node = match value {
-            Value::Array(elements) => {
-                Node::App(Op::Array, elements.iter().map(|each| self.constant(each.clone())).collect())
-            }
+            Value::Array(elements) => Node::App(
+                Op::Array,
+                elements.iter().map(|each| self.constant(each.clone())).collect(),
+            ),
             value => Node::Const(value),
         };
         self.intern(node)
@@ -175,7 +185,12 @@ impl Terms {
     }
 
     /// `known` may be kept from call to call for as long as `values` stay the same.
-    pub fn evaluate(&self, term: Term, values: &[Value], known: &mut FxHashMap<Term, Value>) -> Value {
+    pub fn evaluate(
+        &self,
+        term: Term,
+        values: &[Value],
+        known: &mut FxHashMap<Term, Value>,
+    ) -> Value {
         let (op, args) = match self.node(term) {
             Node::Const(value) => return value.clone(),
             Node::Var(var) => return values[*var].clone(),

@@ -75,7 +75,8 @@ impl ValueSet {
         let mut side = None;
         for (low, high) in self.intervals() {
             let passed = low.map_or(0, |low| other.cuts.partition_point(|cut| cut <= low));
-            let crossed = other.cuts.get(passed).is_some_and(|cut| high.is_none_or(|high| cut < high));
+            let crossed =
+                other.cuts.get(passed).is_some_and(|cut| high.is_none_or(|high| cut < high));
             let inside = other.starts_inside ^ (passed % 2 == 1);
             if crossed || side.replace(inside) == Some(!inside) {
                 return None;
@@ -111,7 +112,8 @@ mod tests {
 
     fn random_set(rng: &mut fastrand::Rng) -> ValueSet {
         (0..rng.usize(..4)).fold(ValueSet::all_or_none(false), |set, _| {
-            let mut cut = || (rng.u8(..6) > 0).then(|| Cut { at: rng.i32(0..6).into(), above: rng.bool() });
+            let mut cut =
+                || (rng.u8(..6) > 0).then(|| Cut { at: rng.i32(0..6).into(), above: rng.bool() });
             set.union(&ValueSet::between(cut().as_ref(), cut().as_ref()))
         })
     }

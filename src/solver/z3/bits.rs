@@ -40,7 +40,8 @@ pub(super) fn apply(op: Op, args: &[Ast], width: Option<u32>) -> Option<Ast> {
         Op::Wrap(int) => int.bits.into(),
         _ => widest,
     };
-    let operands: Vec<BV> = values.iter().map(|value| resized(value, common)).collect::<Option<_>>()?;
+    let operands: Vec<BV> =
+        values.iter().map(|value| resized(value, common)).collect::<Option<_>>()?;
     let zero = BV::from_u64(0, common);
     Some(Ast::Bits(match (op, &args[0], &operands[..]) {
         (Op::Eq | Op::Identical, _, [a, b]) => return Some(Ast::Bool(a.eq(b))),
@@ -66,7 +67,9 @@ pub(super) fn apply(op: Op, args: &[Ast], width: Option<u32>) -> Option<Ast> {
 
 pub(super) fn bitwise(op: Op, args: &[Ast]) -> Option<Ast> {
     let at = |width: u32| resized(&args[0], width).zip(resized(&args[1], width));
-    let logic = |int: IntType, combine: fn(&BV, BV) -> BV| at(int.bits.into()).map(|(a, b)| of_type(int, &combine(&a, b)));
+    let logic = |int: IntType, combine: fn(&BV, BV) -> BV| {
+        at(int.bits.into()).map(|(a, b)| of_type(int, &combine(&a, b)))
+    };
     match op {
         Op::BitAnd(int) => logic(int, BV::bvand),
         Op::BitOr(int) => logic(int, BV::bvor),

@@ -45,14 +45,19 @@ pub(super) fn convert(from: &Ast, to: FloatType) -> Option<Float> {
     };
     let context = mode.get_ctx();
     // SAFETY: every argument belongs to this thread's context, and lives until the call returns.
-    unsafe { make(context.get_z3_context(), mode.get_z3_ast(), source, to.get_z3_sort()).map(|ast| Float::wrap(context, ast)) }
+    unsafe {
+        make(context.get_z3_context(), mode.get_z3_ast(), source, to.get_z3_sort())
+            .map(|ast| Float::wrap(context, ast))
+    }
 }
 
 /// 0 for a float that is too large for any sized type, which is also what `Fit` makes of it.
 pub(super) fn whole_part(float: &Float) -> Ast {
     let limit = Float::from_f64(2f64.powi(65));
-    let limit = limit.to_fp_with_rounding_mode(&RoundingMode::round_towards_zero(), &float.get_sort());
-    let whole = float.to_sbv_with_rounding_mode(&RoundingMode::round_towards_zero(), WHOLE_PART_BITS);
+    let limit =
+        limit.to_fp_with_rounding_mode(&RoundingMode::round_towards_zero(), &float.get_sort());
+    let whole =
+        float.to_sbv_with_rounding_mode(&RoundingMode::round_towards_zero(), WHOLE_PART_BITS);
     Ast::Bits(float.unary_abs().lt(limit).ite(&whole, &BV::from_u64(0, WHOLE_PART_BITS)))
 }
 
@@ -60,12 +65,18 @@ pub(super) fn apply(op: Op, args: &[Ast]) -> Option<Ast> {
     let nearest = RoundingMode::round_nearest_ties_to_even();
     Some(match (op, args) {
         (Op::Select, [Ast::Bool(test), Ast::Float(a), Ast::Float(b)]) => Ast::Float(test.ite(a, b)),
-        (Op::Exact, [Ast::Float(a)]) => Ast::Real((a.is_nan() | a.is_infinite()).ite(&Real::from_rational(0, 1), &a.to_real())),
+        (Op::Exact, [Ast::Float(a)]) => {
+            Ast::Real((a.is_nan() | a.is_infinite()).ite(&Real::from_rational(0, 1), &a.to_real()))
+        }
         (_, [Ast::Float(a)]) => Ast::Float(match op {
             Op::Neg => a.unary_neg(),
             Op::Abs => a.unary_abs(),
-            Op::Floor => a.round_to_integral_with_rounding_mode(&RoundingMode::round_towards_negative()),
-            Op::Round(_) => a.round_to_integral_with_rounding_mode(&RoundingMode::round_nearest_ties_to_away()),
+            Op::Floor => {
+                a.round_to_integral_with_rounding_mode(&RoundingMode::round_towards_negative())
+            }
+            Op::Round(_) => {
+                a.round_to_integral_with_rounding_mode(&RoundingMode::round_nearest_ties_to_away())
+            }
             _ => return None,
         }),
         (_, [Ast::Float(a), Ast::Float(b)]) => match op {

@@ -45,24 +45,36 @@ pub(super) struct Z3 {
 
 impl Z3 {
     pub fn new(timeout: Duration) -> Self {
-        let translators = [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
+        let translators =
+            [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
         Self { timeout, translators, linear: None }
     }
 
     /// Uses the component's entries of `values` as scratch.
-    pub fn solve(&mut self, terms: &mut Terms, component: &Component, values: &mut [Value], effort: Effort) -> Answer {
+    pub fn solve(
+        &mut self,
+        terms: &mut Terms,
+        component: &Component,
+        values: &mut [Value],
+        effort: Effort,
+    ) -> Answer {
         let start = Instant::now();
         let of_vars = component.vars.iter().map(|&(var, _)| terms.var(var));
         let features = of_vars.chain(component.constraints.iter().copied());
-        let features = features.fold(Features::default(), |all, term| all.with(terms.facts(term).features));
+        let features =
+            features.fold(Features::default(), |all, term| all.with(terms.facts(term).features));
         let mut claims = component.constraints.clone();
         claims.extend(component.vars.iter().map(|(var, set)| terms.within(*var, set)));
         for (theory, most) in attempts(features) {
             let effort = if effort == Effort::Brief { effort } else { most };
             let time = self.timeout.saturating_sub(start.elapsed());
             let mut question = Question { terms, component, claims: &claims, values };
-            let is_linear = theory != Theory::Bits && !features.nonlinear && !features.strings && !features.bitwise;
-            let solver = if is_linear { self.linear_solver(effort) } else { new_solver(effort, time) };
+            let is_linear = theory != Theory::Bits
+                && !features.nonlinear
+                && !features.strings
+                && !features.bitwise;
+            let solver =
+                if is_linear { self.linear_solver(effort) } else { new_solver(effort, time) };
             match question.put(&solver, &mut self.translators[theory as usize], is_linear) {
                 Verdict::Yes => return Ok(component.read(values)),
                 Verdict::No if theory != Theory::FloatsAsReals => return Err(Verdict::No),
@@ -73,7 +85,8 @@ impl Z3 {
     }
 
     fn linear_solver(&mut self, effort: Effort) -> Rc<z3::Solver> {
-        let (solver, limited_to) = self.linear.get_or_insert_with(|| (new_solver(effort, self.timeout), effort));
+        let (solver, limited_to) =
+            self.linear.get_or_insert_with(|| (new_solver(effort, self.timeout), effort));
         if std::mem::replace(limited_to, effort) != effort {
             limit(solver, effort, self.timeout);
         }
@@ -121,7 +134,12 @@ struct Question<'a> {
 }
 
 impl Question<'_> {
-    fn put(&mut self, solver: &z3::Solver, translator: &mut Translator, is_shared: bool) -> Verdict {
+    fn put(
+        &mut self,
+        solver: &z3::Solver,
+        translator: &mut Translator,
+        is_shared: bool,
+    ) -> Verdict {
         // A push also turns off the tactics that nonlinear and bit-level questions need.
         if is_shared {
             solver.push();

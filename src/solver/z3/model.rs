@@ -28,7 +28,9 @@ impl Translator {
             Ast::Real(real) => {
                 let real = model.eval(&real, true)?;
                 let rational = numeral(&real);
-                let number = rational.clone().or_else(|| parse_number(real.approx(PLACES).trim_end_matches('?')))?;
+                let number = rational
+                    .clone()
+                    .or_else(|| parse_number(real.approx(PLACES).trim_end_matches('?')))?;
                 let value = axis.near(&number);
                 let is_exact = rational.is_some() && value.exact() == rational;
                 return Some((value, is_exact));
@@ -43,7 +45,10 @@ fn numeral(ast: &impl z3::ast::Ast) -> Option<Number> {
     (ast.kind() == z3::AstKind::Numeral).then_some(())?;
     // SAFETY: `ast` is a live numeral, and the text is copied before Z3 is called again.
     let text = unsafe {
-        std::ffi::CStr::from_ptr(z3_sys::Z3_get_numeral_string(ast.get_ctx().get_z3_context(), ast.get_z3_ast()))
+        std::ffi::CStr::from_ptr(z3_sys::Z3_get_numeral_string(
+            ast.get_ctx().get_z3_context(),
+            ast.get_z3_ast(),
+        ))
     };
     parse_number(text.to_str().ok()?)
 }

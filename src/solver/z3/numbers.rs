@@ -6,7 +6,11 @@ use super::translate::Ast;
 use crate::model::{Number, Op};
 
 pub(super) fn constant(number: &Number) -> Option<Ast> {
-    if number.is_int() { number.to_string().parse().ok().map(Ast::Int) } else { real(number).map(Ast::Real) }
+    if number.is_int() {
+        number.to_string().parse().ok().map(Ast::Int)
+    } else {
+        real(number).map(Ast::Real)
+    }
 }
 
 pub(super) fn real(number: &Number) -> Option<Real> {
@@ -49,7 +53,9 @@ macro_rules! shared {
 pub(super) fn apply(op: Op, args: &[Ast]) -> Option<Ast> {
     let values = &args[usize::from(op == Op::Select)..];
     match values.iter().map(as_int).collect::<Option<Vec<Int>>>().filter(|_| op != Op::Div) {
-        Some(ints) => shared!(Int, op, args, ints, Int::from_i64(0), on_ints(op, &ints).map(Ast::Int)),
+        Some(ints) => {
+            shared!(Int, op, args, ints, Int::from_i64(0), on_ints(op, &ints).map(Ast::Int))
+        }
         None => {
             let reals: Vec<Real> = values.iter().map(as_real).collect::<Option<_>>()?;
             shared!(Real, op, args, reals, Real::from_rational(0, 1), on_reals(op, &reals))
@@ -62,8 +68,12 @@ fn on_ints(op: Op, args: &[Int]) -> Option<Int> {
     let zero = Int::from_i64(0);
     Some(match (op, args) {
         (Op::Quot, [a, b]) => b.eq(&zero).ite(&zero, &a.ge(&zero).ite(&a.div(b), &-(-a).div(b))),
-        (Op::Rem, [a, b]) => b.eq(&zero).ite(&zero, &a.ge(&zero).ite(&a.modulo(b), &-(-a).modulo(b))),
-        (Op::Fit(int), [a]) => (a.ge(Int::from_i128(int.min())) & a.le(Int::from_i128(int.max()))).ite(a, &zero),
+        (Op::Rem, [a, b]) => {
+            b.eq(&zero).ite(&zero, &a.ge(&zero).ite(&a.modulo(b), &-(-a).modulo(b)))
+        }
+        (Op::Fit(int), [a]) => {
+            (a.ge(Int::from_i128(int.min())) & a.le(Int::from_i128(int.max()))).ite(a, &zero)
+        }
         (Op::Wrap(int), [a]) => {
             let least = Int::from_i128(int.min());
             (a - &least).modulo(Int::from_i128(1 << int.bits)) + least

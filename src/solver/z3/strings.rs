@@ -38,7 +38,9 @@ pub(super) fn read(literal: &ast::String) -> Option<String> {
 
 pub(super) fn apply(op: Op, args: &[Ast]) -> Option<Ast> {
     Some(match (op, args) {
-        (Op::Select, [Ast::Bool(test), Ast::String(a), Ast::String(b)]) => Ast::String(test.ite(a, b)),
+        (Op::Select, [Ast::Bool(test), Ast::String(a), Ast::String(b)]) => {
+            Ast::String(test.ite(a, b))
+        }
         (Op::Len, [Ast::String(a)]) => Ast::Int(a.length()),
         (Op::Concat, [Ast::String(a), Ast::String(b)]) => Ast::String(ast::String::concat(&[a, b])),
         (Op::Eq, [Ast::String(a), Ast::String(b)]) => Ast::Bool(a.eq(b)),

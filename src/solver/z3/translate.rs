@@ -55,7 +55,11 @@ impl Translator {
                 let Some((value, included)) = end else { continue };
                 let mut sides = [self.constant(&value)?, subject.clone()];
                 sides.rotate_left(is_high.into());
-                let Ast::Bool(bound) = self.apply(if included { Op::Le } else { Op::Lt }, &sides, None)? else { return None };
+                let Ast::Bool(bound) =
+                    self.apply(if included { Op::Le } else { Op::Lt }, &sides, None)?
+                else {
+                    return None;
+                };
                 bounds.push(bound);
             }
         }
@@ -71,13 +75,16 @@ impl Translator {
             Node::Const(value) => self.constant(value)?,
             Node::Var(var) => self.variable(terms, *var, width),
             Node::App(Op::Fit(int), args)
-                if self.theory == Theory::Bits && let Some(float) = terms.truncated_float(args[0]) =>
+                if self.theory == Theory::Bits
+                    && let Some(float) = terms.truncated_float(args[0]) =>
             {
                 let Ast::Float(float) = self.ast(terms, float)? else { return None };
                 bits::apply(Op::Fit(*int), &[floats::whole_part(&float)], width)?
             }
             Node::App(op, args) => {
-                let args = crate::deep(|| args.iter().map(|&arg| self.ast(terms, arg)).collect::<Option<Vec<Ast>>>())?;
+                let args = crate::deep(|| {
+                    args.iter().map(|&arg| self.ast(terms, arg)).collect::<Option<Vec<Ast>>>()
+                })?;
                 let is_float = matches!(terms.facts(term).sort, Sort::Float(_));
                 match (self.apply(*op, &args, width)?, is_float) {
                     (whole @ Ast::Int(_), true) => Ast::Real(numbers::as_real(&whole)?),
@@ -91,12 +98,16 @@ impl Translator {
     fn constant(&self, value: &Value) -> Option<Ast> {
         Some(match value {
             Value::Bool(truth) => Ast::Bool(Bool::from_bool(*truth)),
-            Value::Number(whole) if whole.is_int() && self.theory == Theory::Bits => Ast::Bits(bits::constant(whole.numerator())?),
+            Value::Number(whole) if whole.is_int() && self.theory == Theory::Bits => {
+                Ast::Bits(bits::constant(whole.numerator())?)
+            }
             Value::Number(number) => numbers::constant(number)?,
             Value::F32(_) | Value::F64(_) if self.theory == Theory::FloatsAsReals => {
                 Ast::Real(numbers::as_real(&numbers::constant(&value.exact()?)?)?)
             }
-            Value::F32(float) => Ast::Float(floats::constant(f64::from(*float), crate::model::FloatType::F32)),
+            Value::F32(float) => {
+                Ast::Float(floats::constant(f64::from(*float), crate::model::FloatType::F32))
+            }
             Value::F64(float) => Ast::Float(floats::constant(*float, crate::model::FloatType::F64)),
             Value::String(text) => Ast::String(strings::constant(text)?),
             Value::Array(_) => return None,
@@ -113,7 +124,9 @@ impl Translator {
                 let steps = Int::new_const(name).to_real();
                 Ast::Real(numbers::real(step).map_or(steps.clone(), |step| steps * step))
             }
-            (Axis::Floats(float), _) if self.theory != Theory::FloatsAsReals => Ast::Float(floats::variable(name, *float)),
+            (Axis::Floats(float), _) if self.theory != Theory::FloatsAsReals => {
+                Ast::Float(floats::variable(name, *float))
+            }
             (Axis::Dense | Axis::Floats(_), _) => Ast::Real(Real::new_const(name)),
             (Axis::Text, _) => Ast::String(z3::ast::String::new_const(name)),
         }
@@ -126,12 +139,18 @@ impl Translator {
             (Op::Not, [Ast::Bool(a)]) => Some(Ast::Bool(a.not())),
             (Op::And, [Ast::Bool(a), Ast::Bool(b)]) => Some(Ast::Bool(Bool::and(&[a, b]))),
             (Op::Eq, [Ast::Bool(a), Ast::Bool(b)]) => Some(Ast::Bool(a.iff(b))),
-            (Op::Select, [Ast::Bool(test), Ast::Bool(a), Ast::Bool(b)]) => Some(Ast::Bool(test.ite(a, b))),
-            (Op::ToFloat(_) | Op::Exact, [a]) if self.theory == Theory::FloatsAsReals => numbers::as_real(a).map(Ast::Real),
+            (Op::Select, [Ast::Bool(test), Ast::Bool(a), Ast::Bool(b)]) => {
+                Some(Ast::Bool(test.ite(a, b)))
+            }
+            (Op::ToFloat(_) | Op::Exact, [a]) if self.theory == Theory::FloatsAsReals => {
+                numbers::as_real(a).map(Ast::Real)
+            }
             (Op::ToFloat(float), [a]) => floats::convert(a, float).map(Ast::Float),
             _ if matches!(values[0], Ast::Float(_)) => floats::apply(op, args),
             _ if matches!(values[0], Ast::String(_)) => strings::apply(op, args),
-            (Op::BitAnd(_) | Op::BitOr(_) | Op::BitXor(_) | Op::Shl(_) | Op::Shr(_), _) => bits::bitwise(op, args),
+            (Op::BitAnd(_) | Op::BitOr(_) | Op::BitXor(_) | Op::Shl(_) | Op::Shr(_), _) => {
+                bits::bitwise(op, args)
+            }
             _ if op != Op::Div && values.iter().all(|value| matches!(value, Ast::Bits(_))) => {
                 bits::apply(op, args, width).or_else(|| numbers::apply(op, args))
             }

@@ -18,7 +18,8 @@ impl<'a> Executor<'a> {
             Expr::Read(Place::Global(index)) => self.state.globals[*index],
             Expr::Read(Place::Local(index)) => self.state.locals[*index],
             Expr::Apply { op, args, swapped, span } => {
-                let mut args: Vec<Term> = args.iter().map(|&arg| self.value(arg)).collect::<Option<_>>()?;
+                let mut args: Vec<Term> =
+                    args.iter().map(|&arg| self.value(arg)).collect::<Option<_>>()?;
                 if let (Op::Eq | Op::Lt | Op::Le, &[left, right]) = (op, &args[..]) {
                     self.note_comparison(expr, *span, 0, [left, right]);
                 }
@@ -57,10 +58,18 @@ impl<'a> Executor<'a> {
     }
 
     fn note_comparison(&mut self, expr: ExprId, span: Span, bound: usize, sides: [Term; 2]) {
-        let numeric = matches!(self.terms.facts(sides[0]).sort, Sort::Int | Sort::Real | Sort::Float(_));
+        let numeric =
+            matches!(self.terms.facts(sides[0]).sort, Sort::Int | Sort::Real | Sort::Float(_));
         if numeric && self.guard.run != Term::FALSE {
             let reached = self.guard.run;
-            self.comparisons.push(Comparison { expr, span, bound, reached, sides, condition: None });
+            self.comparisons.push(Comparison {
+                expr,
+                span,
+                bound,
+                reached,
+                sides,
+                condition: None,
+            });
         }
     }
 
@@ -78,8 +87,13 @@ impl<'a> Executor<'a> {
 
     pub(super) fn decide(&mut self, id: DecisionId) -> Term {
         let decision = &self.program.decisions[id];
-        let mut site =
-            Site { decision: id, reached: Term::FALSE, outcome: Term::FALSE, values: Vec::new(), undefined: Vec::new() };
+        let mut site = Site {
+            decision: id,
+            reached: Term::FALSE,
+            outcome: Term::FALSE,
+            values: Vec::new(),
+            undefined: Vec::new(),
+        };
         let mut compared = Vec::new();
         let outcome = self.logic(decision, &decision.logic, &mut site, &mut compared);
         if self.guard.run != Term::FALSE {
@@ -93,7 +107,13 @@ impl<'a> Executor<'a> {
     }
 
     /// Fills in the site's conditions, and lists the comparisons that are whole conditions.
-    fn logic(&mut self, decision: &'a Decision, logic: &Logic, site: &mut Site, compared: &mut Vec<(usize, usize)>) -> Term {
+    fn logic(
+        &mut self,
+        decision: &'a Decision,
+        logic: &Logic,
+        site: &mut Site,
+        compared: &mut Vec<(usize, usize)>,
+    ) -> Term {
         match logic {
             Logic::Condition(position) => {
                 let (expr, first) = (decision.conditions[*position].expr, self.comparisons.len());
@@ -102,7 +122,8 @@ impl<'a> Executor<'a> {
                     Expr::Apply { op: Op::Not, args, .. } => args[0],
                     _ => expr,
                 };
-                let own = (first..self.comparisons.len()).filter(|&at| self.comparisons[at].expr == whole);
+                let own = (first..self.comparisons.len())
+                    .filter(|&at| self.comparisons[at].expr == whole);
                 compared.extend(own.map(|at| (at, *position)));
                 let value = value.unwrap_or(Term::FALSE);
                 site.values.push(value);
@@ -117,7 +138,9 @@ impl<'a> Executor<'a> {
                 let mut goes_on = Term::TRUE;
                 for operand in operands {
                     let before = self.state.clone();
-                    let (value, survives) = self.under(goes_on, |executor| executor.logic(decision, operand, site, compared));
+                    let (value, survives) = self.under(goes_on, |executor| {
+                        executor.logic(decision, operand, site, compared)
+                    });
                     self.state = self.state.join(self.terms, goes_on, &before);
                     let survives = self.terms.select(goes_on, survives, Term::TRUE);
                     self.narrow(survives);

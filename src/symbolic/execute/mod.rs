@@ -17,13 +17,22 @@ pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: usize) -> Result<E
 }
 
 /// The version as it would be if one Boolean expression gave the opposite answer.
-pub(crate) fn encode_flipped(terms: &mut Terms, spec: &Spec, version: usize, expr: ExprId) -> Encoding {
+pub(crate) fn encode_flipped(
+    terms: &mut Terms,
+    spec: &Spec,
+    version: usize,
+    expr: ExprId,
+) -> Encoding {
     let executor = Executor::new(terms, &spec.versions[version].program);
     Executor { flipped: Some(expr), ..executor }.version(spec, version)
 }
 
 /// That the predicate is true, without a fault or an error.
-pub(crate) fn encode_predicate(terms: &mut Terms, spec: &Spec, predicate: &Predicate) -> Result<Term> {
+pub(crate) fn encode_predicate(
+    terms: &mut Terms,
+    spec: &Spec,
+    predicate: &Predicate,
+) -> Result<Term> {
     let mut executor = Executor::new(terms, &spec.domain);
     let (value, undefined) = executor.framed(|executor| executor.value(predicate.expr));
     refuse_overgrown(terms, spec, predicate.span)?;
@@ -93,7 +102,15 @@ impl<'a> Executor<'a> {
         }
         self.events.close_scope(0);
         let faults = self.terms.any(self.frame.faults);
-        Encoding { events: self.events.all, sites: self.sites, sites_of, comparisons: self.comparisons, faults, ending, exit }
+        Encoding {
+            events: self.events.all,
+            sites: self.sites,
+            sites_of,
+            comparisons: self.comparisons,
+            faults,
+            ending,
+            exit,
+        }
     }
 
     fn ending(&mut self, spec: &Spec, exits: &[(Path, usize)]) -> (Ending, Term) {
@@ -148,7 +165,9 @@ impl<'a> Executor<'a> {
         let inner = std::mem::replace(&mut self.frame, outer);
         let (faults, errors) = (self.terms.any(inner.faults), self.terms.any(inner.errors));
         for (when, list) in [(faults, &mut self.frame.faults), (errors, &mut self.frame.errors)] {
-            list.extend(Some(self.terms.and(self.guard.frame, when)).filter(|&when| when != Term::FALSE));
+            list.extend(
+                Some(self.terms.and(self.guard.frame, when)).filter(|&when| when != Term::FALSE),
+            );
         }
         self.exclude(errors);
         (result, self.terms.or(faults, errors))

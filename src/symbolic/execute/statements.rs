@@ -106,10 +106,11 @@ impl<'a> Executor<'a> {
                 }
             }
         });
-        let survives = survivals.into_iter().rev().fold(Term::FALSE, |rest, (decided, when, survives)| {
-            let taken = self.terms.select(when, survives, rest);
-            self.terms.and(decided, taken)
-        });
+        let survives =
+            survivals.into_iter().rev().fold(Term::FALSE, |rest, (decided, when, survives)| {
+                let taken = self.terms.select(when, survives, rest);
+                self.terms.and(decided, taken)
+            });
         self.narrow(survives);
         self.resume(paths)
     }
@@ -125,7 +126,8 @@ impl<'a> Executor<'a> {
     }
 
     fn repeat(&mut self, test: DecisionId, max: u64, body: &'a [Stmt], span: Span) {
-        let outer = (std::mem::take(&mut self.frame.breaks), std::mem::take(&mut self.frame.continues));
+        let outer =
+            (std::mem::take(&mut self.frame.breaks), std::mem::take(&mut self.frame.continues));
         let before = self.departures();
         self.under(Term::TRUE, |executor| {
             for round in 0..=max {
@@ -168,11 +170,16 @@ impl<'a> Executor<'a> {
 
     fn departures(&self) -> Departures {
         let frame = &self.frame;
-        Departures { errors: frame.errors.len(), returns: frame.returns.len(), breaks: frame.breaks.len() }
+        Departures {
+            errors: frame.errors.len(),
+            returns: frame.returns.len(),
+            breaks: frame.breaks.len(),
+        }
     }
 
     fn exclude_departures(&mut self, since: Departures) {
-        let paths = self.frame.returns[since.returns..].iter().chain(&self.frame.breaks[since.breaks..]);
+        let paths =
+            self.frame.returns[since.returns..].iter().chain(&self.frame.breaks[since.breaks..]);
         let errors = self.frame.errors[since.errors..].iter().copied();
         for departed in paths.map(|path| path.when).chain(errors).collect::<Vec<_>>() {
             self.exclude(departed);

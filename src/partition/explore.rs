@@ -1,0 +1,259 @@
+//! Lists a version's traces depth first. Each answer is pinned, so that what follows from it folds
+//! away and later questions are about the inputs alone.
+
+use std::rc::Rc;
+
+use super::Limits;
+use super::pair_vectors::PairVectors;
+use super::traces::{MAX_FULL_VECTOR, Traces};
+use super::tree::{Leaf, Node, Tree};
+use crate::coverage::{Criterion, Hunt, Standard};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::model::Seen;
+use crate::progress;
+use crate::solver::{Region, Study, Verdict};
+use crate::symbolic::{Encoding, EventKind, Rewriter, Term};
+
+/// Faults and merged traces take leaves of their own.
+const LEAVES_PER_SUBDOMAIN: usize = 8;
+
+pub(super) struct Exploration {
+    pub tree: Tree,
+    pub traces: Traces,
+    /// For each leaf, where its trace ends, unless it faults.
+    pub ends: Vec<Option<usize>>,
+    pub undecided: usize,
+}
+
+pub(super) fn explore(
+    study: &mut Study,
+    version: usize,
+    standard: Standard,
+    limits: Limits,
+) -> Result<Exploration> {
+    progress::begin("listing subdomains", None);
+    let (region, asked_before) = (study.domain(), study.solver.asked);
+    let hunt = Hunt::new(study, version)?;
+    let found = Exploration {
+        tree: Tree::default(),
+        traces: Traces::new(hunt.program, standard),
+        ends: Vec::new(),
+        undecided: 0,
+    };
+    let (encoding, pairs) = (hunt.encoding.clone(), PairVectors::default());
+    let mut explorer = Explorer {
+        hunt,
+        encoding,
+        standard,
+        limits,
+        asked_before,
+        region,
+        pinned: Rewriter::default(),
+        pairs,
+        found,
+    };
+    explorer.proceed(Place { event: 0, trace: Traces::START, path: Term::TRUE })?;
+    explorer.found.undecided += explorer.pairs.undecided;
+    Ok(explorer.found)
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    event: usize,
+    trace: usize,
+    path: Term,
+}
+
+/// Why a run cannot be followed further as things stand.
+enum Halt {
+    /// The region has inputs on both sides of a term, or may have: as written, and as it is now.
+    Open(Term, Term),
+    Faulted,
+    Failed(Error),
+}
+
+struct Explorer<'a, 's> {
+    hunt: Hunt<'a, 's>,
+    encoding: Rc<Encoding>,
+    standard: Standard,
+    limits: Limits,
+    asked_before: usize,
+    region: Region,
+    pinned: Rewriter,
+    pairs: PairVectors,
+    found: Exploration,
+}
+
+impl Explorer<'_, '_> {
+    /// Returns the node for the current region.
+    fn proceed(&mut self, mut place: Place) -> Result<usize> {
+        loop {
+            let (written, test) = match self.follow(&mut place) {
+                Ok(()) => return self.leaf(place, false),
+                Err(Halt::Faulted) => return self.leaf(place, true),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Open(written, test)) => (written, test),
+            };
+            // The witness answers for one side, so only the other needs the solver.
+            let known = self.hunt.study.solver.terms.holds(test, self.region.witness());
+            let Some(other) = self.side(place, written, test, !known)? else {
+                self.pin(written, test, known);
+                continue;
+            };
+            let own = self.side(place, written, test, known)?.unwrap_or(other);
+            return Ok(self.node(Node::Fork {
+                test,
+                sides: if known { [own, other] } else { [other, own] },
+            }));
+        }
+    }
+
+    /// `None` if no input gives the test this value.
+    fn side(
+        &mut self,
+        place: Place,
+        written: Term,
+        test: Term,
+        value: bool,
+    ) -> Result<Option<usize>> {
+        self.keep_within_limits()?;
+        let marks = (self.region.mark(), self.pinned.mark());
+        let answer = self.hunt.terms().is(test, value);
+        match self.region.add(&mut self.hunt.study.solver, answer) {
+            Verdict::No => Ok(None),
+            Verdict::Unknown => {
+                self.found.undecided += 1;
+                Ok(Some(self.node(Node::Undecided)))
+            }
+            Verdict::Yes => {
+                self.pin(written, test, value);
+                let path = self.hunt.terms().and(place.path, answer);
+                let node = crate::deep(|| self.proceed(Place { path, ..place }))?;
+                self.region.undo(self.hunt.study.terms(), marks.0);
+                self.pinned.undo(marks.1);
+                Ok(Some(node))
+            }
+        }
+    }
+
+    fn pin(&mut self, written: Term, test: Term, value: bool) {
+        for term in [written, test] {
+            self.pinned.pin(&self.hunt.study.solver.terms, term, value);
+        }
+    }
+
+    fn ask(&mut self, written: Term) -> Result<bool, Halt> {
+        let test = self.pinned.rewrite(self.hunt.study.terms(), written);
+        if let Some(value) = test.truth() {
+            return Ok(value);
+        }
+        let value =
+            self.region.settles(self.hunt.study.terms(), test).ok_or(Halt::Open(written, test))?;
+        self.pin(written, test, value);
+        Ok(value)
+    }
+
+    /// Moves on through the events for as long as the whole region behaves alike.
+    fn follow(&mut self, place: &mut Place) -> Result<(), Halt> {
+        let encoding = self.encoding.clone();
+        while let Some(event) = encoding.events.get(place.event) {
+            if !self.ask(event.reached)? {
+                place.event = event.skip_to;
+                continue;
+            }
+            match event.kind {
+                EventKind::Fault { when, .. } if self.ask(when)? => return Err(Halt::Faulted),
+                EventKind::Fault { .. } => {}
+                EventKind::Site(site) => {
+                    let looked_at = self.observe(site)?;
+                    place.trace = self.found.traces.extend(
+                        place.trace,
+                        encoding.sites[site].decision,
+                        looked_at,
+                    );
+                }
+            }
+            place.event += 1;
+        }
+        Ok(())
+    }
+
+    fn observe(&mut self, index: usize) -> Result<Vec<Seen>, Halt> {
+        let encoding = self.encoding.clone();
+        let site = &encoding.sites[index];
+        if self.standard.criterion == Criterion::Branch {
+            return Ok(vec![Seen::of(self.ask(site.outcome)?)]);
+        }
+        let mut seen = vec![Seen::Skipped; site.values.len()];
+        let outcome =
+            self.hunt.program.decisions[site.decision].logic.short_circuit(&mut |at| {
+                let value = self.ask(site.values[at])?;
+                seen[at] = Seen::of(value);
+                Ok(value)
+            })?;
+        self.pin(site.outcome, site.outcome, outcome);
+        let looks_at_skipped = match self.standard.criterion {
+            Criterion::Cdc => seen.len() <= MAX_FULL_VECTOR,
+            _ if self.standard.needs_skipped() && seen.contains(&Seen::Skipped) => {
+                let known = &mut self.found.traces.pair_vectors[site.decision];
+                let most = (
+                    self.limits.subdomains,
+                    self.limits.solver_questions.map(|most| most + self.asked_before),
+                );
+                let in_a_pair = self.pairs.extending(&mut self.hunt, known, index, &seen, most);
+                let in_a_pair = in_a_pair.ok_or_else(|| Halt::Failed(self.too_many()))?;
+                self.ask(in_a_pair)?
+            }
+            _ => false,
+        };
+        for (at, seen) in seen
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, seen)| looks_at_skipped && **seen == Seen::Skipped)
+        {
+            *seen = Seen::skipped(if self.ask(site.undefined[at])? {
+                None
+            } else {
+                Some(self.ask(site.values[at])?)
+            });
+        }
+        Ok(seen)
+    }
+
+    fn leaf(&mut self, place: Place, faults: bool) -> Result<usize> {
+        let ending = (!faults).then(|| {
+            self.encoding.ending.map(|part| self.pinned.rewrite(self.hunt.study.terms(), part))
+        });
+        if !faults {
+            self.found.traces.end_at(place.trace);
+        }
+        self.found.ends.push((!faults).then_some(place.trace));
+        self.found.tree.leaves.push(Leaf { path: place.path, subdomain: None, ending });
+        progress::advance(1);
+        self.keep_within_limits()?;
+        Ok(self.node(Node::Leaf(self.found.ends.len() - 1)))
+    }
+
+    fn node(&mut self, node: Node) -> usize {
+        self.found.tree.nodes.push(node);
+        self.found.tree.nodes.len() - 1
+    }
+
+    fn keep_within_limits(&self) -> Result<()> {
+        let Limits { subdomains, solver_questions } = self.limits;
+        let is_over = self.found.traces.count > subdomains
+            || self.found.ends.len() > subdomains.max(1_000).saturating_mul(LEAVES_PER_SUBDOMAIN)
+            || solver_questions
+                .is_some_and(|most| self.hunt.study.solver.asked > self.asked_before + most);
+        if is_over { Err(self.too_many()) } else { Ok(()) }
+    }
+
+    fn too_many(&self) -> Error {
+        let spec = self.hunt.study.spec;
+        let version = &spec.versions[self.hunt.version];
+        Diagnostic::error(format!("version {} is over the limit of {} subdomains", version.name, self.limits.subdomains))
+            .at(&spec.sources, version.span)
+            .help("use `--minimal`, which meets the criterion's goals without listing subdomains, or raise `--max-subdomains`")
+            .into()
+    }
+}

@@ -1,0 +1,162 @@
+//! Inputs on which two versions give different results.
+
+use super::Overlap;
+use crate::diagnostic::Result;
+use crate::model::{End, Op, Outcome, Spec, Type, Value};
+use crate::progress;
+use crate::solver::{Study, Verdict};
+use crate::suite::{Audit, Extension};
+use crate::symbolic::{Ending, Term};
+
+/// The most differences that are looked for.
+const MAX_DIFFERENCES: usize = 10;
+
+/// An old version and a new one.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair {
+    pub old: usize,
+    pub new: usize,
+}
+
+pub(crate) struct Difference {
+    pub inputs: Vec<Value>,
+    pub old: Outcome,
+    pub new: Outcome,
+}
+
+impl Pair {
+    fn types(self, spec: &Spec) -> [Option<&Type>; 2] {
+        [self.old, self.new].map(|version| spec.versions[version].returns.as_ref())
+    }
+
+    /// Two faults count as the same result, whatever they are.
+    pub fn differ(self, spec: &Spec, old: &Outcome, new: &Outcome) -> bool {
+        let same_end = match (&old.end, &new.end, self.types(spec)) {
+            (End::Fault(..), End::Fault(..), _) => true,
+            (End::Value(a), End::Value(b), [Some(of_a), Some(of_b)]) => {
+                of_a.compares_with(of_b) && a.is_same_result(b)
+            }
+            (a, b, _) => a == b,
+        };
+        !same_end || old.outputs != new.outputs
+    }
+
+    pub fn run(self, spec: &Spec, inputs: Vec<Value>) -> Option<Difference> {
+        let [old, new] = [self.old, self.new].map(|version| spec.run(version, &inputs, &mut ()));
+        self.differ(spec, &old, &new).then_some(Difference { inputs, old, new })
+    }
+
+    fn replay(self, study: &Study, inputs: Vec<Value>) -> Result<Difference> {
+        let difference = self.run(study.spec, inputs.clone());
+        study.confirm(&inputs, difference.is_some())?;
+        difference.ok_or_else(|| study.lost())
+    }
+
+    /// That the new version does not fault, and its result is not the old one's.
+    pub fn revealing(self, study: &mut Study) -> Result<Term> {
+        let (old, new, types) =
+            (study.encoding(self.old)?, study.encoding(self.new)?, self.types(study.spec));
+        let differs = old.ending.differs(study.terms(), &new.ending, types);
+        let differs = study.terms().or(old.faults, differs);
+        Ok(study.terms().without(differs, new.faults))
+    }
+
+    /// Some differences, of as many kinds as come easily, and whether there is any at all.
+    pub fn differences(self, study: &mut Study) -> Result<(Vec<Difference>, Verdict)> {
+        progress::begin("comparing results", None);
+        let (old, new, types) =
+            (study.encoding(self.old)?, study.encoding(self.new)?, self.types(study.spec));
+        let terms = study.terms();
+        let either_faults = terms.or(old.faults, new.faults);
+        let ends =
+            [&old, &new].map(|encoding| Ending { outputs: Vec::new(), ..encoding.ending.clone() });
+        let mut kinds = vec![ends[0].differs(terms, &ends[1], types)];
+        for (&a, &b) in old.ending.outputs.iter().zip(&new.ending.outputs) {
+            let same = terms.apply(Op::Identical, &[a, b]);
+            kinds.push(terms.not(same));
+        }
+        let mut kinds: Vec<Term> =
+            kinds.into_iter().map(|kind| terms.without(kind, either_faults)).collect();
+        if old.faults != new.faults {
+            kinds.extend([
+                terms.without(new.faults, old.faults),
+                terms.without(old.faults, new.faults),
+            ]);
+        }
+        let (mut domain, mut found, mut verdict) =
+            (study.domain(), Vec::<Difference>::new(), Verdict::No);
+        while !kinds.is_empty() && found.len() < MAX_DIFFERENCES {
+            for kind in std::mem::take(&mut kinds) {
+                // Once the verdict is in, further differences are merely nice to have.
+                let inputs = match found.is_empty() {
+                    true => domain.find(&mut study.solver, kind),
+                    false => study.solver.casually(|solver| domain.find(solver, kind)),
+                };
+                if inputs == Err(Verdict::Unknown) {
+                    verdict = Verdict::Unknown;
+                }
+                let Ok(inputs) = inputs else { continue };
+                let terms = study.terms();
+                let exits = [old.exit, new.exit].map(|exit| {
+                    let taken = terms.evaluate(exit, &inputs, &mut Default::default());
+                    let taken = terms.constant(taken);
+                    terms.apply(Op::Eq, &[exit, taken])
+                });
+                let same_exits = terms.all(exits);
+                kinds.push(terms.without(kind, same_exits));
+                if found.len() < MAX_DIFFERENCES && found.iter().all(|known| known.inputs != inputs)
+                {
+                    found.push(self.replay(study, inputs)?);
+                }
+            }
+        }
+        let verdict = if found.is_empty() { verdict } else { Verdict::Yes };
+        Ok((found, verdict))
+    }
+
+    /// Adds a test for each new subdomain in which results differ and no test shows it.
+    pub fn reveal(self, suite: &mut Extension, overlap: &Overlap, audit: &Audit) -> Result<()> {
+        let (spec, mut domain) = (suite.hunt.study.spec, suite.hunt.study.domain());
+        let mut is_shown = vec![false; overlap.new.subdomains.len()];
+        for (test, subdomain) in suite.tests.iter().zip(&audit.subdomains) {
+            if let Some(subdomain) = subdomain.filter(|&subdomain| !is_shown[subdomain]) {
+                is_shown[subdomain] =
+                    test.values().and_then(|inputs| self.run(spec, inputs)).is_some();
+            }
+        }
+        progress::begin("looking for changed results", Some(overlap.meetings.len()));
+        let mut found = std::collections::BTreeMap::new();
+        for meeting in &overlap.meetings {
+            progress::advance(1);
+            let Some(subdomain) = meeting.new.filter(|&new| !is_shown[new]) else { continue };
+            for &(old, new) in &meeting.leaves {
+                let study = &mut *suite.hunt.study;
+                let differs = match (
+                    &overlap.old.tree.leaves[old].ending,
+                    &overlap.new.tree.leaves[new].ending,
+                ) {
+                    (Some(old), Some(new)) => old.differs(study.terms(), new, self.types(spec)),
+                    _ => Term::TRUE,
+                };
+                let path = overlap.path(study, (old, new));
+                let showing = study.terms().and(path, differs);
+                if let Ok(inputs) = domain.find(&mut study.solver, showing) {
+                    found.insert(subdomain, self.replay(study, inputs)?.inputs);
+                    is_shown[subdomain] = true;
+                    break;
+                }
+            }
+        }
+        overlap.new.confirm(
+            suite.hunt.study,
+            found.iter().map(|(&subdomain, inputs)| (&inputs[..], Some(subdomain))).collect(),
+        )?;
+        for (subdomain, inputs) in found {
+            suite.add(
+                inputs,
+                format!("shows the change in {}", crate::partition::subdomain_id(Some(subdomain))),
+            );
+        }
+        Ok(())
+    }
+}

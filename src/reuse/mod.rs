@@ -1,0 +1,17 @@
+//! Two versions side by side: how far the old one's tests serve the new, what to split and add, and
+//! where the results differ.
+
+mod classes;
+mod differences;
+mod matrix;
+mod overlap;
+mod refinement;
+mod simulation;
+
+pub use classes::TestClass;
+pub(crate) use classes::classify;
+pub(crate) use differences::{Difference, Pair};
+pub(crate) use matrix::{Chance, Matrix};
+pub(crate) use overlap::Overlap;
+pub(crate) use refinement::{Part, refine};
+pub(crate) use simulation::simulate;

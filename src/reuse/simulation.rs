@@ -1,0 +1,68 @@
+//! The experiment: draw suites for the old version, run them through the new, and count.
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::{Chance, Overlap};
+use crate::cells::{Cells, Scale};
+use crate::diagnostic::Result;
+use crate::progress;
+use crate::solver::{Region, Study};
+
+/// Regions kept for drawing from again.
+const MAX_KEPT: usize = 4_096;
+
+/// For each new subdomain, the share of the suites that reached it.
+pub(crate) fn simulate(
+    study: &mut Study,
+    cells: &Cells,
+    overlap: &mut Overlap,
+    suites: usize,
+    seed: u64,
+) -> Result<Vec<Chance>> {
+    let mut scale = std::mem::take(&mut overlap.scale);
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let rows: Vec<_> = overlap.rows().filter(|row| row[0].old.is_some()).collect();
+    let weights: Vec<Vec<UBig>> =
+        rows.iter().map(|row| row.iter().map(|meeting| meeting.weight.clone()).collect()).collect();
+    // For each new subdomain: how many suites reached it, and the last that did.
+    let mut reached = vec![(0usize, None); overlap.new.subdomains.len()];
+    let mut regions = FxHashMap::<_, Region>::default();
+    progress::begin("simulating", Some(suites));
+    for suite in 0..suites {
+        progress::advance(1);
+        for (row, weights) in rows.iter().zip(&weights) {
+            let meeting = &row[Scale::pick(weights, &mut rng)];
+            let cell = scale.draw(&cells.diagram, meeting.cells, &mut rng);
+            // In a cell that is not cut, the new version has no say in the draw.
+            let new =
+                Some(meeting.new).filter(|_| cells.diagram.count_at(meeting.cells, &cell) > 1);
+            if regions.len() >= MAX_KEPT {
+                regions.clear();
+            }
+            let key = (meeting.old, new, cell);
+            if !regions.contains_key(&key) {
+                let within =
+                    [cells.term_of(study.terms(), &key.2), overlap.old.term(study, meeting.old)];
+                let within: Vec<_> =
+                    within.into_iter().chain(new.map(|new| overlap.new.term(study, new))).collect();
+                let (mut region, within) = (study.domain(), study.terms().all(within));
+                if region.add(&mut study.solver, within) != crate::solver::Verdict::Yes {
+                    continue;
+                }
+                regions.insert(key.clone(), region);
+            }
+            let inputs = regions[&key].sample(study.terms(), &mut rng);
+            let run = |partition: &crate::partition::Partition| {
+                partition.traces.run(study.spec, partition.version, &inputs)
+            };
+            study.confirm(&inputs, run(overlap.old) == Ok(meeting.old))?;
+            if let Ok(Some(subdomain)) = run(overlap.new) {
+                let (count, last) = &mut reached[subdomain];
+                *count += usize::from(last.replace(suite) != Some(suite));
+            }
+        }
+    }
+    overlap.scale = scale;
+    Ok(reached.into_iter().map(|(count, _)| Chance::new(count, suites)).collect())
+}

@@ -1,0 +1,128 @@
+//! Runs a suite through one version in the evaluator.
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
+use super::{Test, Tests};
+use crate::coverage::{Recorder, Standard, Tally};
+use crate::diagnostic::Result;
+use crate::model::{End, Spec, Value};
+use crate::partition::Traces;
+use crate::progress;
+
+/// Rows given to a thread at a time.
+const BATCH: usize = 2_048;
+
+/// Why a test covers nothing.
+#[derive(Clone, Debug)]
+pub(crate) enum Standing {
+    Partial(String),
+    Invalid(String),
+    Faulting(String),
+}
+
+impl Test {
+    /// The test's values, if they are all there and in the domain.
+    pub fn runnable(self, spec: &Spec) -> Result<Vec<Value>, Standing> {
+        if let Some(reason) = self.unfit {
+            return Err(Standing::Invalid(reason));
+        }
+        let mut given = spec.inputs.iter().zip(&self.inputs);
+        let missing: Vec<&str> = given
+            .clone()
+            .filter(|(_, value)| value.is_none())
+            .map(|(input, _)| input.name.as_str())
+            .collect();
+        if !missing.is_empty() {
+            let objection = given.find_map(|(input, value)| input.objection(value.as_ref()?));
+            return Err(objection.map_or_else(
+                || Standing::Partial(format!("it has no value for {}", missing.join(", "))),
+                Standing::Invalid,
+            ));
+        }
+        let values: Vec<Value> = self.inputs.into_iter().flatten().collect();
+        spec.objection(&values).map_or(Ok(values), |reason| Err(Standing::Invalid(reason)))
+    }
+}
+
+pub(crate) struct Audit {
+    pub tally: Tally,
+    /// For each row, if traces were given and the test lies in a listed subdomain.
+    pub subdomains: Vec<Option<usize>>,
+    /// The rows that cover nothing.
+    pub set_aside: Vec<(usize, Standing)>,
+    /// The rows whose expected values are not the version's.
+    pub mismatches: Vec<(usize, String)>,
+}
+
+impl Audit {
+    pub fn new(
+        spec: &Spec,
+        version: usize,
+        standard: Standard,
+        traces: Option<&Traces>,
+        tests: &dyn Tests,
+    ) -> Result<Self> {
+        let program = &spec.versions[version].program;
+        let batch = |batch: usize| {
+            let mut audit = Self {
+                tally: Tally::new(program, standard),
+                subdomains: Vec::new(),
+                set_aside: Vec::new(),
+                mismatches: Vec::new(),
+            };
+            let mut run = traces.map_or_else(|| Recorder::new(standard), Traces::recorder);
+            for row in (batch * BATCH..tests.count()).take(BATCH) {
+                let outcome =
+                    tests.test(row)?.runnable(spec).map(|values| run.run(spec, version, &values));
+                let outcome = outcome.and_then(|outcome| match &outcome.end {
+                    End::Fault(fault, span) => Err(Standing::Faulting(format!(
+                        "{fault} at {}",
+                        spec.sources.locate(*span)
+                    ))),
+                    _ => Ok(outcome),
+                });
+                audit.subdomains.push(
+                    traces
+                        .filter(|_| outcome.is_ok())
+                        .and_then(|traces| traces.subdomain_of(program, &run).ok()),
+                );
+                match outcome {
+                    Ok(outcome) => {
+                        audit.tally.add(program, row, &run);
+                        audit
+                            .mismatches
+                            .extend(tests.mismatch(row, version, &outcome).map(|how| (row, how)));
+                    }
+                    Err(standing) => audit.set_aside.push((row, standing)),
+                }
+            }
+            progress::advance(audit.subdomains.len());
+            Ok(audit)
+        };
+        progress::begin("running tests", Some(tests.count()));
+        if tests.count() <= BATCH {
+            return batch(0);
+        }
+        let batches = (0..tests.count().div_ceil(BATCH)).into_par_iter().map(batch);
+        // The first error in the file wins, whichever thread meets it.
+        let join = |early: Result<Self>, late: Result<Self>| Ok(early?.followed_by(late?));
+        batches.reduce_with(join).unwrap_or_else(|| batch(0))
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        self.tally.append(later.tally);
+        self.subdomains.extend(later.subdomains);
+        self.set_aside.extend(later.set_aside);
+        self.mismatches.extend(later.mismatches);
+        self
+    }
+
+    /// The rows in each subdomain.
+    pub fn rows_by_subdomain(&self, subdomains: usize) -> Vec<Vec<usize>> {
+        let mut rows = vec![Vec::new(); subdomains];
+        for (row, subdomain) in self.subdomains.iter().enumerate() {
+            subdomain.iter().for_each(|&subdomain| rows[subdomain].push(row));
+        }
+        rows
+    }
+}

@@ -1,0 +1,99 @@
+//! Fits needs into as few tests as it can: each goes to the first test that still has room for it.
+
+use crate::progress;
+use crate::solver::{Region, Solver, Verdict};
+use crate::symbolic::Term;
+
+/// Other orders are tried while the attempts so far have made fewer placements than this.
+const PLACEMENT_BUDGET: usize = 60_000;
+/// The same, for questions that went to Z3.
+const QUESTION_BUDGET: usize = 2_000;
+const MAX_ORDERS: usize = 24;
+
+/// A test in the making.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub region: Region,
+    /// The positions of the needs that it meets.
+    pub needs: Vec<usize>,
+}
+
+impl Slot {
+    pub fn new(region: Region) -> Self {
+        Self { region, needs: Vec::new() }
+    }
+}
+
+/// `given` are tests that exist anyway, and stay first. `fresh` is where a new one may lie. A need
+/// that fits nowhere is left out.
+pub(super) fn pack(
+    solver: &mut Solver,
+    fresh: &Region,
+    given: &[Slot],
+    needs: &[Term],
+    rng: &mut fastrand::Rng,
+) -> Vec<Slot> {
+    let (mut placements, asked) = (0, solver.asked);
+    // Later decisions lie deeper, and a test that gets there passes the earlier ones on its way.
+    let mut order: Vec<usize> = (0..needs.len()).rev().collect();
+    let mut best = first_fit(solver, fresh, given, needs, &order, &mut placements);
+    let mut latest = best.iter().map(|slot| slot.needs.clone()).collect::<Vec<_>>();
+    for round in 1..MAX_ORDERS {
+        if best.len() <= given.len() + 1
+            || placements > PLACEMENT_BUDGET
+            || solver.asked > asked + QUESTION_BUDGET
+        {
+            break;
+        }
+        // Taking the last attempt's tests in a new order can only keep or lower their number.
+        if round % 2 == 0 {
+            latest.reverse()
+        } else {
+            rng.shuffle(&mut latest)
+        }
+        order = latest.concat();
+        if round % 6 == 1 {
+            order.sort_unstable();
+        } else if round % 6 == 4 {
+            rng.shuffle(&mut order);
+        }
+        let slots = solver
+            .casually(|solver| first_fit(solver, fresh, given, needs, &order, &mut placements));
+        if slots.iter().map(|slot| slot.needs.len()).sum::<usize>() < order.len() {
+            break;
+        }
+        latest = slots.iter().map(|slot| slot.needs.clone()).collect();
+        if slots.len() < best.len() {
+            best = slots;
+        }
+    }
+    best
+}
+
+fn first_fit(
+    solver: &mut Solver,
+    fresh: &Region,
+    given: &[Slot],
+    needs: &[Term],
+    order: &[usize],
+    placements: &mut usize,
+) -> Vec<Slot> {
+    progress::begin("packing tests", Some(order.len()));
+    let mut slots = given.to_vec();
+    for &need in order {
+        progress::advance(1);
+        let takes = |slot: &mut Slot| {
+            *placements += 1;
+            solver.casually(|solver| slot.region.add(solver, needs[need])) == Verdict::Yes
+        };
+        if let Some(at) = slots.iter_mut().position(takes) {
+            slots[at].needs.push(need);
+            continue;
+        }
+        let mut region = fresh.clone();
+        if region.add(solver, needs[need]) == Verdict::Yes {
+            slots.push(Slot { region, needs: vec![need] });
+        }
+    }
+    slots
+}
