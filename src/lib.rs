@@ -1,4 +1,36 @@
 //! Partition analysis for regression testing.
+//!
+//! A [`Spec`] describes a program's inputs, their categories and the decisions of each version. An
+//! [`Analysis`] of it answers with the plain data in [`report`], which serialises to the same JSON
+//! as the `pdt` command prints.
+//!
+//! ```
+//! let spec = pdt::Spec::parse(
+//!     "loan.pdt",
+//!     "input score: int
+//!      version v1 { if score >= 620 { return true } return false }
+//!      version v2 { if score >= 640 { return true } return false }",
+//! )?;
+//! let mut analysis = spec.analysis(pdt::Options::default())?;
+//! let diff = analysis.diff("v1", "v2", None)?;
+//! assert_eq!(diff.verdict, pdt::report::DiffVerdict::Different);
+//! assert_eq!(diff.differences[0].inputs.to_string(), "score=620");
+//! # Ok::<(), pdt::Error>(())
+//! ```
+//!
+//! # Linking
+//!
+//! The build puts Z3 in a folder of its own, and a program that uses this crate must be told where.
+//! Give it this `build.rs`:
+//!
+//! ```no_run
+//! fn main() {
+//!     if let Ok(folder) = std::env::var("DEP_PDT_Z3_LIB_DIR") {
+//!         println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
+//!     }
+//! }
+//! ```
+#![allow(clippy::needless_doctest_main)]
 
 mod cells;
 mod check;
@@ -6,11 +38,13 @@ mod cli;
 mod coverage;
 mod diagnostic;
 mod formats;
+mod job;
+mod library;
 mod model;
 mod partition;
 mod plan;
 mod progress;
-mod report;
+pub mod report;
 mod reuse;
 mod solver;
 mod suite;
@@ -19,13 +53,11 @@ mod syntax;
 
 #[doc(hidden)]
 pub use cli::run;
+pub use coverage::Criterion;
 pub use diagnostic::{Diagnostic, Error};
+pub use job::Options;
+pub use library::{Analysis, Spec, Suite};
 pub use model::Flavour;
-pub use plan::PlanStatus;
-pub use report::Amount;
-pub use report::plan::{
-    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite,
-};
 
 /// Runs one level of a recursion whose depth the input decides, on a stack that grows as needed.
 fn deep<T>(level: impl FnOnce() -> T) -> T {

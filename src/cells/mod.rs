@@ -18,7 +18,6 @@ use crate::solver::{Region, Solver, Study};
 use crate::symbolic::{Term, Terms};
 
 pub(crate) use diagram::{CellSet, Combine, Diagram};
-pub(crate) use patterns::Patterns;
 pub(crate) use weights::Scale;
 
 pub(crate) struct Cells {

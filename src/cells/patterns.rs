@@ -56,10 +56,8 @@ impl Cells {
             .map(|node| self.diagram.level(node))
             .collect();
         let mut levels: Vec<usize> = (0..cube.len()).collect();
-        // "Does not apply" is the least telling thing to say, so it is the first to go.
-        levels.sort_by_key(|&level| {
-            !(self.levels[level].is_conditional && cube[level].ends_with(&[true]))
-        });
+        // A category with a `when` goes first, lest it stay only to hint at its `when`.
+        levels.sort_by_key(|&level| !self.levels[level].is_conditional);
         for level in levels {
             let before =
                 std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);

@@ -9,9 +9,7 @@ use super::findings::Findings;
 use super::types::built_in_type;
 use crate::diagnostic::Span;
 use crate::model::{Enum, Flavour};
-use crate::syntax::{
-    Category, Constant, Declaration, DeclarationKind, Expr, Function, Global, Name, Version,
-};
+use crate::syntax::{Category, Constant, Declaration, Expr, Function, Global, Name, Version};
 
 /// Things by name, in the order declared, each with the span of its name.
 #[derive(Clone)]
@@ -90,16 +88,16 @@ pub(super) struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Takes in a constant, a `var` or a function.
     pub fn declare(&mut self, declaration: &'a Declaration, findings: &mut Findings) {
-        match &declaration.kind {
-            DeclarationKind::Constant(constant) => {
+        match declaration {
+            Declaration::Constant(constant) => {
                 self.items.declare(&constant.name, Item::Constant(constant), findings);
             }
-            DeclarationKind::Var(global) => {
+            Declaration::Var(global) => {
                 for name in &global.names {
                     self.items.declare(name, Item::Var(name, global), findings);
                 }
             }
-            DeclarationKind::Function(function) => {
+            Declaration::Function(function) => {
                 self.functions.declare(&function.name, function, findings);
             }
             _ => {}
@@ -135,11 +133,11 @@ impl<'a> Declared<'a> {
         let mut declared = Self::default();
         let mut flavour = None;
         for declaration in declarations {
-            match &declaration.kind {
-                DeclarationKind::Title(name) => settle(&mut declared.title, name, "spec", findings),
-                DeclarationKind::Flavour(name) => settle(&mut flavour, name, "mcdc", findings),
-                DeclarationKind::Enum(name, values) => declared.enumeration(name, values, findings),
-                DeclarationKind::Input(global) => {
+            match declaration {
+                Declaration::Title(name) => settle(&mut declared.title, name, "spec", findings),
+                Declaration::Flavour(name) => settle(&mut flavour, name, "mcdc", findings),
+                Declaration::Enum(name, values) => declared.enumeration(name, values, findings),
+                Declaration::Input(global) => {
                     for name in &global.names {
                         let item = Item::Input(declared.inputs.len());
                         if declared.shared.items.declare(name, item, findings) {
@@ -147,7 +145,7 @@ impl<'a> Declared<'a> {
                         }
                     }
                 }
-                DeclarationKind::Output(global) => {
+                Declaration::Output(global) => {
                     for name in &global.names {
                         let item = Item::Output(declared.outputs.len());
                         if declared.shared.items.declare(name, item, findings) {
@@ -155,11 +153,11 @@ impl<'a> Declared<'a> {
                         }
                     }
                 }
-                DeclarationKind::Assume(test) => declared.assumptions.push(test),
-                DeclarationKind::Category(category) => {
+                Declaration::Assume(test) => declared.assumptions.push(test),
+                Declaration::Category(category) => {
                     declared.categories.declare(&category.name, category, findings);
                 }
-                DeclarationKind::Version(version) => {
+                Declaration::Version(version) => {
                     declared.versions.declare(&version.name, version, findings);
                 }
                 _ => declared.shared.declare(declaration, findings),

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::syntax::{self, Declaration, DeclarationKind, MAX_BYTES, MAX_NESTING, Name};
+use crate::syntax::{self, Declaration, MAX_BYTES, MAX_NESTING, Name};
 
 type Read<'r> = &'r mut dyn FnMut(&Path) -> Result<String, String>;
 
@@ -48,8 +48,8 @@ impl Loader<'_, '_> {
         let whole = Span { file: self.sources.add(name.to_string(), text), start: 0, end };
         self.open.push(simplified(path));
         for declaration in syntax::parse(self.sources, whole)? {
-            match &declaration.kind {
-                DeclarationKind::Include(target) => crate::deep(|| self.include(path, target))?,
+            match declaration {
+                Declaration::Include(target) => crate::deep(|| self.include(path, target))?,
                 _ => self.declarations.push(declaration),
             }
         }

@@ -37,6 +37,13 @@ use unit::{Frame, Unit};
 /// The most nodes in one program, with calls inlined and loops unrolled.
 const MAX_NODES: u64 = 1_000_000;
 
+/// Checks the spec at `path`, with `read` giving the text of each file.
+pub(crate) fn load(path: &Path, read: impl Fn(&Path) -> Result<String>) -> Result<Spec> {
+    let mut include =
+        |path: &Path| read(path).map_err(|error| error.diagnostics()[0].message().to_owned());
+    check(&path.display().to_string(), read(path)?, &mut include)
+}
+
 /// Checks the spec in `text`. `read` loads an include, by a path already joined to the folder of
 /// the file that names it.
 pub(crate) fn check(

@@ -166,9 +166,9 @@ impl<'a> Checker<'a> {
     fn warn_of_idle_declarations(&mut self, version: &'a syntax::Version, scope: &Scope<'a>) {
         let shared = &self.declared.shared;
         for declaration in version.declarations.iter().filter(|_| version.like.is_some()) {
-            let name = match &declaration.kind {
-                syntax::DeclarationKind::Constant(constant) => &constant.name,
-                syntax::DeclarationKind::Function(function) => &function.name,
+            let name = match declaration {
+                syntax::Declaration::Constant(constant) => &constant.name,
+                syntax::Declaration::Function(function) => &function.name,
                 _ => continue,
             };
             if !self.unit.shared.used.contains(&name.span) && self.findings.can_warn() {

@@ -123,7 +123,7 @@ fn render(report: &impl Report, format: Format, screen: Screen) -> Result<String
     Ok(match format {
         Format::Table => report::terminal(&document(), screen),
         Format::Markdown => report::markdown(&document()),
-        Format::Csv => report::csv(&report.sheet()),
+        Format::Csv => report.csv(),
         Format::Json => report::json(report)?,
     })
 }

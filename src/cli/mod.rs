@@ -1,11 +1,15 @@
 //! The command line: arguments, files, progress and exit codes. All input and output is here.
 
+mod comparing;
 mod context;
+mod domain;
 mod files;
 mod flags;
 mod history;
 mod plan;
 mod planner;
+mod spec;
+mod suites;
 mod watch;
 
 use std::process::ExitCode;
@@ -18,7 +22,7 @@ use flags::Flags;
 
 /// Partition analysis for regression testing: coverage, test reuse and budgeted test plans
 #[derive(Parser)]
-#[command(name = "pdt", version, max_term_width = 100)]
+#[command(name = "pdt", version = version(), max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -28,15 +32,37 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(comparing::Analyze),
+    Check(domain::Check),
+    Cells(domain::Cells),
+    Partition(domain::Partition),
+    Reuse(comparing::Reuse),
+    Refine(comparing::Refine),
+    Generate(suites::Generate),
+    Coverage(suites::Coverage),
+    Diff(comparing::Diff),
     Plan(plan::Plan),
 }
 
 impl Command {
     fn run(self, context: &Context) -> Result<Status> {
         match self {
+            Self::Analyze(command) => command.run(context),
+            Self::Check(command) => command.run(context),
+            Self::Cells(command) => command.run(context),
+            Self::Partition(command) => command.run(context),
+            Self::Reuse(command) => command.run(context),
+            Self::Refine(command) => command.run(context),
+            Self::Generate(command) => command.run(context),
+            Self::Coverage(command) => command.run(context),
+            Self::Diff(command) => command.run(context),
             Self::Plan(command) => command.run(context),
         }
     }
+}
+
+fn version() -> &'static str {
+    format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), crate::solver::z3_version()).leak()
 }
 
 /// How a command ended. Of two that apply, the greater counts.
@@ -59,7 +85,7 @@ pub fn run() -> ExitCode {
         Ok(Status::Incomplete) => 3,
         Err(error) => {
             context.fail(&error);
-            2
+            if error.is_undecided() { 3 } else { 2 }
         }
     })
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::planner::PlanFlags;
+use super::spec::CriterionFlags;
 use super::{Context, Status};
 use crate::diagnostic::Result;
 use crate::formats::suite::Suite;
@@ -19,12 +20,39 @@ pub(super) struct Plan {
     /// The suite to choose from [default: the tests in the history]
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
+    /// Put coverage of this spec first: reach as many subdomains, or goals, as the budget allows
+    #[arg(long, value_name = "FILE", requires = "tests")]
+    spec: Option<PathBuf>,
+    /// The version to cover [default: the last]
+    #[arg(long = "for", value_name = "VERSION", requires = "spec")]
+    target: Option<String>,
+    /// Prefer tests that show a change since this version [default: the one before]
+    #[arg(long, value_name = "VERSION", requires = "spec")]
+    since: Option<String>,
     #[command(flatten)]
     planner: PlanFlags,
+    #[command(flatten)]
+    criterion: CriterionFlags,
 }
 
 impl Plan {
     pub fn run(&self, context: &Context) -> Result<Status> {
+        if let Some((spec, tests)) = self.spec.as_ref().zip(self.tests.as_ref()) {
+            let spec = context.spec(spec)?;
+            let (version, cases) =
+                (spec.find_version(self.target.as_deref())?, context.cases(&spec, tests)?);
+            let since =
+                self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
+            let (targets, complete) =
+                context.job(&spec, self.criterion.options(context), |job| {
+                    Ok((
+                        job.targets(version, since.or(version.checked_sub(1)), &cases)?,
+                        job.is_complete(),
+                    ))
+                })?;
+            context.emit(&self.planner.plan(context, Some(&cases.suite), Some(&targets))?)?;
+            return Ok(Status::of(complete, false));
+        }
         let suite = self.tests.as_ref().map(|path| Suite::read(&context.read(path)?, &[]));
         let report = self.planner.plan(context, suite.transpose()?.as_ref(), None)?;
         context.emit(&report)?;

@@ -48,10 +48,7 @@ impl<'a, 's> Hunt<'a, 's> {
 
     /// As [`crate::solver::Solver::casually`].
     pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.study.solver.casual, true);
-        let result = ask(self);
-        self.study.solver.casual = before;
-        result
+        crate::solver::casually(self, |hunt| &mut hunt.study.solver, ask)
     }
 
     /// One for each of the decision's sites.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-pub(crate) use sources::{Location, Sources, Span};
+pub(crate) use sources::{Sources, Span};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

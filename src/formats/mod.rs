@@ -1,5 +1,6 @@
 //! The files that pdt reads and writes, as bytes in and text out. Nothing here opens a file.
 
+pub(crate) mod cases;
 pub(crate) mod cost;
 pub(crate) mod duration;
 pub(crate) mod history;

@@ -93,5 +93,5 @@ pub(crate) trait Report: serde::Serialize {
     fn describe(&self, document: &mut Document);
 
     /// The one table that `--format csv` writes: complete, and with plain numbers.
-    fn sheet(&self) -> Table;
+    fn csv(&self) -> String;
 }

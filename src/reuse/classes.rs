@@ -136,3 +136,14 @@ impl Sides<'_> {
         }
     }
 }
+
+impl TestClass {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Obsolete => "obsolete",
+            Self::Revealing => "revealing",
+            Self::Traversing => "traversing",
+            Self::Unaffected => "unaffected",
+        }
+    }
+}

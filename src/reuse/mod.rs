@@ -10,8 +10,8 @@ mod simulation;
 
 pub use classes::TestClass;
 pub(crate) use classes::classify;
-pub(crate) use differences::{Difference, Pair};
+pub(crate) use differences::Pair;
 pub(crate) use matrix::{Chance, Matrix};
 pub(crate) use overlap::Overlap;
-pub(crate) use refinement::{Part, refine};
+pub(crate) use refinement::refine;
 pub(crate) use simulation::simulate;

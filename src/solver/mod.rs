@@ -51,7 +51,7 @@ pub(crate) struct Solver {
     pub gave_up: usize,
     /// Set while asking what it would merely be nice to know: the effort is brief, and giving up is
     /// not counted.
-    pub casual: bool,
+    casual: bool,
     /// How many questions went to Z3.
     pub asked: usize,
     z3: Z3,
@@ -77,10 +77,7 @@ impl Solver {
 
     /// Runs questions whose answers only improve a result that is right without them.
     pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.casual, true);
-        let result = ask(self);
-        self.casual = before;
-        result
+        casually(self, |solver| solver, ask)
     }
 
     /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot be.
@@ -127,6 +124,18 @@ impl Solver {
         }
         answer
     }
+}
+
+/// [`Solver::casually`], for anything that holds the solver.
+pub(crate) fn casually<H, T>(
+    holder: &mut H,
+    solver: impl Fn(&mut H) -> &mut Solver,
+    ask: impl FnOnce(&mut H) -> T,
+) -> T {
+    let before = std::mem::replace(&mut solver(holder).casual, true);
+    let result = ask(holder);
+    solver(holder).casual = before;
+    result
 }
 
 impl Component {

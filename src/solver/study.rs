@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Region, Solver, Verdict};
+use super::{Region, Solver, Verdict, casually};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Predicate, Spec, Value};
 use crate::symbolic::{Encoding, Term, Terms, encode, encode_predicate};
@@ -92,6 +92,11 @@ impl<'a> Study<'a> {
             None => Rc::new(encode(&mut self.solver.terms, self.spec, version)?),
         };
         Ok(self.encodings[version].insert(encoding).clone())
+    }
+
+    /// As [`Solver::casually`].
+    pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        casually(self, |study| &mut study.solver, ask)
     }
 
     /// Whether every question so far was answered.

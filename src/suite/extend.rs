@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower_bound::lower_bound;
 use super::packing::{Slot, pack};
-use super::{Audit, Standing, Test, boundary, needs};
+use super::{Audit, FOR_GOALS, Standing, Test, boundary, needs};
 use crate::coverage::{Hunt, Standard, goals_of};
 use crate::diagnostic::Result;
 use crate::model::{Op, Value};
@@ -127,7 +127,7 @@ impl<'a, 's> Extension<'a, 's> {
         for (slot, purpose) in special
             .iter()
             .map(|slot| (slot, also.map_or("", |(_, purpose)| purpose)))
-            .chain(plain.iter().map(|slot| (slot, "meets goals")))
+            .chain(plain.iter().map(|slot| (slot, FOR_GOALS)))
         {
             self.add_slot(slot, purpose.to_owned())?;
         }

@@ -13,6 +13,9 @@ use crate::model::{Outcome, Value};
 pub(crate) use audit::{Audit, Standing};
 pub(crate) use extend::Extension;
 
+/// The purpose of a test that is there for coverage alone.
+pub(crate) const FOR_GOALS: &str = "meets goals";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Test {
     pub id: String,

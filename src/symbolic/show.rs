@@ -1,6 +1,6 @@
 //! Terms in the language's own notation.
 
-use super::{Axis, Node, Term, Terms, ValueSet, Var};
+use super::{Axis, Node, Plainness, Term, Terms, ValueSet, Var};
 use crate::model::{Op, Type, Value};
 
 /// A shared term can be exponentially long when written out.
@@ -52,13 +52,13 @@ impl Terms {
         }
         let (least, most) = span.intervals().next().unwrap_or_default();
         let interval = |(low, high)| {
-            // A float's bound reads best at whichever neighbour was written in the spec.
+            // Of a bound's two neighbours, the one with fewer places is likely the one in the spec.
             let [beyond_high, beyond_low] = axis.ends(high, low);
             let plainer =
                 |own: Option<(Value, bool)>, beyond: Option<(Value, bool)>| match (own, beyond) {
                     (Some((own, _)), Some((beyond, _)))
                         if !matches!(axis, Axis::Dense)
-                            && text(&beyond).len() + 1 < text(&own).len() =>
+                            && Plainness::of(&beyond).fineness < Plainness::of(&own).fineness =>
                     {
                         Some((beyond, false))
                     }

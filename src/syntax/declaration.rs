@@ -2,8 +2,7 @@
 
 use super::reader::{Pair, Reader, children};
 use super::{
-    Block, Category, Choice, Constant, Declaration, DeclarationKind, Function, Global, Name, Rule,
-    TypeName, Version,
+    Block, Category, Choice, Constant, Declaration, Function, Global, Name, Rule, TypeName, Version,
 };
 use crate::diagnostic::Result;
 
@@ -11,30 +10,28 @@ const TYPES: &[Rule] = &[Rule::named_type, Rule::array_type];
 
 impl Reader<'_> {
     pub(super) fn declaration(&self, pair: Pair) -> Result<Declaration> {
-        let span = self.trimmed_span(&pair);
-        let kind = match pair.as_rule() {
-            Rule::title => DeclarationKind::Title(self.first_name(&pair)?),
-            Rule::include => DeclarationKind::Include(self.first_name(&pair)?),
-            Rule::flavour => DeclarationKind::Flavour(self.first_name(&pair)?),
-            Rule::constant => DeclarationKind::Constant(Constant {
+        Ok(match pair.as_rule() {
+            Rule::title => Declaration::Title(self.first_name(&pair)?),
+            Rule::include => Declaration::Include(self.first_name(&pair)?),
+            Rule::flavour => Declaration::Flavour(self.first_name(&pair)?),
+            Rule::constant => Declaration::Constant(Constant {
                 name: self.first_name(&pair)?,
                 ty: self.optional_type(&pair)?,
                 value: self.value(&pair)?,
             }),
             Rule::enumeration => {
                 let mut names = self.names(&pair)?;
-                DeclarationKind::Enum(names.remove(0), names)
+                Declaration::Enum(names.remove(0), names)
             }
-            Rule::input => DeclarationKind::Input(self.global(&pair)?),
-            Rule::output => DeclarationKind::Output(self.global(&pair)?),
-            Rule::variable => DeclarationKind::Var(self.global(&pair)?),
-            Rule::assumption => DeclarationKind::Assume(self.value(&pair)?),
-            Rule::category => DeclarationKind::Category(self.category(&pair)?),
-            Rule::function => DeclarationKind::Function(self.function(&pair)?),
-            Rule::version => DeclarationKind::Version(self.version(&pair)?),
-            _ => return Err(self.unreadable(span)),
-        };
-        Ok(Declaration { kind, span })
+            Rule::input => Declaration::Input(self.global(&pair)?),
+            Rule::output => Declaration::Output(self.global(&pair)?),
+            Rule::variable => Declaration::Var(self.global(&pair)?),
+            Rule::assumption => Declaration::Assume(self.value(&pair)?),
+            Rule::category => Declaration::Category(self.category(&pair)?),
+            Rule::function => Declaration::Function(self.function(&pair)?),
+            Rule::version => Declaration::Version(self.version(&pair)?),
+            _ => return Err(self.unreadable(self.trimmed_span(&pair))),
+        })
     }
 
     fn names(&self, pair: &Pair) -> Result<Vec<Name>> {

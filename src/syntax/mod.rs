@@ -19,9 +19,8 @@ use reader::Reader;
 
 pub(crate) use tokens::one_line;
 pub(crate) use tree::{
-    Binary, Block, Category, Choice, Constant, Declaration, DeclarationKind, Expr, ExprKind,
-    Function, Global, Link, MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary,
-    Version,
+    Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,
+    MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary, Version,
 };
 
 pub(crate) const MAX_BYTES: usize = 16 << 20;

@@ -12,13 +12,7 @@ pub(crate) struct Name {
 }
 
 #[derive(Debug)]
-pub(crate) struct Declaration {
-    pub kind: DeclarationKind,
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub(crate) enum DeclarationKind {
+pub(crate) enum Declaration {
     Title(Name),
     Include(Name),
     Flavour(Name),

@@ -114,3 +114,20 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
+
+/// The elements of a JSON array.
+#[track_caller]
+pub fn each(array: &Value) -> impl Iterator<Item = &Value> + Clone {
+    array.as_array().unwrap().iter()
+}
+
+/// One text field of each element of a JSON array.
+#[track_caller]
+pub fn texts<'a>(array: &'a Value, field: &str) -> Vec<&'a str> {
+    each(array).map(|element| element[field].as_str().unwrap()).collect()
+}
+
+/// A folder with this spec in `s.pdt`.
+pub fn spec(text: &str) -> Folder {
+    Folder::new().with("s.pdt", text)
+}

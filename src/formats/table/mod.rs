@@ -148,10 +148,6 @@ impl Table {
         self.lines.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_empty()
-    }
-
     /// For rayon, map `0..table.len()` through this.
     pub fn row(&self, index: usize) -> Row<'_> {
         Row { table: self, index }

@@ -1,11 +1,9 @@
 //! From the planner's result to the report, with its reasons put in words.
 
-use super::{
-    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, some_of,
-};
+use super::{PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite};
 use crate::diagnostic::counted;
 use crate::plan::{Basis, Candidate, History, Plan, Request, Step, total};
-use crate::report::Amount;
+use crate::report::{Amount, some_of};
 
 /// How many tests or targets a reason names.
 const NAMED_IN_REASON: usize = 3;

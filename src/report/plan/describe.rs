@@ -1,17 +1,17 @@
 //! A plan as a reader sees it: the answer, the tests, and then what was passed over.
 
-use super::{PlanCoverage, PlanReport, PlannedTest, some_of};
+use super::{PlanCoverage, PlanReport, PlannedTest};
 use crate::diagnostic::counted;
 use crate::plan::PlanStatus;
-use crate::report::Amount;
 use crate::report::document::{Cell, Document, Report, Table};
+use crate::report::{Amount, some_of};
 
 /// How many of the tests left out, or of any other long list, a reader is shown.
 const SHOWN: usize = 10;
 
-impl Report for PlanReport {
-    fn describe(&self, document: &mut Document) {
-        document.heading("Plan");
+impl PlanReport {
+    pub(crate) fn describe_under(&self, document: &mut Document, heading: &str) {
+        document.heading(heading);
         document.text(self.summary());
         if let Some(coverage) = &self.coverage {
             document.text(self.coverage_summary(coverage));
@@ -40,11 +40,17 @@ impl Report for PlanReport {
             ));
         }
     }
+}
 
-    fn sheet(&self) -> Table {
+impl Report for PlanReport {
+    fn describe(&self, document: &mut Document) {
+        self.describe_under(document, "Plan");
+    }
+
+    fn csv(&self) -> String {
         let mut sheet = Table::new(["id", "worth", "cost", "reason"]);
         self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
-        sheet
+        crate::report::csv(&sheet)
     }
 }
 

@@ -123,10 +123,3 @@ pub struct Prerequisite {
     /// The test that it needs.
     pub requires: String,
 }
-
-/// The first few of `names`, and how many more there are.
-fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
-    let hidden = names.len().saturating_sub(shown);
-    let listed = names.take(shown).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
-}

@@ -1,7 +1,6 @@
 //! Z3's values as ours.
 
 use z3::Model;
-use z3::ast::Ast as _;
 
 use super::translate::{Ast, Translator};
 use super::{numbers, strings};

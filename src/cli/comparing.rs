@@ -1,0 +1,170 @@
+//! `pdt analyze`, `pdt reuse`, `pdt refine` and `pdt diff`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::planner::PlanFlags;
+use super::spec::{CriterionFlags, PairArguments, SuiteFlags};
+use super::{Context, Status};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::cases::Cases;
+use crate::job::Job;
+use crate::report::{AnalysisReport, DiffVerdict};
+use crate::reuse::Pair;
+
+/// Do the whole job: what changed, what can be reused, what to add, and what to run
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt analyze specs/focal_length.pdt V0 V1 --budget 12
+  pdt analyze specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv -o refined.csv")]
+pub(super) struct Analyze {
+    #[command(flatten)]
+    subject: PairArguments,
+    #[command(flatten)]
+    suite: SuiteFlags,
+    #[command(flatten)]
+    planner: PlanFlags,
+}
+
+impl Analyze {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.subject.spec)?;
+        let (pair, given) =
+            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.suite.tests.as_ref())?);
+        let report = context.job(&spec, self.suite.options(context), |job| {
+            analysis(context, job, pair, given.as_ref(), &self.planner)
+        })?;
+        context.emit_with_suite(&report, &report.refine.suite)?;
+        Ok(Status::of(
+            report.refine.suite.complete && report.diff.verdict != DiffVerdict::Undecided,
+            false,
+        ))
+    }
+}
+
+/// With a plan for the refined suite, if there is a budget.
+pub(super) fn analysis<'s>(
+    context: &Context,
+    job: &mut Job<'s>,
+    pair: Pair,
+    given: Option<&Cases<'s>>,
+    planner: &PlanFlags,
+) -> Result<AnalysisReport> {
+    let mut report = job.analyze(pair, given)?;
+    if planner.has_budget() {
+        let refined = Cases::of_table(job.spec, report.refine.suite.file.clone())?;
+        let targets = job.targets(pair.new, Some(pair.old), &refined)?;
+        report.plan = Some(planner.plan(context, Some(&refined.suite), Some(&targets))?);
+    }
+    Ok(report)
+}
+
+/// Show how far one version's tests serve another; with no versions named, between all of them
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt reuse specs/focal_length.pdt
+  pdt reuse specs/focal_length.pdt V0 V1 --simulate 1000")]
+#[command(mut_arg("old", |old| old.help("The old version [default: every pair, or with --tests the last two]")))]
+#[command(mut_arg("new", |new| new.help("The new version")))]
+pub(super) struct Reuse {
+    #[command(flatten)]
+    subject: PairArguments,
+    /// Also draw this many suites, run them, and count what they reach
+    #[arg(long, value_name = "N")]
+    simulate: Option<NonZeroUsize>,
+    /// Also count how many tests of this suite are kept, changed and obsolete, and how many it needs
+    #[arg(long, value_name = "FILE")]
+    tests: Option<PathBuf>,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+impl Reuse {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        if self.criterion.minimal {
+            let error =
+                Diagnostic::error("reusability is about subdomains, and `--minimal` lists none");
+            return Err(error
+                .help("drop `--minimal`, or use `pdt refine --minimal` to see what a suite needs")
+                .into());
+        }
+        let spec = context.spec(&self.subject.spec)?;
+        let (mut pairs, versions) = (vec![self.subject.pair(&spec)?], 0..spec.versions.len());
+        if !self.subject.is_named() && self.tests.is_none() {
+            pairs = versions
+                .clone()
+                .flat_map(|old| {
+                    versions
+                        .clone()
+                        .filter(move |&new| new != old)
+                        .map(move |new| Pair { old, new })
+                })
+                .collect();
+        }
+        let (given, simulations) = (
+            context.cases_if_given(&spec, self.tests.as_ref())?,
+            self.simulate.map(NonZeroUsize::get),
+        );
+        let report = context.job(&spec, self.criterion.options(context), |job| {
+            job.reuse(&pairs, simulations, given.as_ref())
+        })?;
+        context.emit(&report)?;
+        Ok(Status::of(report.complete, false))
+    }
+}
+
+/// Split subdomains until reuse is 100%, and add the tests that the new version needs
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  pdt refine specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv -o refined.csv"
+)]
+pub(super) struct Refine {
+    #[command(flatten)]
+    subject: PairArguments,
+    #[command(flatten)]
+    suite: SuiteFlags,
+}
+
+impl Refine {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.subject.spec)?;
+        let (pair, given) =
+            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.suite.tests.as_ref())?);
+        let report = context
+            .job(&spec, self.suite.options(context), |job| job.refine(pair, given.as_ref()))?;
+        context.emit_with_suite(&report, &report.suite)?;
+        Ok(Status::of(report.suite.complete, false))
+    }
+}
+
+/// Prove two versions the same, or find inputs on which their results differ
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  pdt diff specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv"
+)]
+pub(super) struct Diff {
+    #[command(flatten)]
+    subject: PairArguments,
+    /// Also say what the change means for each test of this suite
+    #[arg(long, value_name = "FILE")]
+    tests: Option<PathBuf>,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+impl Diff {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.subject.spec)?;
+        let (pair, given) =
+            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.tests.as_ref())?);
+        let report = context
+            .job(&spec, self.criterion.options(context), |job| job.diff(pair, given.as_ref()))?;
+        context.emit(&report)?;
+        Ok(Status::of(
+            report.verdict != DiffVerdict::Undecided,
+            report.verdict == DiffVerdict::Different,
+        ))
+    }
+}

@@ -1,0 +1,102 @@
+//! `pdt check`, `pdt cells` and `pdt partition`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::spec::CriterionFlags;
+use super::{Context, Status};
+use crate::diagnostic::Result;
+use crate::job::{Job, Notation};
+
+/// Look for gaps, overlaps, empty choices, dead branches, cut cells and faults
+#[derive(Args)]
+#[command(after_help = "Example:\n  pdt check specs/focal_length.pdt")]
+pub(super) struct Check {
+    /// The .pdt file
+    spec: PathBuf,
+    /// Exit with 1 on a warning too, and not only on a fault
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+impl Check {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let report =
+            context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::check)?;
+        context.emit(&report)?;
+        Ok(Status::of(
+            report.complete,
+            !report.faults.is_empty() || self.deny_warnings && !report.warnings.is_empty(),
+        ))
+    }
+}
+
+/// Count the cells that the spec's categories divide the inputs into
+#[derive(Args)]
+#[command(after_help = "Example:\n  pdt cells specs/focal_length.pdt")]
+pub(super) struct Cells {
+    /// The .pdt file
+    spec: PathBuf,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+impl Cells {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let report =
+            context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::cells)?;
+        context.emit(&report)?;
+        Ok(Status::of(report.complete, false))
+    }
+}
+
+/// List subdomains, each with its cells, its path condition and an example
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt partition specs/focal_length.pdt V0
+  pdt partition specs/focal_length.pdt V0 V1 --criterion branch --notation index")]
+pub(super) struct Partition {
+    /// The .pdt file
+    spec: PathBuf,
+    /// The versions [default: all]
+    #[arg(value_name = "VERSION")]
+    versions: Vec<String>,
+    /// How to write cells: by the choices' names, or by their numbers as in P1223X
+    #[arg(long, default_value = "names")]
+    notation: NotationName,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum NotationName {
+    Names,
+    #[value(alias = "paper")]
+    Index,
+}
+
+impl Partition {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.spec)?;
+        let versions: Vec<usize> = match self.versions.is_empty() {
+            true => (0..=spec.find_version(None)?).collect(),
+            false => self
+                .versions
+                .iter()
+                .map(|name| spec.find_version(Some(name)))
+                .collect::<Result<_>>()?,
+        };
+        let notation = match self.notation {
+            NotationName::Names => Notation::Names,
+            NotationName::Index => Notation::Index,
+        };
+        let report = context.job(&spec, self.criterion.options(context), |job| {
+            job.partition(&versions, notation)
+        })?;
+        context.emit(&report)?;
+        Ok(Status::of(report.complete, false))
+    }
+}

@@ -1,0 +1,80 @@
+//! `pdt generate` and `pdt coverage`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::spec::{CriterionFlags, SuiteFlags, VersionArguments};
+use super::{Context, Status};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Number, parse_number, show_number};
+
+/// Write a suite: one test for each subdomain, or with --minimal few tests for all goals
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt generate specs/focal_length.pdt V0 -o suite.csv
+  pdt generate specs/focal_length.pdt V1 --criterion mcdc --minimal --boundary")]
+pub(super) struct Generate {
+    #[command(flatten)]
+    subject: VersionArguments,
+    #[command(flatten)]
+    suite: SuiteFlags,
+}
+
+impl Generate {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.subject.spec)?;
+        let (version, given) = (
+            self.subject.version(&spec)?,
+            context.cases_if_given(&spec, self.suite.tests.as_ref())?,
+        );
+        let report = context
+            .job(&spec, self.suite.options(context), |job| job.generate(version, given.as_ref()))?;
+        context.emit_with_suite(&report, &report)?;
+        Ok(Status::of(report.complete, false))
+    }
+}
+
+/// Show what a suite covers, what it misses, and what no test can cover
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  pdt coverage specs/focal_length.pdt V1 --tests specs/focal_length.csv --fail-under 90"
+)]
+pub(super) struct Coverage {
+    #[command(flatten)]
+    subject: VersionArguments,
+    /// The suite
+    #[arg(long, value_name = "FILE")]
+    tests: PathBuf,
+    /// Exit with 1 if less than this percentage of the goals not proved infeasible is covered
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_under: Option<Number>,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+fn percentage(text: &str) -> Result<Number, &'static str> {
+    let number = parse_number(text.strip_suffix('%').unwrap_or(text));
+    number
+        .filter(|number| (Number::ZERO..=100.into()).contains(number))
+        .ok_or("write a percentage from 0 to 100")
+}
+
+impl Coverage {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let spec = context.spec(&self.subject.spec)?;
+        let (version, given) = (self.subject.version(&spec)?, context.cases(&spec, &self.tests)?);
+        let report = context
+            .job(&spec, self.criterion.options(context), |job| job.coverage(version, &given))?;
+        context.emit(&report)?;
+        let goals = &report.goals;
+        let unmet = self.fail_under.as_ref().filter(|&least| {
+            Number::from(goals.covered * 100) < least * Number::from(goals.total - goals.infeasible)
+        });
+        unmet.inspect(|least| {
+            context
+                .warn(&Diagnostic::warning(format!("coverage is under {}%", show_number(least, 0))))
+        });
+        Ok(Status::of(goals.undecided == 0, unmet.is_some()))
+    }
+}

@@ -1,0 +1,166 @@
+//! Questions about the domain: `check`, `cells` and `partition`.
+
+use super::Job;
+use crate::coverage::{Aim, Hunt, dead_branches, faults};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::Program;
+use crate::partition::{cut_warnings, subdomain_id};
+use crate::progress;
+use crate::report::{
+    CategorySummary, CellsReport, CheckReport, ChoiceSummary, FaultFound, PartitionReport, Place,
+    Subdomain, Values, VersionCheck, VersionPartition,
+};
+
+/// How a subdomain's cells are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Notation {
+    Names,
+    /// Such as `P1223X`.
+    Index,
+}
+
+fn condition_count(program: &Program) -> usize {
+    program.decisions.iter().map(|decision| decision.conditions.len()).sum()
+}
+
+impl Job<'_> {
+    pub fn check(&mut self) -> Result<CheckReport> {
+        let (spec, (_, cells)) = (self.spec, self.with_cells()?);
+        let count = cells.count(cells.all).to_string();
+        let (mut versions, mut all_faults) = (Vec::new(), Vec::new());
+        for (index, version) in spec.versions.iter().enumerate() {
+            let (study, cells) = self.with_cells()?;
+            let (cuts, found) = (cut_warnings(study, cells, index)?, faults(study, index)?);
+            let dead = dead_branches(&mut Hunt::new(study, index)?);
+            let program = &version.program;
+            versions.push(VersionCheck {
+                version: version.name.clone(),
+                decisions: program.decisions.len(),
+                conditions: condition_count(program),
+                dead_branches: dead.len(),
+                cutting_conditions: cuts.len(),
+                faults: found.len(),
+            });
+            for (goal, reason) in dead {
+                let (text, value) =
+                    (&program.decisions[goal.decision].text, goal.aim == Aim::Outcome(true));
+                let warning = Diagnostic::warning(format!(
+                    "`{text}` is never {value} in version {}",
+                    version.name
+                ));
+                self.warnings.push(
+                    warning
+                        .at(&spec.sources, goal.span(program))
+                        .note(reason)
+                        .help("remove the dead branch, or mend the condition that hides it"),
+                );
+            }
+            self.warnings.extend(cuts);
+            all_faults.extend(found.into_iter().map(|((span, fault), inputs)| {
+                FaultFound {
+                    version: version.name.clone(),
+                    fault: fault.to_string(),
+                    place: Place::new(&spec.sources, span),
+                    text: spec
+                        .sources
+                        .text(span)
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .trim_end_matches([' ', '{'])
+                        .to_owned(),
+                    inputs: Values::of_inputs(spec, &inputs),
+                }
+            }));
+        }
+        let warnings = self.warnings.iter().map(|warning| warning.message().to_owned()).collect();
+        Ok(CheckReport {
+            spec: self.title(),
+            cells: count,
+            versions,
+            faults: all_faults,
+            warnings,
+            complete: self.study.is_complete(),
+        })
+    }
+
+    pub fn cells(&mut self) -> Result<CellsReport> {
+        let (spec, (study, cells)) = (self.spec, self.with_cells()?);
+        let categories = spec.categories.iter().zip(cells.choices()).map(|(category, figures)| {
+            let choices = category.choices.iter().zip(figures).map(|(choice, (share, count))| {
+                ChoiceSummary {
+                    name: choice.name.clone(),
+                    condition: choice
+                        .test
+                        .as_ref()
+                        .map_or("otherwise".into(), |test| test.text.clone()),
+                    share: share.to_f64().value(),
+                    cells: count.to_string(),
+                }
+            });
+            CategorySummary {
+                name: category.name.clone(),
+                when: category.when.as_ref().map(|when| when.text.clone()),
+                choices: choices.collect(),
+            }
+        });
+        let (count, impossible) =
+            (cells.count(cells.all).to_string(), cells.impossible().to_string());
+        Ok(CellsReport {
+            cells: count,
+            impossible,
+            categories: categories.collect(),
+            complete: study.is_complete(),
+        })
+    }
+
+    pub fn partition(&mut self, versions: &[usize], notation: Notation) -> Result<PartitionReport> {
+        let partitions = versions
+            .iter()
+            .map(|&version| self.version_partition(version, notation))
+            .collect::<Result<_>>()?;
+        Ok(PartitionReport { partitions, complete: self.study.is_complete() })
+    }
+
+    fn version_partition(
+        &mut self,
+        version: usize,
+        notation: Notation,
+    ) -> Result<VersionPartition> {
+        let partition = self.subdomains(version)?;
+        self.warn_of_cuts(version)?;
+        let (spec, (study, cells)) = (self.spec, self.with_cells()?);
+        let (examples, sets) = (partition.examples(study)?, partition.cells(study, cells)?);
+        progress::begin("describing subdomains", Some(examples.len()));
+        let describe = |(at, (example, set)): (usize, (&Vec<_>, _))| {
+            progress::advance(1);
+            let subdomain = Some(at).filter(|&at| at < partition.subdomains.len());
+            let mut patterns = if notation == Notation::Index {
+                cells.indexed(set)
+            } else {
+                cells.patterns(spec, set)
+            };
+            patterns.list.extend((!patterns.is_whole).then(|| "…".into()));
+            Subdomain {
+                id: subdomain_id(subdomain),
+                cells: cells.count(set).to_string(),
+                example: Values::of_inputs(spec, example),
+                condition: partition.condition(study, subdomain),
+                patterns: patterns.list,
+            }
+        };
+        let mut subdomains: Vec<Subdomain> =
+            examples.iter().zip(sets).enumerate().map(describe).collect();
+        let fault = subdomains.split_off(partition.subdomains.len()).pop();
+        let program = &spec.versions[version].program;
+        let (decisions, conditions) = (program.decisions.len(), condition_count(program));
+        Ok(VersionPartition {
+            version: self.name(version),
+            standard: self.criterion(),
+            decisions,
+            conditions,
+            subdomains,
+            fault,
+        })
+    }
+}

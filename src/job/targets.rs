@@ -1,0 +1,94 @@
+//! What coverage asks of a plan: a version's subdomains or goals, and the tests that reach each.
+
+use super::Job;
+use crate::coverage::goals_of;
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::formats::cases::Cases;
+use crate::partition::subdomain_id;
+use crate::plan::{Target, Targets, Way};
+use crate::reuse::{Pair, TestClass};
+use crate::suite::{Audit, Standing};
+
+impl Job<'_> {
+    /// Tests that show a change since the `old` version are preferred.
+    pub fn targets(
+        &mut self,
+        version: usize,
+        old: Option<usize>,
+        suite: &Cases,
+    ) -> Result<Targets> {
+        let partition = (!self.options.minimal).then(|| self.subdomains(version)).transpose()?;
+        let audit = Audit::new(
+            self.spec,
+            version,
+            self.standard,
+            partition.as_ref().map(|partition| &partition.traces),
+            suite,
+        )?;
+        let classes = old.map(|old| self.classes(Pair { old, new: version }, suite)).transpose()?;
+        let target = |ways: Vec<Vec<Vec<u32>>>| {
+            let is_revealing = |row: &u32| {
+                classes
+                    .as_ref()
+                    .is_some_and(|classes| classes[*row as usize] == Some(TestClass::Revealing))
+            };
+            let mut preferred: Vec<u32> =
+                ways.iter().flatten().flatten().copied().filter(is_revealing).collect();
+            preferred.sort_unstable();
+            preferred.dedup();
+            Target {
+                ways: ways.into_iter().map(|one_of_each| Way { one_of_each }).collect(),
+                preferred,
+            }
+        };
+        let (noun, (names, targets)) = match &partition {
+            Some(partition) => {
+                let rows =
+                    audit.rows_by_subdomain(partition.subdomains.len()).into_iter().enumerate();
+                let way = |rows: Vec<usize>| {
+                    (!rows.is_empty())
+                        .then(|| vec![rows.into_iter().map(|row| row as u32).collect()])
+                };
+                (
+                    "subdomain",
+                    rows.map(|(at, rows)| {
+                        (subdomain_id(Some(at)), target(way(rows).into_iter().collect()))
+                    })
+                    .unzip(),
+                )
+            }
+            None => {
+                let goals = goals_of(&self.spec.versions[version].program, self.standard.criterion);
+                (
+                    "goal",
+                    goals
+                        .iter()
+                        .map(|goal| (goal.id.clone(), target(audit.tally.ways_by_test(goal))))
+                        .unzip(),
+                )
+            }
+        };
+        let unusable = audit
+            .set_aside
+            .iter()
+            .filter(|(_, standing)| !matches!(standing, Standing::Faulting(_)));
+        let unusable: Vec<u32> = unusable.map(|(row, _)| *row as u32).collect();
+        if let Some(&first) = unusable.first() {
+            let message = format!(
+                "{} cannot run on version {}, such as `{}`",
+                counted(unusable.len(), "test"),
+                self.name(version),
+                suite.suite.id(first as usize)
+            );
+            self.warnings.push(Diagnostic::warning(message).help(
+                "`pdt coverage` says why, and `pdt generate --tests` fills in partial tests",
+            ));
+        }
+        Ok(Targets { noun, names, targets, unusable })
+    }
+
+    /// Whether the solver has answered every question that mattered.
+    pub fn is_complete(&self) -> bool {
+        self.study.is_complete()
+    }
+}

@@ -1,0 +1,145 @@
+//! Where two versions' results differ.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Cell, Document, Report, Table};
+use super::suite::describe_notices;
+use super::values::InputColumns;
+use super::{Notice, RunResult, Values, some_of};
+use crate::reuse::TestClass;
+
+/// The comparison of two versions' results.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DiffReport {
+    /// The old version.
+    pub from: String,
+    /// The new version.
+    pub to: String,
+    /// Whether any input tells them apart.
+    pub verdict: DiffVerdict,
+    /// Up to ten such inputs, of different kinds.
+    pub differences: Vec<ResultDifference>,
+    /// The class of each test, if a suite was given. Partial tests are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Vec<ClassedTest>>,
+    /// Tests that cover nothing in the new version, or expect something else than it gives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+}
+
+/// Whether two versions give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DiffVerdict {
+    /// Proved for every input of the domain.
+    Same,
+    /// Shown by an input.
+    Different,
+    /// The solver gave up.
+    Undecided,
+}
+
+/// An input on which two versions differ.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ResultDifference {
+    /// The input.
+    pub inputs: Values,
+    /// The old version's result.
+    pub from: RunResult,
+    /// The new version's result.
+    pub to: RunResult,
+}
+
+/// An existing test.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ClassedTest {
+    /// Its id.
+    pub id: String,
+    /// What the change means for it.
+    pub class: TestClass,
+}
+
+impl DiffReport {
+    pub(super) fn describe_results(&self, document: &mut Document) {
+        let (from, to) = (&self.from, &self.to);
+        document.text(match self.verdict {
+            DiffVerdict::Same => format!("{from} and {to} give the same result for every input. This is proved."),
+            DiffVerdict::Different => format!("{from} and {to} give different results, for example:"),
+            DiffVerdict::Undecided => format!("The solver could not tell whether {from} and {to} give the same results. Give the inputs ranges, or raise `--timeout`."),
+        });
+        let columns =
+            InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));
+        let mut table = columns.table(&[], &[from, to]);
+        for ResultDifference { inputs, from, to } in &self.differences {
+            table.row(
+                columns.cells(inputs).into_iter().chain(
+                    [from.beside(to), to.beside(from)].map(|result| result.to_string().into()),
+                ),
+            );
+        }
+        document.table(table);
+    }
+}
+
+impl Report for DiffReport {
+    fn describe(&self, document: &mut Document) {
+        document.heading(format!("From {} to {}", self.from, self.to));
+        self.describe_results(document);
+        let Some(tests) = &self.tests else { return };
+        document.heading("Existing tests");
+        let mut table = Table::new(["Class", "Count", "Meaning", "Tests"]);
+        for (class, meaning) in [
+            (TestClass::Obsolete, "outside the domain"),
+            (TestClass::Revealing, "the result changes"),
+            (TestClass::Traversing, "same result through changed code"),
+            (TestClass::Unaffected, "runs no changed code"),
+        ] {
+            let ids: Vec<&str> = tests
+                .iter()
+                .filter(|test| test.class == class)
+                .map(|test| test.id.as_str())
+                .collect();
+            table.row([
+                class.word().into(),
+                Cell::number(ids.len()),
+                meaning.into(),
+                some_of(ids.into_iter(), 30).into(),
+            ]);
+        }
+        document.table(table);
+        describe_notices(document, &self.notices);
+    }
+
+    /// The tests' classes if a suite was given, else the differences.
+    fn csv(&self) -> String {
+        if let Some(tests) = &self.tests {
+            let mut sheet = Table::new(["id", "class"]);
+            tests
+                .iter()
+                .for_each(|test| sheet.row([test.id.as_str(), test.class.word()].map(Cell::from)));
+            return super::csv(&sheet);
+        }
+        let inputs = self
+            .differences
+            .iter()
+            .take(1)
+            .flat_map(|difference| difference.inputs.iter().map(|(name, _)| name));
+        let mut sheet = Table::new(inputs.chain(["old_result", "new_result"]));
+        for ResultDifference { inputs, from, to } in &self.differences {
+            let results = [from, to].map(|result| {
+                result
+                    .value
+                    .as_ref()
+                    .filter(|_| result.outputs.is_empty())
+                    .map_or(result.to_string().into(), |value| value.cell())
+            });
+            sheet.row(inputs.iter().map(|(_, value)| value.cell()).chain(results));
+        }
+        super::csv(&sheet)
+    }
+}

@@ -1,0 +1,247 @@
+//! Goals and their statuses, and the coverage of a suite.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Cell, CellKind, Document, Report, Table};
+use super::suite::describe_notices;
+use super::values::percent;
+use super::{CriterionUsed, Notice, Place, Values, some_of};
+use crate::diagnostic::counted;
+
+/// How many tests a reader is shown for one goal.
+const SHOWN: usize = 4;
+
+/// The goals of a version under a criterion.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Goals {
+    /// How many there are.
+    pub total: usize,
+    /// How many the suite meets.
+    pub covered: usize,
+    /// How many it could meet, and does not.
+    pub missed: usize,
+    /// How many are proved impossible.
+    pub infeasible: usize,
+    /// How many the solver gave up on.
+    pub undecided: usize,
+    /// The share covered, of all goals.
+    pub share: f64,
+    /// The share covered, of those not proved infeasible.
+    pub share_of_feasible: f64,
+    /// In source order.
+    pub list: Vec<GoalResult>,
+}
+
+/// What became of a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GoalStatus {
+    /// The suite meets it.
+    Covered,
+    /// Some input would meet it.
+    Missed,
+    /// No input can.
+    Infeasible,
+    /// The solver gave up.
+    Undecided,
+}
+
+/// One goal.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GoalResult {
+    /// Made from its function and its decision's text, so that it survives edits elsewhere.
+    pub id: String,
+    /// Where its decision or condition stands.
+    #[serde(flatten)]
+    pub place: Place,
+    /// What it asks for.
+    pub text: String,
+    /// What became of it.
+    pub status: GoalStatus,
+    /// The first 20 tests that meet it. For independence, a pair: the true half, then the false.
+    pub tests: Vec<String>,
+    /// Why it is infeasible.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The strongest flavour of MC/DC that could meet it, where the one in use cannot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coupled: Option<String>,
+    /// If it is missed, an input that would meet it; two where a whole pair is missing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Values>,
+    /// The test with which the one input makes a pair.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairs_with: Option<String>,
+    #[serde(skip)]
+    pub(crate) is_pair: bool,
+}
+
+impl GoalStatus {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Covered => "covered",
+            Self::Missed => "missed",
+            Self::Infeasible => "infeasible",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+impl GoalResult {
+    /// Its tests, the input that it wants, or why it can have none.
+    pub(crate) fn evidence(&self) -> String {
+        let inputs: Vec<String> = self.inputs.iter().map(Values::to_string).collect();
+        match (self.status, &self.pairs_with) {
+            (GoalStatus::Covered, _) if self.is_pair => self.tests.join(" with "),
+            (GoalStatus::Covered, _) if self.tests.len() > SHOWN => {
+                format!("{}, …", self.tests[..SHOWN].join(", "))
+            }
+            (GoalStatus::Covered, _) => self.tests.join(", "),
+            (GoalStatus::Missed, Some(test)) => format!("{}\nwith {test}", inputs.concat()),
+            (GoalStatus::Missed, None) => inputs.join("\nwith "),
+            (GoalStatus::Infeasible, _) => self.reason.clone().unwrap_or_default(),
+            (GoalStatus::Undecided, _) => "the solver gave up".into(),
+        }
+    }
+}
+
+impl Goals {
+    pub(super) fn summary(&self, standard: &CriterionUsed) -> String {
+        let mut text = format!(
+            "The suite covers {} of {} ({})",
+            self.covered,
+            counted(self.total, &format!("{} goal", standard.name())),
+            percent(self.share)
+        );
+        if self.infeasible > 0 {
+            text += &format!(
+                ", which is {} of the {} not proved infeasible",
+                percent(self.share_of_feasible),
+                self.total - self.infeasible
+            );
+        }
+        let rest = [
+            (self.missed, "missed"),
+            (self.infeasible, "infeasible"),
+            (self.undecided, "undecided"),
+        ];
+        let rest: Vec<String> = rest
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, word)| format!("{count} {word}"))
+            .collect();
+        if rest.is_empty() { text + "." } else { format!("{text}: {}.", rest.join(", ")) }
+    }
+
+    pub(super) fn describe(&self, document: &mut Document, statuses: &[GoalStatus]) {
+        for &status in statuses {
+            let (heading, evidence, kind) = match status {
+                GoalStatus::Covered => ("Covered", "By", CellKind::Text),
+                GoalStatus::Missed => ("Missed", "Would be met by", CellKind::Bad),
+                GoalStatus::Infeasible => ("Infeasible", "Because", CellKind::Text),
+                GoalStatus::Undecided => ("Undecided", "Because", CellKind::Doubtful),
+            };
+            let mut table = Table::new(["Line", "Goal", evidence]);
+            for goal in self.list.iter().filter(|goal| goal.status == status) {
+                table.row([goal.place.cell(), Cell::new(&goal.text, kind), goal.evidence().into()]);
+            }
+            if !table.rows.is_empty() {
+                document.heading(heading);
+                document.table(table);
+            }
+        }
+    }
+}
+
+/// What a suite covers and misses.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CoverageReport {
+    /// The version.
+    pub version: String,
+    /// The criterion.
+    #[serde(flatten)]
+    pub standard: CriterionUsed,
+    /// How many tests the suite has.
+    pub test_count: usize,
+    /// Each goal.
+    pub goals: Goals,
+    /// The version's subdomains, unless they are too many to list in passing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subdomains: Option<SubdomainCoverage>,
+    /// Tests that can all be dropped without losing a goal.
+    pub redundant: Vec<String>,
+    /// Tests that cover nothing, or expect something else than the spec gives.
+    pub notices: Vec<Notice>,
+}
+
+/// How many subdomains a suite reaches.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SubdomainCoverage {
+    /// How many there are.
+    pub total: usize,
+    /// How many hold a test.
+    pub covered: usize,
+}
+
+impl Report for CoverageReport {
+    fn describe(&self, document: &mut Document) {
+        document.heading(format!(
+            "Coverage of {} by {}",
+            self.version,
+            counted(self.test_count, "test")
+        ));
+        let subdomains = self.subdomains.as_ref().map(|them| {
+            format!(" It reaches {} of {}.", them.covered, counted(them.total, "subdomain"))
+        });
+        document.text(self.goals.summary(&self.standard) + &subdomains.unwrap_or_default());
+        if !self.redundant.is_empty() {
+            let names = some_of(self.redundant.iter().map(String::as_str), 20);
+            document.text(format!(
+                "The same goals are met without {}: {names}.",
+                counted(self.redundant.len(), "redundant test")
+            ));
+        }
+        describe_notices(document, &self.notices);
+        self.goals.describe(
+            document,
+            &[
+                GoalStatus::Missed,
+                GoalStatus::Undecided,
+                GoalStatus::Infeasible,
+                GoalStatus::Covered,
+            ],
+        );
+    }
+
+    fn csv(&self) -> String {
+        let mut sheet =
+            Table::new(["id", "file", "line", "origin", "goal", "status", "tests", "detail"]);
+        for goal in &self.goals.list {
+            let Place { file, line, origin, .. } = &goal.place;
+            let detail = if goal.status == GoalStatus::Covered {
+                String::new()
+            } else {
+                goal.evidence().replace('\n', " ")
+            };
+            let rest = [
+                origin.clone().unwrap_or_default(),
+                goal.text.clone(),
+                goal.status.word().into(),
+                goal.tests.join("|"),
+                detail,
+            ];
+            sheet.row(
+                [(&goal.id).into(), file.into(), Cell::number(line)]
+                    .into_iter()
+                    .chain(rest.map(Cell::from)),
+            );
+        }
+        super::csv(&sheet)
+    }
+}

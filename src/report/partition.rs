@@ -1,0 +1,122 @@
+//! Subdomains.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Values;
+use super::cells::short_count;
+use super::document::{Cell, Document, Report, Table};
+use crate::diagnostic::counted;
+
+/// The subdomains of some versions.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PartitionReport {
+    /// One for each version.
+    pub partitions: Vec<VersionPartition>,
+    /// False if the solver gave up on something, so that there may be more subdomains.
+    pub complete: bool,
+}
+
+/// The subdomains of one version.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct VersionPartition {
+    /// The version's name.
+    pub version: String,
+    /// What the subdomains are for.
+    #[serde(flatten)]
+    pub standard: super::CriterionUsed,
+    /// How many decisions the version has.
+    pub decisions: usize,
+    /// How many conditions those have.
+    pub conditions: usize,
+    /// In the order of their traces, true before false.
+    pub subdomains: Vec<Subdomain>,
+    /// The inputs that fault, if any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Subdomain>,
+}
+
+/// Inputs that a criterion cannot tell apart.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Subdomain {
+    /// Such as `P7`; the same in every report.
+    pub id: String,
+    /// How many cells it meets, in decimal digits.
+    pub cells: String,
+    /// One of its inputs.
+    pub example: Values,
+    /// Its path condition. A very long one is cut short with `…`.
+    pub condition: String,
+    /// Its cells, as patterns. A last pattern of `…` means that there are more.
+    pub patterns: Vec<String>,
+}
+
+impl Report for PartitionReport {
+    fn describe(&self, document: &mut Document) {
+        for partition in &self.partitions {
+            let subdomains = counted(
+                partition.subdomains.len(),
+                &format!("{} subdomain", partition.standard.partition()),
+            );
+            document.heading(format!("{}: {subdomains}", partition.version));
+            document.text(format!(
+                "From {} with {}.",
+                counted(partition.decisions, "decision"),
+                counted(partition.conditions, "condition")
+            ));
+            let all = || partition.subdomains.iter().chain(&partition.fault);
+            let has_cells = all().any(|subdomain| subdomain.patterns != ["any"]);
+            let header = ["Id", "Cells", "Made of", "Path condition", "Example"];
+            let is_shown = |&(column, _): &(usize, _)| has_cells || !(1..=2).contains(&column);
+            let mut table = Table::new(
+                header
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(column, _)| has_cells || !(1..=2).contains(column))
+                    .map(|(_, name)| name),
+            );
+            for subdomain in all() {
+                let separator = if subdomain.patterns[0].contains(':') { "\nor " } else { " " };
+                let row: [Cell; 5] = [
+                    (&subdomain.id).into(),
+                    Cell::number(short_count(&subdomain.cells)),
+                    subdomain.patterns.join(separator).into(),
+                    (&subdomain.condition).into(),
+                    subdomain.example.to_string().into(),
+                ];
+                table.row(row.into_iter().enumerate().filter(is_shown).map(|(_, cell)| cell));
+            }
+            document.table(table);
+        }
+        super::note_if_incomplete(document, self.complete);
+    }
+
+    fn csv(&self) -> String {
+        let rows = || {
+            self.partitions.iter().flat_map(|partition| {
+                partition.subdomains.iter().chain(&partition.fault).map(move |row| (partition, row))
+            })
+        };
+        let inputs = rows()
+            .take(1)
+            .flat_map(|(_, subdomain)| subdomain.example.iter().map(|(name, _)| name));
+        let mut sheet = Table::new(
+            ["version", "subdomain", "cells", "patterns", "condition"].into_iter().chain(inputs),
+        );
+        for (partition, subdomain) in rows() {
+            let Subdomain { id, cells, example, condition, patterns } = subdomain;
+            let own = [
+                (&partition.version).into(),
+                id.into(),
+                Cell::number(cells),
+                patterns.join("; ").into(),
+                condition.into(),
+            ];
+            sheet.row(own.into_iter().chain(example.iter().map(|(_, value)| value.cell())));
+        }
+        super::csv(&sheet)
+    }
+}

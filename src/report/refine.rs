@@ -1,0 +1,238 @@
+//! A refined partition and suite, and the whole job's story.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Document, Report, Table};
+use super::plan::PlanReport;
+use super::values::percent;
+use super::{DiffReport, ReuseReport, SuiteReport, Values, some_of};
+use crate::diagnostic::counted;
+
+const MAX_SPLITS: usize = 30;
+
+/// What a new version means for a suite, in counts of tests.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Those that serve as they are.
+    pub kept: usize,
+    /// Those whose result changes, and so need a new expected value.
+    pub changed: usize,
+    /// Those outside the domain.
+    pub obsolete: usize,
+    /// Those that must be added.
+    pub added: usize,
+}
+
+impl Impact {
+    pub(super) fn summary(&self) -> String {
+        let Self { kept, changed, obsolete, added } = self;
+        format!("Tests: {kept} kept, {changed} changed, {obsolete} obsolete, {added} added.")
+    }
+}
+
+/// The splits that bring reuse to 100%, and the suite that follows from them.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RefineReport {
+    /// The old version.
+    pub from: String,
+    /// What becomes of the old suite.
+    pub impact: Impact,
+    /// The tests that need a new expected value.
+    pub changed: Vec<String>,
+    /// The old partition. Absent with `--minimal`, like `after` and `subdomains`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<PartitionSummary>,
+    /// The refined partition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<PartitionSummary>,
+    /// Its subdomains.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subdomains: Option<Vec<RefinedSubdomain>>,
+    /// The suite for the new version.
+    #[serde(flatten)]
+    pub suite: SuiteReport,
+}
+
+/// A partition, as a source of tests for the new version.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PartitionSummary {
+    /// How many subdomains it has.
+    pub subdomains: usize,
+    /// The lowest reusability of a new subdomain.
+    pub min: f64,
+}
+
+/// A subdomain of the refined partition.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RefinedSubdomain {
+    /// Such as `P7-1`, or the parent's own id if that was not split.
+    pub id: String,
+    /// The old subdomain that it lies in, or `fault`.
+    pub parent: String,
+    /// One of its inputs.
+    pub example: Values,
+    /// The new subdomains that it meets.
+    pub meets: Vec<String>,
+}
+
+impl RefineReport {
+    fn describe_splits(&self, document: &mut Document) {
+        let (Some(before), Some(after), Some(subdomains)) =
+            (&self.before, &self.after, &self.subdomains)
+        else {
+            return;
+        };
+        let parts: Vec<&RefinedSubdomain> =
+            subdomains.iter().filter(|part| part.id != part.parent).collect();
+        if parts.is_empty() {
+            return document.text(format!("No subdomain of {} needs a split.", self.from));
+        }
+        let splits: Vec<_> = parts.chunk_by(|a, b| a.parent == b.parent).collect();
+        document.text(format!(
+            "Splitting {} takes {} from {} to {} subdomains, and the lowest reusability from {} to {}.",
+            counted(splits.len(), "subdomain"),
+            self.from,
+            before.subdomains,
+            after.subdomains,
+            percent(before.min),
+            percent(after.min),
+        ));
+        let mut table = Table::new([
+            "Split".into(),
+            "Into".into(),
+            format!("Lies in {}", self.suite.version),
+            "Example".into(),
+        ]);
+        for (at, part) in splits.iter().flat_map(|parts| parts.iter().enumerate()).take(MAX_SPLITS)
+        {
+            let parent = if at == 0 { part.parent.clone() } else { String::new() };
+            table.row(
+                [
+                    parent,
+                    part.id.clone(),
+                    some_of(part.meets.iter().map(String::as_str), 4),
+                    part.example.to_string(),
+                ]
+                .map(Into::into),
+            );
+        }
+        document.table(table);
+        if parts.len() > MAX_SPLITS {
+            document.text(format!(
+                "And {} more parts; `--format json` lists all.",
+                parts.len() - MAX_SPLITS
+            ));
+        }
+    }
+
+    fn describe_changed(&self, document: &mut Document) {
+        if !self.changed.is_empty() {
+            document.text(format!(
+                "The result changes for {}.",
+                some_of(self.changed.iter().map(String::as_str), 20)
+            ));
+        }
+    }
+
+    fn describe_additions(&self, document: &mut Document) {
+        let lead = match self.impact.added {
+            0 => "No test needs to be added.".to_owned(),
+            added => {
+                format!("Add {}, which makes {}.", counted(added, "test"), self.suite.tests.len())
+            }
+        };
+        document.text(format!("{lead} {}", self.suite.goals.summary(&self.suite.standard)));
+        self.suite.describe_added(document);
+    }
+}
+
+impl Report for RefineReport {
+    fn describe(&self, document: &mut Document) {
+        document.heading(format!(
+            "Refining {} for {} ({})",
+            self.from,
+            self.suite.version,
+            self.suite.standard.name()
+        ));
+        document.text(self.impact.summary());
+        self.describe_changed(document);
+        self.describe_splits(document);
+        document.heading("What to add");
+        self.describe_additions(document);
+        self.suite.describe_doubts(document);
+        super::note_if_incomplete(document, self.suite.complete);
+    }
+
+    fn csv(&self) -> String {
+        self.suite.to_csv()
+    }
+}
+
+/// The whole job, from an old version to a new one.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AnalysisReport {
+    /// The spec's title, or else its file.
+    pub spec: String,
+    /// What changed.
+    pub diff: DiffReport,
+    /// What can be reused. With `--minimal` it has no pairs.
+    pub reuse: ReuseReport,
+    /// What to add.
+    pub refine: RefineReport,
+    /// What to run, if a budget was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
+}
+
+impl Report for AnalysisReport {
+    fn describe(&self, document: &mut Document) {
+        let Self { diff, reuse, refine, .. } = self;
+        document.heading(format!(
+            "{} from {} to {} ({})",
+            self.spec,
+            diff.from,
+            diff.to,
+            reuse.standard.name()
+        ));
+        document.text(refine.impact.summary());
+        document.heading("What changed");
+        if let (Some(pair), Some(before)) = (reuse.pairs.first(), &refine.before) {
+            document.text(format!(
+                "{} has {}, and {} has {}.",
+                diff.from,
+                counted(before.subdomains, "subdomain"),
+                diff.to,
+                pair.targets.len()
+            ));
+        }
+        diff.describe_results(document);
+        refine.describe_changed(document);
+        for pair in &reuse.pairs {
+            document.heading("What can be reused");
+            document.text(pair.summary());
+            pair.list(document, |target| target.probability < 1.0);
+            pair.assumption().into_iter().for_each(|text| document.text(text));
+            refine.describe_splits(document);
+        }
+        document.heading("What to add");
+        refine.describe_additions(document);
+        refine.suite.describe_doubts(document);
+        super::note_if_incomplete(document, refine.suite.complete && reuse.complete);
+        match &self.plan {
+            Some(plan) => plan.describe_under(document, "What to run"),
+            None => {
+                document.text("Pass `--budget` for a plan of what to run in the time there is.")
+            }
+        }
+    }
+
+    fn csv(&self) -> String {
+        self.refine.csv()
+    }
+}

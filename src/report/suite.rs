@@ -1,0 +1,175 @@
+//! Suites that pdt wrote or extended.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Cell, CellKind, Document, Report, Table};
+use super::values::InputColumns;
+use super::{CriterionUsed, GoalStatus, Goals, RunResult, Values};
+use crate::diagnostic::counted;
+use crate::formats::table::Table as SuiteTable;
+
+const MAX_NOTICES: usize = 20;
+
+/// One test of a suite.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TestCase {
+    /// Its id.
+    pub id: String,
+    /// Its inputs.
+    pub inputs: Values,
+    /// What the suite's file says of a test that came from it; for any other, what the spec gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<RunResult>,
+    /// Whether this command added it.
+    pub added: bool,
+    /// Why it was added.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<String>,
+    /// The subdomain that it lies in, where subdomains were listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subdomain: Option<String>,
+}
+
+/// Something to know about one of the user's tests. The test is kept in any case.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Notice {
+    /// The test.
+    pub id: String,
+    /// What is the matter.
+    pub kind: NoticeKind,
+    /// The particulars.
+    pub detail: String,
+}
+
+/// What is the matter with a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// It lies outside the domain, and covers nothing.
+    Invalid,
+    /// It lacks some inputs, and covers nothing.
+    Partial,
+    /// It faults, and covers nothing.
+    Faulting,
+    /// It expects something else than the spec gives.
+    Mismatch,
+    /// It lacked some inputs, and they were filled in.
+    Filled,
+}
+
+pub(super) fn describe_notices(document: &mut Document, notices: &[Notice]) {
+    if notices.is_empty() {
+        return;
+    }
+    document.heading("Tests to look at");
+    let mut table = Table::new(["Test", "Finding", "Detail"]);
+    // Filled-in values come last, lest they crowd out what is wrong.
+    let (filled, wrong): (Vec<&Notice>, Vec<&Notice>) =
+        notices.iter().partition(|notice| notice.kind == NoticeKind::Filled);
+    for notice in wrong.into_iter().chain(filled).take(MAX_NOTICES) {
+        let word = format!("{:?}", notice.kind).to_lowercase();
+        let kind =
+            if notice.kind == NoticeKind::Filled { CellKind::Text } else { CellKind::Doubtful };
+        table.row([(&notice.id).into(), Cell::new(word, kind), (&notice.detail).into()]);
+    }
+    document.table(table);
+    if notices.len() > MAX_NOTICES {
+        document
+            .text(format!("And {} more; `--format json` lists all.", notices.len() - MAX_NOTICES));
+    }
+}
+
+/// A suite, with the tests that were added to it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SuiteReport {
+    /// The version that it is for.
+    pub version: String,
+    /// The criterion.
+    #[serde(flatten)]
+    pub standard: CriterionUsed,
+    /// The tests that were there, then those added.
+    pub tests: Vec<TestCase>,
+    /// What the whole suite covers.
+    pub goals: Goals,
+    /// Whether it is proved that no smaller suite meets the same goals.
+    pub minimum: bool,
+    /// The user's tests that need a look, or were filled in.
+    pub notices: Vec<Notice>,
+    /// False if the solver gave up on something, so that tests may be missing.
+    pub complete: bool,
+    #[serde(skip)]
+    pub(crate) file: SuiteTable,
+}
+
+impl SuiteReport {
+    /// The suite as a CSV file, with every column of the one that was given.
+    pub fn to_csv(&self) -> String {
+        self.file.to_csv()
+    }
+
+    pub(super) fn added(&self) -> impl Iterator<Item = &TestCase> + Clone {
+        self.tests.iter().filter(|test| test.added)
+    }
+
+    pub(super) fn describe_added(&self, document: &mut Document) {
+        let columns = InputColumns::of(self.added().map(|test| &test.inputs));
+        let has_results = self.added().any(|test| {
+            test.expected.as_ref().is_some_and(|result| *result != RunResult::default())
+        });
+        let has_purposes =
+            self.added().any(|test| test.purpose.as_deref() != Some(crate::suite::FOR_GOALS));
+        let after: Vec<&str> = [("Expected", has_results), ("Why", has_purposes)]
+            .iter()
+            .filter(|(_, has)| *has)
+            .map(|(name, _)| *name)
+            .collect();
+        let mut table = columns.table(&["Test"], &after);
+        for test in self.added() {
+            let expected = has_results
+                .then(|| test.expected.as_ref().map(RunResult::to_string).unwrap_or_default());
+            let after = expected
+                .into_iter()
+                .chain(test.purpose.clone().filter(|_| has_purposes))
+                .map(Cell::from);
+            table.row(
+                [Cell::from(&test.id)].into_iter().chain(columns.cells(&test.inputs)).chain(after),
+            );
+        }
+        document.table(table);
+        if has_results {
+            document.text("The expected results are computed from the spec. Check them against the requirements.");
+        }
+    }
+
+    pub(super) fn describe_doubts(&self, document: &mut Document) {
+        describe_notices(document, &self.notices);
+        self.goals.describe(
+            document,
+            &[GoalStatus::Missed, GoalStatus::Undecided, GoalStatus::Infeasible],
+        );
+    }
+}
+
+impl Report for SuiteReport {
+    fn describe(&self, document: &mut Document) {
+        document.heading(format!("{} for {}", counted(self.tests.len(), "test"), self.version));
+        let added = self.added().count();
+        let mut text = self.goals.summary(&self.standard);
+        if added < self.tests.len() {
+            text = format!("Kept {} and added {added}. {text}", self.tests.len() - added);
+        }
+        document.text(text + if self.minimum { " No smaller suite does." } else { "" });
+        self.describe_added(document);
+        self.describe_doubts(document);
+        super::note_if_incomplete(document, self.complete);
+    }
+
+    fn csv(&self) -> String {
+        self.to_csv()
+    }
+}

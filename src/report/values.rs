@@ -1,0 +1,225 @@
+//! Inputs, results and probabilities, as every report holds them.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Cell, CellKind, Table};
+use crate::model::{End, Outcome, Spec, Type, Value};
+
+/// With more inputs than this, a table gives them one column between them.
+const MAX_INPUT_COLUMNS: usize = 6;
+
+/// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as `1/3`.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Datum(#[schemars(extend("type" = ["number", "boolean", "string"]))] serde_json::Value);
+
+impl Datum {
+    pub(crate) fn new(value: &Value, ty: &Type) -> Self {
+        let text = value.text(ty);
+        Self(match (value, ty) {
+            (Value::Bool(truth), _) => (*truth).into(),
+            (_, Type::String | Type::Enum(_)) => text.into(),
+            _ => text.parse::<serde_json::Number>().map_or_else(|_| text.into(), Into::into),
+        })
+    }
+
+    pub(crate) fn of_text(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    pub(crate) fn cell(&self) -> Cell {
+        Cell::new(self, if self.0.is_number() { CellKind::Number } else { CellKind::Text })
+    }
+
+    /// As `Display`, but a string that would not show as itself is quoted.
+    fn legible(&self) -> String {
+        match self.0.as_str() {
+            Some(text) if text.is_empty() || text.trim() != text || text.contains([',', '\n']) => {
+                format!("{text:?}")
+            }
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_str() {
+            Some(text) => f.write_str(text),
+            None => write!(f, "{}", self.0),
+        }
+    }
+}
+
+/// Values by name, in the spec's order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Values(IndexMap<String, Datum>);
+
+impl Values {
+    /// Inputs without a value are left out.
+    pub(crate) fn of_inputs<'v>(
+        spec: &Spec,
+        values: impl IntoIterator<Item = impl Into<Option<&'v Value>>>,
+    ) -> Self {
+        let named = spec.inputs.iter().zip(values);
+        named
+            .filter_map(|(input, value)| {
+                Some((input.name.clone(), Datum::new(value.into()?, &input.ty)))
+            })
+            .collect()
+    }
+
+    /// The value with this name.
+    pub fn get(&self, name: &str) -> Option<&Datum> {
+        self.0.get(name)
+    }
+
+    /// Each name and its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Datum)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl FromIterator<(String, Datum)> for Values {
+    fn from_iter<I: IntoIterator<Item = (String, Datum)>>(values: I) -> Self {
+        Self(values.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<String> =
+            self.iter().map(|(name, value)| format!("{name}={}", value.legible())).collect();
+        f.write_str(&shown.join(", "))
+    }
+}
+
+/// The columns that a table gives to inputs.
+pub(super) struct InputColumns<'a>(Vec<&'a str>);
+
+impl<'a> InputColumns<'a> {
+    pub fn of(rows: impl IntoIterator<Item = &'a Values>) -> Self {
+        let fullest = rows.into_iter().max_by_key(|values| values.0.len());
+        Self(fullest.iter().flat_map(|values| values.0.keys()).map(String::as_str).collect())
+    }
+
+    pub fn table(&self, before: &[&'a str], after: &[&'a str]) -> Table {
+        let own = if self.0.len() > MAX_INPUT_COLUMNS { &["Inputs"] } else { &self.0[..] };
+        Table::new([before, own, after].concat())
+    }
+
+    pub fn cells(&self, values: &Values) -> Vec<Cell> {
+        if self.0.len() > MAX_INPUT_COLUMNS {
+            return vec![values.to_string().into()];
+        }
+        self.0
+            .iter()
+            .map(|name| {
+                values
+                    .get(name)
+                    .map_or("".into(), |value| Cell { text: value.legible(), ..value.cell() })
+            })
+            .collect()
+    }
+}
+
+/// How a run ends. With no value, error or fault, it returns nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// The value returned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Datum>,
+    /// The message of the `error` raised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The fault that ended the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// The outputs' final values.
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub outputs: Values,
+}
+
+impl RunResult {
+    pub(crate) fn new(spec: &Spec, version: usize, outcome: &Outcome) -> Self {
+        let outputs = spec.outputs.iter().zip(&outcome.outputs);
+        let outputs = outputs
+            .map(|(output, value)| (output.name.clone(), Datum::new(value, &output.ty)))
+            .collect();
+        let result = Self { outputs, ..Self::default() };
+        match (&outcome.end, &spec.versions[version].returns) {
+            (End::Value(value), Some(ty)) => Self { value: Some(Datum::new(value, ty)), ..result },
+            (End::Error(message), _) => Self { error: Some(message.to_string()), ..result },
+            (End::Fault(fault, _), _) => Self { fault: Some(fault.to_string()), ..result },
+            _ => result,
+        }
+    }
+
+    /// Without the outputs that are the same in the other.
+    pub(super) fn beside(&self, other: &Self) -> Self {
+        let differing =
+            self.outputs.0.iter().filter(|&(name, value)| other.outputs.get(name) != Some(value));
+        Self {
+            outputs: differing.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl fmt::Display for RunResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let error = self.error.iter().map(|message| format!("error: {message}"));
+        let parts = self
+            .value
+            .iter()
+            .map(Datum::legible)
+            .chain(error)
+            .chain(self.fault.iter().map(|fault| format!("fault: {fault}")));
+        let parts: Vec<String> =
+            parts.chain((!self.outputs.is_empty()).then(|| self.outputs.to_string())).collect();
+        f.write_str(&if parts.is_empty() { "nothing".into() } else { parts.join(", ") })
+    }
+}
+
+/// Three figures. Only exactly 1 reads 100%, and only exactly 0 reads 0%.
+pub(crate) fn percent(share: f64) -> String {
+    let value = share * 100.0;
+    match value {
+        _ if share == 0.0 || share == 1.0 => format!("{value}%"),
+        ..0.01 => "<0.01%".into(),
+        99.9.. => ">99.9%".into(),
+        _ => {
+            let text = if value < 10.0 { format!("{value:.2}") } else { format!("{value:.1}") };
+            format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
+        }
+    }
+}
+
+/// The share of `part` in `whole`; all of nothing is all.
+pub(crate) fn share(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::percent;
+
+    #[test]
+    fn only_certainty_reads_as_all_or_nothing() {
+        let shares = [0.0, 1e-300, 0.0625, 1.0 / 6.0, 0.1, 0.5, 0.9996, 1f64.next_down(), 1.0];
+        assert_eq!(
+            shares.map(percent),
+            ["0%", "<0.01%", "6.25%", "16.7%", "10%", "50%", ">99.9%", ">99.9%", "100%"]
+        );
+    }
+}
