@@ -49,7 +49,7 @@ impl Loader<'_, '_> {
         self.open.push(simplified(path));
         for declaration in syntax::parse(self.sources, whole)? {
             match declaration {
-                Declaration::Include(target) => crate::deep(|| self.include(path, target))?,
+                Declaration::Include(target) => crate::deep(|| self.include(path, &target))?,
                 _ => self.declarations.push(declaration),
             }
         }
