@@ -144,8 +144,8 @@ impl Cells {
         let under = |slot| (self.diagram.child(set, at, slot), self.diagram.child(all, at, slot));
         let possible: Vec<usize> =
             (0..level.slots.len()).filter(|&slot| under(slot).1 != CellSet::NONE).collect();
-        let is_free =
-            level.is_conditional && possible.iter().all(|&slot| under(slot) == under(possible[0]));
+        let is_free = level.is_conditional
+            && possible.iter().all(|&slot| under(slot).0 == under(possible[0]).0);
         for &slot in &possible[..if is_free { 1 } else { possible.len() }] {
             marks.push((
                 level.category,

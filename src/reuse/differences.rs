@@ -126,7 +126,11 @@ impl Pair {
         }
         progress::begin("looking for changed results", Some(overlap.meetings.len()));
         let mut found = std::collections::BTreeMap::new();
-        for meeting in &overlap.meetings {
+        // A changed value says more than a fault that is gone, so the old faults come last.
+        let (faulting, sound) = overlap
+            .meetings
+            .split_at(overlap.meetings.partition_point(|meeting| meeting.old.is_none()));
+        for meeting in sound.iter().chain(faulting) {
             progress::advance(1);
             let Some(subdomain) = meeting.new.filter(|&new| !is_shown[new]) else { continue };
             for &(old, new) in &meeting.leaves {

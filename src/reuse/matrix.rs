@@ -45,11 +45,6 @@ impl Chance {
     fn complement(&self) -> Self {
         Self::new(&self.whole - &self.part, self.whole.clone())
     }
-
-    #[cfg(test)]
-    pub fn exact(&self) -> Number {
-        Number::from_parts(self.part.clone().into(), self.whole.clone())
-    }
 }
 
 pub(crate) struct Matrix {
