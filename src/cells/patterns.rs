@@ -20,19 +20,44 @@ pub(crate) struct Patterns {
 impl Cells {
     /// Such as `type: convex, dir: below|above`. A category that is not named may be anything.
     pub fn patterns(&mut self, spec: &Spec, set: CellSet) -> Patterns {
+        self.cover(set, MAX_PATTERNS, |cells, cell, outside| {
+            let cube = cells.widened(cell, set, outside);
+            let text = cells.describe(spec, &cube);
+            (cube, text)
+        })
+    }
+
+    /// Takes the first cell not yet covered, and has `widen` make a cube and its text of it. The cube
+    /// must keep clear of the cells outside the set.
+    fn cover(
+        &mut self,
+        set: CellSet,
+        most: usize,
+        widen: impl Fn(&Self, Cube, CellSet) -> (Cube, String),
+    ) -> Patterns {
         let outside = self.diagram.combine(Combine::Without, self.all, set);
         let (mut list, mut left) = (Vec::new(), set);
-        while left != CellSet::NONE && list.len() < MAX_PATTERNS {
-            let cube = self.widened(self.first_cell(left), set, outside);
+        while left != CellSet::NONE && list.len() < most {
+            let (cube, text) = widen(self, self.first_cell(left), outside);
             let mut covered = CellSet::ALL;
             for (level, allowed) in cube.iter().enumerate().rev() {
                 let chosen = self.diagram.choosing(level, |slot| allowed[slot]);
                 covered = self.diagram.combine(Combine::Product, chosen, covered);
             }
             left = self.diagram.combine(Combine::Without, left, covered);
-            list.push(self.describe(spec, &cube));
+            list.push(text);
         }
         Patterns { list, is_whole: left == CellSet::NONE }
+    }
+
+    /// Lets a category be anything, unless that takes in a cell outside. Returns whether it did.
+    fn free(&self, cube: &mut Cube, level: usize, outside: CellSet) -> bool {
+        let before = std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);
+        let is_free = !self.meets(cube, outside);
+        if !is_free {
+            cube[level] = before;
+        }
+        is_free
     }
 
     fn first_cell(&self, mut set: CellSet) -> Cube {
@@ -59,10 +84,11 @@ impl Cells {
         // A category with a `when` goes first, lest it stay only to hint at its `when`.
         levels.sort_by_key(|&level| !self.levels[level].is_conditional);
         for level in levels {
-            let before =
-                std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);
-            if matters.contains(&level) && self.meets(&cube, outside) {
-                cube[level] = before;
+            if !self.free(
+                &mut cube,
+                level,
+                if matters.contains(&level) { outside } else { CellSet::NONE },
+            ) {
                 kept.push(level);
             }
         }
@@ -108,54 +134,35 @@ impl Cells {
 
     /// The first paper's notation: each category's choice by number, in the spec's order. `X` stands
     /// for a category with a `when` that does not apply, or of which every choice is in the set.
-    pub fn indexed(&self, set: CellSet) -> Patterns {
-        let mut found = Vec::new();
-        self.list_indexed(set, self.all, &mut Vec::new(), &mut found);
-        let is_whole = found.len() <= MAX_INDEXED;
+    pub fn indexed(&mut self, set: CellSet) -> Patterns {
         let separator =
             if self.levels.iter().any(|level| level.choice_count() > 9) { "." } else { "" };
-        let mut list: Vec<String> = found
-            .iter_mut()
-            .take(MAX_INDEXED)
-            .map(|marks| {
-                marks.sort();
-                let marks = marks
-                    .iter()
-                    .map(|(_, slot)| slot.map_or("X".into(), |slot| (slot + 1).to_string()));
-                format!("P{}", marks.collect::<Vec<String>>().join(separator))
-            })
-            .collect();
-        list.sort();
-        Patterns { list, is_whole }
-    }
-
-    fn list_indexed(
-        &self,
-        set: CellSet,
-        all: CellSet,
-        marks: &mut Vec<Mark>,
-        found: &mut Vec<Vec<Mark>>,
-    ) {
-        let at = marks.len();
-        if set == CellSet::NONE || found.len() > MAX_INDEXED {
-            return;
-        }
-        let Some(level) = self.levels.get(at) else { return found.push(marks.clone()) };
-        let under = |slot| (self.diagram.child(set, at, slot), self.diagram.child(all, at, slot));
-        let possible: Vec<usize> =
-            (0..level.slots.len()).filter(|&slot| under(slot).1 != CellSet::NONE).collect();
-        let is_free = level.is_conditional
-            && possible.iter().all(|&slot| under(slot).0 == under(possible[0]).0);
-        for &slot in &possible[..if is_free { 1 } else { possible.len() }] {
-            marks.push((
-                level.category,
-                Some(slot).filter(|&slot| !is_free && slot < level.choice_count()),
-            ));
-            crate::deep(|| self.list_indexed(under(slot).0, under(slot).1, marks, found));
-            marks.pop();
-        }
+        let mut patterns = self.cover(set, MAX_INDEXED, |cells, mut cube, outside| {
+            for level in (0..cube.len()).filter(|&level| cells.levels[level].is_conditional) {
+                cells.free(&mut cube, level, outside);
+            }
+            let mut marks: Vec<_> = cells
+                .levels
+                .iter()
+                .zip(&cube)
+                .map(|(level, allowed)| {
+                    let choice = allowed
+                        .iter()
+                        .position(|&allowed| allowed)
+                        .filter(|_| !(level.is_conditional && allowed.ends_with(&[true])));
+                    (level.category, choice.map_or("X".into(), |choice| (choice + 1).to_string()))
+                })
+                .collect();
+            marks.sort();
+            (
+                cube,
+                format!(
+                    "P{}",
+                    marks.into_iter().map(|(_, mark)| mark).collect::<Vec<_>>().join(separator)
+                ),
+            )
+        });
+        patterns.list.sort();
+        patterns
     }
 }
-
-/// A category, and its choice unless that is `X`.
-type Mark = (usize, Option<usize>);

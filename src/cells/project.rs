@@ -23,6 +23,9 @@ struct Group {
     assumptions: Vec<Term>,
 }
 
+/// Some levels, how many of them are taken, and the residue.
+type Task = (Rc<[usize]>, usize, Vec<Term>);
+
 pub(super) struct Projector {
     ranges: Region,
     /// Where the domain's own conditions end in any region made from it.
@@ -31,8 +34,7 @@ pub(super) struct Projector {
     groups: Vec<Group>,
     /// For each input, the last level that reads it.
     last_level: Vec<Option<usize>>,
-    /// By the levels still to take, and the residue.
-    known: FxHashMap<(Rc<[usize]>, usize, Vec<Term>), CellSet>,
+    known: FxHashMap<Task, CellSet>,
 }
 
 impl Projector {

@@ -1,7 +1,7 @@
 //! The domain as a tree of yes-or-no questions, each leaf of which has one trace.
 
 use crate::diagnostic::Result;
-use crate::solver::{Region, Solver, Verdict};
+use crate::solver::{Region, Solver};
 use crate::symbolic::{Ending, Term};
 
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Tree {
                 let below = region.with(solver, answer, |region, solver| {
                     crate::deep(|| self.descend(side, region, solver, visit))
                 });
-                below.unwrap_or_else(|_: Verdict| Ok(()))?;
+                below.unwrap_or(Ok(()))?;
             }
             return Ok(());
         }

@@ -1,0 +1,228 @@
+//! The rows about specs, and how each kind of work grows.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use dashu_int::UBig;
+use serde_json::Value;
+
+use crate::bench::{Bench, Measure, heading, is_installed};
+use crate::workloads;
+
+pub fn against_peers(bench: &Bench) -> Result<()> {
+    heading("Against CBMC and Z3", &["Work", "pdt", "Peer", "Peer's time over pdt's"]);
+    let row = |name: &str, own: &Measure, peer_name: &str, peer: &Measure, notes: [String; 2]| {
+        println!(
+            "| {name} | {own}{} | {peer_name}: {peer}{} | {:.1}× |",
+            notes[0],
+            notes[1],
+            peer.seconds / own.seconds
+        );
+    };
+    let name = "MC/DC for an OR of 4 AND-pairs";
+    if bench.wants(name) {
+        bench.write("pairs.pdt", workloads::one_decision(8))?;
+        bench.write("pairs.c", workloads::one_decision_in_c(8))?;
+        let own = bench.pdt("generate pairs.pdt --minimal --criterion mcdc")?;
+        let tests = complete_suite(&own)?;
+        match cbmc(bench, "pairs.c", &["--function", "f"])? {
+            Some((peer, note)) => {
+                row(name, &own, "CBMC", &peer, [format!(", {tests} tests"), note])
+            }
+            None => println!("| {name} | {own}, {tests} tests | CBMC is not installed | |"),
+        }
+    }
+    let name = "`reuse` on 10 three-way categories";
+    if bench.wants(name) {
+        bench.write("ten.pdt", workloads::categories(10))?;
+        let own = bench.pdt("reuse ten.pdt old new")?;
+        let lowest = own.field("pairs")?[0]["min"].as_f64().unwrap_or(f64::NAN);
+        let peer = baseline(bench, 10)?;
+        ensure!(
+            (peer.text()?.trim().parse::<f64>()? - lowest).abs() < 1e-12,
+            "the baseline disagrees"
+        );
+        row(name, &own, "Z3 cell by cell", &peer, Default::default());
+    }
+    if bench.wants("FocalLength") {
+        let specs = Path::new(env!("CARGO_MANIFEST_DIR")).join("specs");
+        for file in ["focal_length.pdt", "focal_length.csv"] {
+            bench.write(file, std::fs::read(specs.join(file))?)?;
+        }
+        let peer = baseline(bench, 0)?;
+        for command in FOCAL_LENGTH {
+            let (verb, rest) = command.split_once(' ').unwrap_or((command, ""));
+            let own = bench.pdt(format!("{verb} focal_length.pdt {rest}").trim())?;
+            row(
+                &format!("FocalLength: `{command}`"),
+                &own,
+                "one Z3 question",
+                &peer,
+                Default::default(),
+            );
+        }
+    }
+    Ok(())
+}
+
+const FOCAL_LENGTH: [&str; 8] = [
+    "check",
+    "partition --criterion mcdc",
+    "reuse",
+    "refine V0 V1",
+    "generate --minimal --boundary --criterion mcdc",
+    "coverage --tests focal_length.csv",
+    "diff V0 V3",
+    "analyze V0 V1 --budget 12",
+];
+
+fn baseline(bench: &Bench, categories: usize) -> Result<Measure> {
+    bench.measure(
+        Command::new(std::env::current_exe()?).args(["--baseline", &categories.to_string()]),
+    )
+}
+
+/// Also says how many tests it wrote.
+fn cbmc(bench: &Bench, file: &str, arguments: &[&str]) -> Result<Option<(Measure, String)>> {
+    if !is_installed(&bench.arguments.cbmc, &["--version"]) {
+        return Ok(None);
+    }
+    let limit = (3 * bench.arguments.peer_limit).to_string();
+    let mut command = Command::new("timeout");
+    command.arg(limit).arg(&bench.arguments.cbmc).arg(file).args(arguments).args([
+        "--cover",
+        "mcdc",
+        "--show-test-suite",
+    ]);
+    let measure = bench.measure(&mut command)?;
+    let note = match measure.text()?.split_once("Test suite:") {
+        Some((_, suite)) => {
+            format!(", {} tests", suite.lines().filter(|line| line.contains('=')).count())
+        }
+        None => ", no answer".into(),
+    };
+    Ok(Some((measure, note)))
+}
+
+/// The size of a generated suite that leaves no goal open.
+fn complete_suite(measure: &Measure) -> Result<usize> {
+    let goals = measure.field("goals")?;
+    ensure!(goals["missed"] == 0 && goals["undecided"] == 0, "the suite leaves goals open");
+    Ok(measure.field("tests")?.as_array().map_or(0, Vec::len))
+}
+
+/// Writes the files for a size, runs `pdt`, and checks the answer.
+type Work = fn(&Bench, usize) -> Result<Measure>;
+
+fn on_spec(
+    bench: &Bench,
+    spec: String,
+    command: &str,
+    is_right: impl Fn(&Measure) -> Result<bool>,
+) -> Result<Measure> {
+    bench.write("s.pdt", spec)?;
+    let measure = bench.pdt(command)?;
+    ensure!(is_right(&measure)?, "`pdt {command}` gave a wrong answer");
+    Ok(measure)
+}
+
+fn minimal(bench: &Bench, spec: String, tests: usize) -> Result<Measure> {
+    on_spec(bench, spec, "generate s.pdt --minimal --criterion mcdc", |run| {
+        Ok(complete_suite(run)? == tests)
+    })
+}
+
+fn cells(bench: &Bench, spec: String, categories: usize) -> Result<Measure> {
+    on_spec(bench, spec, "cells s.pdt", |run| {
+        Ok(run.field("cells")? == UBig::from(3u8).pow(categories).to_string())
+    })
+}
+
+fn reuse(bench: &Bench, spec: String, targets: usize) -> Result<Measure> {
+    on_spec(bench, spec, "reuse s.pdt old new", |run| {
+        Ok(run.field("pairs")?[0]["targets"].as_array().map(Vec::len) == Some(targets))
+    })
+}
+
+fn refine(bench: &Bench, spec: String, subdomains: usize) -> Result<Measure> {
+    on_spec(bench, spec, "refine s.pdt", |run| {
+        Ok(run.field("before")?["subdomains"] == subdomains && run.field("after")?["min"] == 1.0)
+    })
+}
+
+fn digits(size: usize) -> usize {
+    size.ilog10() as usize
+}
+
+/// Each with its smaller and its larger size.
+const GROWING: [(&str, [usize; 2], Work); 14] = [
+    ("MC/DC for one decision of N conditions", [100, 1_000], |bench, size| {
+        minimal(bench, workloads::one_decision(size), size + 1)
+    }),
+    ("MC/DC for N three-condition `if`s in a row", [200, 2_000], |bench, size| {
+        minimal(bench, workloads::ifs_in_a_row(size), 4)
+    }),
+    ("`cells` on N three-way categories", [200, 2_000], |bench, size| {
+        cells(bench, workloads::categories(size), size)
+    }),
+    ("`reuse` on N three-way categories", [200, 2_000], |bench, size| {
+        reuse(bench, workloads::categories(size), 11)
+    }),
+    ("`cells` on a chain of N", [30, 300], |bench, size| {
+        cells(bench, workloads::chain(size), size)
+    }),
+    ("`reuse`, N subdomains in bands", [10_000, 100_000], |bench, size| {
+        reuse(bench, workloads::bands(digits(size)), size)
+    }),
+    ("`refine`, N subdomains in bands", [10_000, 100_000], |bench, size| {
+        refine(bench, workloads::bands(digits(size)), size)
+    }),
+    ("`reuse`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
+        reuse(bench, workloads::ladder(size), size)
+    }),
+    ("`refine`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
+        refine(bench, workloads::ladder(size), size)
+    }),
+    ("`reuse`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
+        reuse(bench, workloads::tied(size.ilog2() as usize), size)
+    }),
+    ("`refine`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
+        refine(bench, workloads::tied(size.ilog2() as usize), size)
+    }),
+    ("`plan` for N tests with N/2 prerequisites", [100_000, 1_000_000], |bench, size| {
+        let (suite, budget) = workloads::plan(size, size / 2);
+        bench.write("plan.csv", suite)?;
+        Ok(crate::plans::proved(bench, "plan.csv", budget)?.0)
+    }),
+    ("`coverage` of N tests", [100_000, 1_000_000], |bench, size| {
+        bench.write("suite.csv", workloads::suite(size))?;
+        let command = "coverage s.pdt --tests suite.csv --criterion mcdc";
+        on_spec(bench, workloads::ifs_in_a_row(4), command, |run| {
+            Ok(run.field("goals")?["covered"] == 44)
+        })
+    }),
+    ("`history` of a log of N runs", [500_000, 5_000_000], |bench, size| {
+        bench.write("log.csv", workloads::log(size))?;
+        let measure = bench.pdt("history log.csv")?;
+        let runs = |test: &Value| test["runs"].as_u64().unwrap_or(0) as usize;
+        ensure!(
+            measure.field("tests")?.as_array().map(|tests| tests.iter().map(runs).sum())
+                == Some(size),
+            "runs were lost"
+        );
+        Ok(measure)
+    }),
+];
+
+pub fn at_scale(bench: &Bench) -> Result<()> {
+    heading("At two sizes", &["Work", "N", "Time, memory", "Larger N", "Time, memory", "Growth"]);
+    for (name, [small, large], work) in GROWING.into_iter().filter(|(name, ..)| bench.wants(name)) {
+        let (first, second) = (work(bench, small)?, work(bench, large)?);
+        let (slower, larger) = (second.seconds / first.seconds, second.megabytes / first.megabytes);
+        println!(
+            "| {name} | {small} | {first} | {large} | {second} | {slower:.1}×, {larger:.1}× |"
+        );
+    }
+    Ok(())
+}
