@@ -8,6 +8,7 @@ use super::declared::{Item, Scope};
 use super::findings::{show_cycle, suggestion};
 use super::term::Term;
 use super::unit::{Context, Cost, Frame, Routine};
+use crate::diagnostic::Span;
 use crate::model::{ExprId, Type, Version};
 use crate::syntax::{self, Block, Global, Name};
 
@@ -21,7 +22,7 @@ impl<'a> Checker<'a> {
                 break;
             }
             if let Some((scope, body)) = self.inherit(version) {
-                versions.push(self.version(&version.name, scope, body));
+                versions.push(self.version(&version.name, version.body.span, scope, body));
                 scopes.push((version, std::mem::take(&mut self.unit.own)));
             }
         }
@@ -89,7 +90,7 @@ impl<'a> Checker<'a> {
         own
     }
 
-    fn version(&mut self, name: &Name, scope: Scope<'a>, body: &'a Block) -> Version {
+    fn version(&mut self, name: &Name, extent: Span, scope: Scope<'a>, body: &'a Block) -> Version {
         self.begin_unit(scope);
         self.findings.spend(self.unit.globals.len() / 4, name.span);
         let start = self.start_globals();
@@ -105,7 +106,7 @@ impl<'a> Checker<'a> {
         let function = &mut self.unit.program.functions[id];
         (function.body, function.locals) = (block, slots);
         let program = self.finish_unit(cost, &format!("version `{}` is", name.text), name.span);
-        Version { name: name.text.clone(), span: name.span, program, body: id, returns }
+        Version { name: name.text.clone(), span: name.span, extent, program, body: id, returns }
     }
 
     /// Gives the values that a version returns one type.

@@ -3,11 +3,13 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
 use clap::{ColorChoice, ValueEnum};
+use sha2::{Digest, Sha256};
 
 use super::files;
 use super::flags::{Flags, Format};
@@ -22,11 +24,32 @@ const NARROWEST_SCREEN: usize = 20;
 pub(super) struct Context {
     flags: Flags,
     progress_line: ProgressLine,
+    record: Mutex<Option<Record>>,
+}
+
+/// What a run has read and warned of, for a result that must stand alone.
+#[derive(Default)]
+pub(super) struct Record {
+    /// Each file's name and SHA-256.
+    pub digests: Vec<(String, String)>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Context {
     pub fn new(flags: Flags) -> Self {
-        Self { progress_line: ProgressLine::new(!flags.quiet), flags }
+        Self { progress_line: ProgressLine::new(!flags.quiet), flags, record: Mutex::default() }
+    }
+
+    pub fn keep_record(&self) {
+        *self.record() = Some(Record::default());
+    }
+
+    pub fn take_record(&self) -> Record {
+        self.record().take().unwrap_or_default()
+    }
+
+    fn record(&self) -> MutexGuard<'_, Option<Record>> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn seed(&self) -> u64 {
@@ -63,6 +86,11 @@ impl Context {
         };
         let Flags { encoding, decimal_mark, .. } = self.flags;
         let source = Source::new(path.display().to_string(), files::read(path)?);
+        if let Some(record) = &mut *self.record() {
+            let digest = Sha256::digest(&source.bytes);
+            let digest = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+            record.digests.push((source.name.clone(), digest));
+        }
         Ok(Source { sheet, encoding, decimal_mark, ..source })
     }
 
@@ -91,6 +119,7 @@ impl Context {
     }
 
     pub fn warn(&self, warning: &Diagnostic) {
+        self.record().iter_mut().for_each(|record| record.warnings.push(warning.clone()));
         if !self.flags.quiet {
             self.tell(warning);
         }

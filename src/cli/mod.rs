@@ -8,6 +8,7 @@ mod flags;
 mod history;
 mod plan;
 mod planner;
+mod report;
 mod spec;
 mod suites;
 mod watch;
@@ -41,6 +42,7 @@ enum Command {
     Generate(suites::Generate),
     Coverage(suites::Coverage),
     Diff(comparing::Diff),
+    Report(report::Report),
     Plan(plan::Plan),
 }
 
@@ -56,6 +58,7 @@ impl Command {
             Self::Generate(command) => command.run(context),
             Self::Coverage(command) => command.run(context),
             Self::Diff(command) => command.run(context),
+            Self::Report(command) => command.run(context),
             Self::Plan(command) => command.run(context),
         }
     }

@@ -2,6 +2,7 @@
 
 mod comparing;
 mod domain;
+mod page;
 mod suites;
 mod targets;
 

@@ -149,7 +149,7 @@ impl<'s> Job<'s> {
         })
     }
 
-    fn goals<'t>(
+    pub(super) fn goals<'t>(
         &mut self,
         version: usize,
         tally: &Tally,

@@ -139,6 +139,8 @@ pub(crate) struct Choice {
 pub(crate) struct Version {
     pub name: String,
     pub span: Span,
+    /// The whole declaration.
+    pub extent: Span,
     pub program: Program,
     pub body: FunctionId,
     /// The type of every value that the body returns. It may also return nothing.

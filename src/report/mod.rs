@@ -6,6 +6,7 @@ mod check;
 mod diff;
 pub(crate) mod document;
 mod goals;
+pub(crate) mod html;
 mod labels;
 mod markdown;
 mod partition;

@@ -90,7 +90,7 @@ fn chance_cell(chance: f64) -> Cell {
     )
 }
 
-fn range(min: f64, max: f64) -> String {
+pub(super) fn range(min: f64, max: f64) -> String {
     if min == max {
         percent(min)
     } else {

@@ -64,7 +64,7 @@ impl PlanReport {
         self.selected.len() + self.left_out.len()
     }
 
-    fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let bound = self.bound.short_at_least();
         let verdict = match self.status {
             PlanStatus::Optimal => "This plan is optimal.".to_owned(),

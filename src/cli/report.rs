@@ -1,0 +1,87 @@
+//! `pdt report`.
+
+use clap::{ArgAction, Args, CommandFactory};
+
+use super::planner::PlanFlags;
+use super::spec::{PairArguments, SuiteFlags};
+use super::{Arguments, Context, Status};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::cases::Cases;
+use crate::report::html::html;
+use crate::report::html::page::{Planning, Provenance};
+
+/// These change nothing on the page, so they are not named on it.
+const UNRECORDED: [&str; 3] = ["output", "color", "quiet"];
+
+/// Write the whole analysis as one HTML page, to hand on or to print
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt report specs/focal_length.pdt -o report.html
+  pdt report specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv --budget 30 -o report.html")]
+pub(super) struct Report {
+    #[command(flatten)]
+    subject: PairArguments,
+    #[command(flatten)]
+    suite: SuiteFlags,
+    #[command(flatten)]
+    planner: PlanFlags,
+}
+
+impl Report {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        if context.format() != super::flags::Format::Table {
+            let error = Diagnostic::error("a report is always HTML");
+            let cure = "pass `-o report.html` and no `--format`; `pdt analyze` has the other forms";
+            return Err(error.help(cure).into());
+        }
+        context.keep_record();
+        let spec = context.spec(&self.subject.spec)?;
+        let (old, new) = match spec.versions.len() < 2 && !self.subject.is_named() {
+            true => (None, spec.find_version(None)?),
+            false => self.subject.pair(&spec).map(|pair| (Some(pair.old), pair.new))?,
+        };
+        let given = context.cases_if_given(&spec, self.suite.tests.as_ref())?;
+        let (mut page, to_plan) = context.job(&spec, self.suite.options(context), |job| {
+            let mut page = job.page(old, new, given.as_ref())?;
+            if !self.planner.has_budget() {
+                return Ok((page, None));
+            }
+            let refined = Cases::of_table(&spec, page.answer.suite().file.clone())?;
+            let targets = job.targets(new, old, &refined)?;
+            page.complete &= job.is_complete();
+            Ok((page, Some((refined, targets))))
+        })?;
+        if let Some((refined, targets)) = &to_plan {
+            let plan = self.planner.plan(context, Some(&refined.suite), Some(targets))?;
+            page.planning = Some(Planning { plan, curve: Vec::new() });
+        }
+        let record = context.take_record();
+        page.warnings = record.warnings;
+        page.provenance = Provenance {
+            tools: format!("pdt {}", super::version()),
+            options: options_in_force(),
+            inputs: record.digests,
+        };
+        context.write(context.output().unwrap_or("-".as_ref()), &html(&page))?;
+        Ok(Status::of(page.complete, false))
+    }
+}
+
+/// Each flag that has a value, given or by default. They come from the parser, so none is forgotten.
+fn options_in_force() -> Vec<String> {
+    let mut command = Arguments::command();
+    command.build();
+    let Ok(matches) = command.clone().try_get_matches() else { return Vec::new() };
+    let Some((name, matches)) = matches.subcommand() else { return Vec::new() };
+    let flags = command.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments);
+    let written = |flag: &clap::Arg| {
+        let long = flag.get_long().filter(|long| !UNRECORDED.contains(long))?;
+        let values = matches.try_get_raw(flag.get_id().as_str()).ok()??;
+        let values = values.map(|value| value.to_string_lossy()).collect::<Vec<_>>().join(" ");
+        match flag.get_action() {
+            ArgAction::SetTrue => (values == "true").then(|| format!("--{long}")),
+            _ => Some(format!("--{long} {values}")),
+        }
+    };
+    flags.filter_map(written).collect()
+}

@@ -1,0 +1,138 @@
+//! Everything that the HTML page shows. The pair and criterion that were asked for get all the work
+//! they need; the other versions and criteria get a fixed allowance.
+
+mod marking;
+mod survey;
+
+use super::{Job, Options};
+use crate::coverage::Criterion;
+use crate::diagnostic::Result;
+use crate::formats::cases::Cases;
+use crate::report::html::page::{Answer, Page, Provenance, Survey};
+use crate::report::{DiffVerdict, Impact, NoticeKind, SuiteReport};
+use crate::reuse::Pair;
+
+const MAX_VERSIONS: usize = 8;
+
+impl<'s> Job<'s> {
+    /// Without the plan and the provenance, which need more than a spec.
+    pub fn page(
+        &mut self,
+        old: Option<usize>,
+        new: usize,
+        given: Option<&Cases<'s>>,
+    ) -> Result<Page<'s>> {
+        let (answer, unlisted) = self.answer_within_limits(old, new, given)?;
+        let shown = shown_versions(self.spec.versions.len(), old, new);
+        let suite = answer.suite();
+        let mut tests = Cases::of_table(self.spec, suite.file.clone())?.all()?;
+        if old.is_some() || given.is_some() {
+            tests.truncate(tests.len().saturating_sub(answer.impact().added));
+        }
+        let versions = shown.iter().map(|&version| self.marked_version(version, &tests));
+        let versions = versions.collect::<Result<_>>()?;
+        let mut complete = suite.complete
+            && answer.change().is_none_or(|change| change.diff.verdict != DiffVerdict::Undecided);
+        let mut surveys = Vec::new();
+        // With `--minimal` from the user, no criterion lists subdomains.
+        if !self.options.minimal || unlisted.is_some() {
+            // What is said of other versions' cells would be noise beside the pair's own warnings.
+            self.checked_for_cuts.extend(0..self.spec.versions.len());
+            surveys.push(self.survey(&shown, old.map(|old| Pair { old, new }), Some(&answer))?);
+            for criterion in [Criterion::Branch, Criterion::Cdc, Criterion::Mcdc] {
+                if criterion != self.standard.criterion && old.is_some() {
+                    let (survey, is_complete) = self.survey_under(criterion, &shown)?;
+                    surveys.push(survey);
+                    complete &= is_complete;
+                }
+            }
+        }
+        let asked = || self.options.minimal.then(|| "`--minimal` was given".to_owned());
+        Ok(Page {
+            title: self.title(),
+            sources: &self.spec.sources,
+            names: self.spec.versions.iter().map(|version| version.name.clone()).collect(),
+            old,
+            new,
+            answer,
+            unlisted: unlisted.or_else(asked),
+            surveys,
+            versions,
+            declarations: marking::declarations(self.spec),
+            judged_tests: tests.len(),
+            suite_was_given: given.is_some(),
+            planning: None,
+            warnings: Vec::new(),
+            complete: complete && self.study.is_complete(),
+            provenance: Provenance::default(),
+        })
+    }
+
+    /// Falls back on goals where the subdomains cannot be listed, and then says why.
+    fn answer_within_limits(
+        &mut self,
+        old: Option<usize>,
+        new: usize,
+        given: Option<&Cases<'s>>,
+    ) -> Result<(Answer, Option<String>)> {
+        if !self.options.minimal {
+            // A fault in the categories is the user's to mend, and no reason to fall back.
+            self.with_cells()?;
+        }
+        match self.answer(old, new, given) {
+            Err(error) if !self.options.minimal => {
+                self.options.minimal = true;
+                let reason = error.diagnostics().first().map(|first| first.message().to_owned());
+                Ok((self.answer(old, new, given)?, reason))
+            }
+            answer => Ok((answer?, None)),
+        }
+    }
+
+    fn answer(
+        &mut self,
+        old: Option<usize>,
+        new: usize,
+        given: Option<&Cases<'s>>,
+    ) -> Result<Answer> {
+        if let Some(old) = old {
+            return Ok(Answer::Change(Box::new(self.analyze(Pair { old, new }, given)?)));
+        }
+        let suite = self.generate(new, given)?;
+        if !self.options.minimal {
+            self.warn_of_cuts(new)?;
+        }
+        let impact = impact_of_generating(&suite);
+        Ok(Answer::OneVersion(Box::new(suite), impact))
+    }
+
+    /// Also says whether the solver answered everything.
+    fn survey_under(&self, criterion: Criterion, shown: &[usize]) -> Result<(Survey, bool)> {
+        let options = Options { criterion: Some(criterion), ..self.options.clone() };
+        let mut job = Job::new(self.spec, options)?;
+        job.checked_for_cuts.extend(0..self.spec.versions.len());
+        Ok((job.survey(shown, None, None)?, job.is_complete()))
+    }
+}
+
+/// With no old version, a test is changed if it expects something else than the spec gives.
+fn impact_of_generating(suite: &SuiteReport) -> Impact {
+    let count = |kinds: &[NoticeKind]| {
+        suite.notices.iter().filter(|notice| kinds.contains(&notice.kind)).count()
+    };
+    let added = suite.tests.iter().filter(|test| test.added).count();
+    let changed = count(&[NoticeKind::Mismatch]);
+    let obsolete = count(&[NoticeKind::Invalid, NoticeKind::Partial]);
+    let kept = suite.tests.len().saturating_sub(added + changed + obsolete);
+    Impact { kept, changed, obsolete, added }
+}
+
+/// The pair and the latest others, in the spec's order.
+fn shown_versions(count: usize, old: Option<usize>, new: usize) -> Vec<usize> {
+    let others = (0..count).rev().filter(|&version| version != new && Some(version) != old);
+    let mut shown: Vec<usize> =
+        old.into_iter().chain([new]).chain(others).take(MAX_VERSIONS).collect();
+    shown.sort_unstable();
+    shown.dedup();
+    shown
+}

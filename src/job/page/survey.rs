@@ -1,0 +1,133 @@
+//! Subdomains and reuse between all the versions shown, under one criterion, within an allowance.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+
+use crate::diagnostic::Result;
+use crate::job::Job;
+use crate::model::{DecisionId, Observer, Seen};
+use crate::partition::{Limits, Partition, subdomain_id};
+use crate::report::html::page::{Answer, ListedSubdomain, Listing, Survey, SurveyedPair};
+use crate::report::html::{MAX_GRID, mentioned_in_flow, mentioned_in_matrix};
+use crate::report::{Place, Values};
+use crate::reuse::Pair;
+
+/// For a partition that nobody asked for.
+const IN_PASSING: Limits = Limits { subdomains: 2_000, solver_questions: Some(2_000) };
+/// The sizes of both partitions, summed over the pairs that nobody asked for.
+const PAIR_ALLOWANCE: usize = 20_000;
+
+#[derive(Default)]
+struct Path(IndexSet<(DecisionId, bool)>);
+
+impl Observer<'_> for Path {
+    fn decided(&mut self, decision: DecisionId, _conditions: &[Seen], outcome: bool) {
+        self.0.insert((decision, outcome));
+    }
+}
+
+impl Job<'_> {
+    /// `answer` holds the reuse of the `asked` pair, if that could be worked out.
+    pub(super) fn survey(
+        &mut self,
+        shown: &[usize],
+        asked: Option<Pair>,
+        answer: Option<&Answer>,
+    ) -> Result<Survey> {
+        let change = answer.and_then(Answer::change);
+        let known = asked.zip(change.and_then(|change| change.reuse.pairs.first()));
+        let mut pairs: Vec<SurveyedPair> =
+            Vec::from_iter(known.map(|(Pair { old, new }, reuse)| SurveyedPair {
+                old,
+                new,
+                reuse: reuse.clone(),
+            }));
+        let asked_limit = self.options.max_subdomains;
+        self.options.max_subdomains = Some(self.max_subdomains().min(IN_PASSING.subdomains));
+        let partitions: Vec<Rc<Partition>> =
+            shown.iter().filter_map(|&version| self.subdomains_in_passing(version)).collect();
+        self.add_pairs(&partitions, &mut pairs);
+        self.options.max_subdomains = asked_limit;
+
+        let mut listings = Vec::new();
+        for partition in &partitions {
+            let version = partition.version;
+            let mut wanted = BTreeSet::new();
+            let mut want = |pair: Pair, [old, new]: [Vec<&str>; 2]| {
+                let own = [(pair.old, old), (pair.new, new)].into_iter();
+                let ids = own.filter(|(of, _)| *of == version).flat_map(|(_, ids)| ids);
+                wanted.extend(ids.map(str::to_owned));
+            };
+            for &SurveyedPair { old, new, ref reuse } in &pairs {
+                want(Pair { old, new }, mentioned_in_matrix(reuse));
+            }
+            if let Some((pair, change)) = asked.zip(change) {
+                want(pair, mentioned_in_flow(change));
+            }
+            listings.push(self.listing(partition, &wanted)?);
+        }
+        Ok(Survey { standard: self.criterion(), listings, pairs })
+    }
+
+    fn subdomains_in_passing(&mut self, version: usize) -> Option<Rc<Partition>> {
+        if !self.partitions.contains_key(&version) {
+            let limits = Limits { subdomains: self.max_subdomains(), ..IN_PASSING };
+            let standard = self.standard;
+            let found = self.study.casually(|it| Partition::new(it, version, standard, limits));
+            let partition = found.ok().filter(|partition| partition.undecided == 0)?;
+            self.partitions.insert(version, Rc::new(partition));
+        }
+        self.partitions.get(&version).cloned()
+    }
+
+    /// Neighbouring versions come first, and the latest of those, lest the allowance run out.
+    fn add_pairs(&mut self, partitions: &[Rc<Partition>], pairs: &mut Vec<SurveyedPair>) {
+        let mut open = Vec::new();
+        for (old, new) in
+            partitions.iter().flat_map(|old| partitions.iter().map(move |new| (old, new)))
+        {
+            let pair = Pair { old: old.version, new: new.version };
+            let is_known = pairs.iter().any(|known| (known.old, known.new) == (pair.old, pair.new));
+            if pair.old != pair.new && !is_known {
+                open.push((pair, old.subdomains.len() + new.subdomains.len()));
+            }
+        }
+        open.sort_by_key(|(Pair { old, new }, _)| {
+            (old.abs_diff(*new), old > new, usize::MAX - new)
+        });
+        let mut allowance = PAIR_ALLOWANCE;
+        for (pair, size) in open {
+            // Once the solver has given up, each further pair could cost another timeout.
+            if size > allowance || !self.study.is_complete() {
+                continue;
+            }
+            allowance -= size;
+            let found = self.reuse(&[pair], None, None).into_iter().flat_map(|report| report.pairs);
+            pairs.extend(found.map(|reuse| SurveyedPair { old: pair.old, new: pair.new, reuse }));
+        }
+    }
+
+    fn listing(&mut self, partition: &Partition, wanted: &BTreeSet<String>) -> Result<Listing> {
+        let (spec, version, total) = (self.spec, partition.version, partition.subdomains.len());
+        let decisions = &spec.versions[version].program.decisions;
+        let mut subdomains = Vec::new();
+        for (at, example) in partition.examples(&mut self.study)?.iter().enumerate().take(total) {
+            let id = subdomain_id(Some(at));
+            if at >= MAX_GRID && !wanted.contains(&id) {
+                continue;
+            }
+            let mut path = Path::default();
+            spec.run(version, example, &mut path);
+            let place = |decision: DecisionId| Place::new(&spec.sources, decisions[decision].span);
+            subdomains.push(ListedSubdomain {
+                id,
+                condition: partition.condition(&mut self.study, Some(at)),
+                example: Values::of_inputs(spec, example),
+                path: path.0.into_iter().map(|(step, outcome)| (place(step), outcome)).collect(),
+            });
+        }
+        Ok(Listing { version, total, subdomains })
+    }
+}
