@@ -20,6 +20,14 @@ use crate::symbolic::{Term, Terms};
 pub(crate) use diagram::{CellSet, Combine, Diagram};
 pub(crate) use weights::Scale;
 
+/// What a region says of some categories. Factors of one region share no category.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Factor {
+    cells: CellSet,
+    /// What the domain alone says of the same categories.
+    among: CellSet,
+}
+
 pub(crate) struct Cells {
     pub diagram: Diagram,
     /// The cells that hold an input.
@@ -36,15 +44,24 @@ impl Cells {
         let (levels, warnings) = categories::check(study)?;
         let (levels, mut projector) = Projector::new(study, levels);
         let mut diagram = Diagram::new(levels.iter().map(|level| level.slots.len()).collect());
-        let all = projector.all(&mut study.solver, &levels, &mut diagram);
+        let factors = projector.all(&mut study.solver, &levels, &mut diagram);
+        let all = product(&mut diagram, &factors);
         let counter = Scale::counting(&diagram);
         Ok(Self { diagram, all, warnings, levels, projector, counter })
     }
 
-    /// The cells that meet a region of the domain.
-    pub fn meeting(&mut self, solver: &mut Solver, region: &Region) -> CellSet {
-        let touched = self.projector.touched(solver, region, &self.levels, &mut self.diagram);
+    /// The cells that meet a region of the domain, in a form that is quick to count and weigh.
+    pub fn factors(&mut self, solver: &mut Solver, region: &Region) -> Vec<Factor> {
+        self.projector.touched(solver, region, &self.levels, &mut self.diagram)
+    }
+
+    pub fn set_of(&mut self, factors: &[Factor]) -> CellSet {
+        let touched = product(&mut self.diagram, factors);
         self.diagram.combine(Combine::Product, touched, self.all)
+    }
+
+    pub fn count_factors(&mut self, factors: &[Factor]) -> UBig {
+        self.counter.weigh_factors(&self.diagram, self.all, factors)
     }
 
     pub fn count(&mut self, set: CellSet) -> UBig {
@@ -108,4 +125,11 @@ impl Cells {
         }
         same
     }
+}
+
+/// From the deepest level up, so that each step only adds nodes on top.
+fn product(diagram: &mut Diagram, factors: &[Factor]) -> CellSet {
+    let mut sets: Vec<CellSet> = factors.iter().map(|factor| factor.cells).collect();
+    sets.sort_by_key(|&set| std::cmp::Reverse(diagram.level(set)));
+    sets.into_iter().fold(CellSet::ALL, |rest, set| diagram.combine(Combine::Product, set, rest))
 }

@@ -12,13 +12,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::categories::Level;
 use super::eliminate::eliminate;
-use super::{CellSet, Combine, Diagram};
+use super::{CellSet, Diagram, Factor};
 use crate::solver::{Region, Solver, Study, Verdict};
-use crate::symbolic::{Term, Terms, Var};
+use crate::symbolic::{Term, Terms, ValueSet, Var};
 
 /// Inputs that categories and assumptions tie together.
 #[derive(Default)]
 struct Group {
+    inputs: usize,
     levels: Vec<usize>,
     assumptions: Vec<Term>,
 }
@@ -35,6 +36,8 @@ pub(super) struct Projector {
     /// For each input, the last level that reads it.
     last_level: Vec<Option<usize>>,
     known: FxHashMap<Task, CellSet>,
+    /// For an input that nothing ties to another.
+    lone: FxHashMap<(Var, ValueSet), Factor>,
 }
 
 impl Projector {
@@ -58,6 +61,7 @@ impl Projector {
         }
         let group_of = tied.into_labeling();
         let mut groups: Vec<Group> = group_of.iter().map(|_| Group::default()).collect();
+        group_of.iter().for_each(|&group| groups[group].inputs += 1);
         let mut last_level = vec![None; inputs + 1];
         let levels =
             in_order(levels, &group_of).into_iter().enumerate().map(|(at, (vars, level))| {
@@ -70,12 +74,30 @@ impl Projector {
             groups[group_of[vars[0]]].assumptions.push(term);
         }
         let (ranges, known) = (study.ranges(), FxHashMap::default());
-        (levels, Self { ranges, domain_mark: domain.mark(), group_of, groups, last_level, known })
+        (
+            levels,
+            Self {
+                ranges,
+                domain_mark: domain.mark(),
+                group_of,
+                groups,
+                last_level,
+                known,
+                lone: FxHashMap::default(),
+            },
+        )
     }
 
-    pub fn all(&mut self, solver: &mut Solver, levels: &[Level], diagram: &mut Diagram) -> CellSet {
-        let clusters = (0..self.groups.len()).map(|group| (vec![group], Vec::new())).collect();
-        self.product(solver, levels, diagram, clusters)
+    /// One factor for each group.
+    pub fn all(
+        &mut self,
+        solver: &mut Solver,
+        levels: &[Level],
+        diagram: &mut Diagram,
+    ) -> Vec<Factor> {
+        (0..self.groups.len())
+            .map(|group| self.factor(solver, levels, diagram, vec![group], Vec::new()))
+            .collect()
     }
 
     /// The cells that meet the region, as far as the categories that it touches go.
@@ -85,13 +107,39 @@ impl Projector {
         region: &Region,
         levels: &[Level],
         diagram: &mut Diagram,
-    ) -> CellSet {
+    ) -> Vec<Factor> {
         if levels.is_empty() {
-            return CellSet::ALL;
+            return Vec::new();
         }
-        let conditions = conditions(&mut solver.terms, region, self.domain_mark);
-        let supports: Vec<_> = conditions.iter().map(|&term| solver.terms.support(term)).collect();
-        let mut tied = UnionFind::new(self.groups.len());
+        let (sets, mut conditions) = region.since(self.domain_mark);
+        let in_ties: FxHashSet<Var> =
+            conditions.iter().flat_map(|&tie| solver.terms.support(tie).to_vec()).collect();
+        let mut factors = Vec::with_capacity(sets.len());
+        for key in sets {
+            let group = self.group_of[key.0];
+            if self.groups[group].inputs > 1 || in_ties.contains(&key.0) {
+                conditions.extend(
+                    Some(solver.terms.within(key.0, &key.1)).filter(|term| term.truth().is_none()),
+                );
+            } else if let Some(&known) = self.lone.get(&key) {
+                factors.push(known);
+            } else {
+                let within = solver.terms.within(key.0, &key.1);
+                let factor = self.factor(solver, levels, diagram, vec![group], vec![within]);
+                factors.push(*self.lone.entry(key).or_insert(factor));
+            }
+        }
+        for (groups, conditions) in self.clusters(&mut solver.terms, conditions) {
+            factors.push(self.factor(solver, levels, diagram, groups, conditions));
+        }
+        factors.retain(|factor| factor.cells != factor.among);
+        factors
+    }
+
+    /// Groups that the conditions tie together, each time with those conditions.
+    fn clusters(&self, terms: &mut Terms, conditions: Vec<Term>) -> Vec<(Vec<usize>, Vec<Term>)> {
+        let supports: Vec<_> = conditions.iter().map(|&term| terms.support(term)).collect();
+        let mut tied = UnionFind::new(if supports.is_empty() { 0 } else { self.groups.len() });
         for vars in &supports {
             vars.iter().for_each(|&var| _ = tied.union(self.group_of[vars[0]], self.group_of[var]));
         }
@@ -102,31 +150,29 @@ impl Projector {
             groups.extend(vars.iter().map(|&var| self.group_of[var]));
             terms.push(term);
         }
-        self.product(solver, levels, diagram, clusters.into_values().collect())
+        clusters.into_values().collect()
     }
 
-    /// Each cluster is some groups, and conditions on their inputs alone.
-    fn product(
+    /// The conditions read the inputs of these groups alone.
+    fn factor(
         &mut self,
         solver: &mut Solver,
         levels: &[Level],
         diagram: &mut Diagram,
-        clusters: Vec<(Vec<usize>, Vec<Term>)>,
-    ) -> CellSet {
-        let mut parts = Vec::new();
-        for (mut groups, mut residue) in clusters {
-            groups.sort_unstable();
-            groups.dedup();
-            let mut order: Vec<usize> =
-                groups.iter().flat_map(|&group| self.groups[group].levels.clone()).collect();
-            order.sort_unstable();
-            residue.extend(groups.iter().flat_map(|&group| &self.groups[group].assumptions));
-            parts.push(self.project(solver, levels, diagram, &order.into(), 0, residue));
-        }
-        parts.sort_by_key(|&part| std::cmp::Reverse(diagram.level(part)));
-        parts
-            .into_iter()
-            .fold(CellSet::ALL, |rest, part| diagram.combine(Combine::Product, part, rest))
+        mut groups: Vec<usize>,
+        conditions: Vec<Term>,
+    ) -> Factor {
+        groups.sort_unstable();
+        groups.dedup();
+        let mut order: Vec<usize> =
+            groups.iter().flat_map(|&group| self.groups[group].levels.clone()).collect();
+        order.sort_unstable();
+        let order: Rc<[usize]> = order.into();
+        let assumed: Vec<Term> =
+            groups.iter().flat_map(|&group| self.groups[group].assumptions.clone()).collect();
+        let [cells, among] = [[&conditions[..], &assumed].concat(), assumed]
+            .map(|residue| self.project(solver, levels, diagram, &order, 0, residue));
+        Factor { cells, among }
     }
 
     /// Some input is known to meet the residue.

@@ -1,15 +1,14 @@
 //! Counts and weighs sets of cells, in whole numbers over one common denominator.
 
-use dashu_base::Gcd;
+use dashu_base::{Gcd, UnsignedAbs};
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::diagram::Node;
-use super::{CellSet, Cells, Diagram};
+use super::{CellSet, Cells, Diagram, Factor};
 use crate::model::Number;
 
 /// Gives a cell with count n an nth of its weight, times a factor that is the same for all cells.
-#[derive(Default)]
 pub(crate) struct Scale {
     /// For each level, each slot's weight, and their sum.
     levels: Vec<(Vec<UBig>, UBig)>,
@@ -17,6 +16,7 @@ pub(crate) struct Scale {
     whole: UBig,
     /// A node's weight is taken over all levels, so a skipped level needs no correction.
     known: FxHashMap<CellSet, UBig>,
+    shares: FxHashMap<Factor, Number>,
 }
 
 fn least_common_multiple<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBig {
@@ -52,7 +52,7 @@ impl Scale {
         };
         let levels: Vec<(Vec<UBig>, UBig)> = weights.map(with_sum).collect();
         let whole = levels.iter().fold(factor, |whole, (_, sum)| whole * sum);
-        Self { levels, whole, known: FxHashMap::default() }
+        Self { levels, whole, known: FxHashMap::default(), shares: FxHashMap::default() }
     }
 
     pub(super) fn counting(diagram: &Diagram) -> Self {
@@ -73,6 +73,22 @@ impl Scale {
             }
         };
         self.known.entry(set).or_insert(weight).clone()
+    }
+
+    /// The weight of the cells of `all` that the factors leave, without making their set.
+    pub fn weigh_factors(&mut self, diagram: &Diagram, all: CellSet, factors: &[Factor]) -> UBig {
+        let (mut above, mut below) = (self.weigh(diagram, all), UBig::ONE);
+        for factor in factors {
+            if !self.shares.contains_key(factor) {
+                let [part, whole] =
+                    [factor.cells, factor.among].map(|set| self.weigh(diagram, set));
+                self.shares.insert(*factor, Number::from_parts(part.into(), whole.max(UBig::ONE)));
+            }
+            let share = &self.shares[factor];
+            above *= share.numerator().unsigned_abs();
+            below *= share.denominator();
+        }
+        above / below
     }
 
     /// In proportion to the weight that lies under each slot.

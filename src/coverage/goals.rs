@@ -75,11 +75,23 @@ impl Goal {
         match self.aim {
             Aim::Outcome(value) => format!("decision `{}` is {value}", decision.text),
             Aim::Value(at, value) => {
-                format!("condition `{}` is {value}", decision.conditions[at].text)
+                format!("condition {} is {value}", condition_name(decision, at))
             }
             Aim::Independence(at) => {
-                format!("condition `{}` is independent", decision.conditions[at].text)
+                format!("condition {} is independent", condition_name(decision, at))
             }
         }
+    }
+}
+
+/// Its text, and its number if a neighbour has the same text.
+pub(super) fn condition_name(decision: &Decision, at: usize) -> String {
+    const NEIGHBOURS: usize = 200;
+    let text = &decision.conditions[at].text;
+    let near = decision.conditions[at.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
+    if near.filter(|other| other.text == *text).count() > 1 {
+        format!("#{} `{text}`", at + 1)
+    } else {
+        format!("`{text}`")
     }
 }

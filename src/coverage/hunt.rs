@@ -85,6 +85,15 @@ impl<'a, 's> Hunt<'a, 's> {
         self.sound.as_mut().map_err(|verdict| *verdict)?.find(&mut self.study.solver, condition)
     }
 
+    /// As `find`, with values of any kind.
+    pub fn witness(&mut self, condition: Term) -> Result<Vec<Value>, Verdict> {
+        let (sound, inputs) =
+            (self.sound.as_mut().map_err(|verdict| *verdict)?, self.study.spec.inputs.len());
+        sound.with(&mut self.study.solver, condition, |region, _| {
+            region.witness()[..inputs].to_vec()
+        })
+    }
+
     pub fn allows(&mut self, condition: Term) -> Verdict {
         self.sound.as_mut().map_or_else(
             |verdict| *verdict,

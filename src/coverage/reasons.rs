@@ -1,6 +1,7 @@
 //! Says why no run can meet a goal: the few conditions, assumptions and ranges that contradict
 //! each other, in the spec's words.
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hunt::pair_demands;
@@ -8,7 +9,7 @@ use super::{Aim, Formulas, Goal, Hunt, Status};
 use crate::diagnostic::{Sources, Span};
 use crate::model::{Flavour, Op, Type};
 use crate::solver::Verdict;
-use crate::symbolic::{EventKind, Term, Terms};
+use crate::symbolic::{EventKind, Term, Terms, ValueSet};
 
 /// How many of a decision's sites have their reasons given.
 const MAX_SITES: usize = 8;
@@ -55,11 +56,11 @@ impl<'s> Hunt<'_, 's> {
             pair_demands(self.terms(), &either, condition, flavour).into_iter().unzip();
         let Ok(sound) = self.sound.clone() else { return "every run faults".into() };
         let needed = sound.with_twin(self.terms()).conflict(&mut self.study.solver, &demands);
-        let conditions = &self.program.decisions[goal.decision].conditions;
+        let decision = &self.program.decisions[goal.decision];
         let names: Vec<String> = needed
             .iter()
             .filter_map(|&at| others[at])
-            .map(|other| format!("`{}`", conditions[other].text))
+            .map(|other| super::goals::condition_name(decision, other))
             .collect();
         match names.len() {
             0 => "it cannot change the outcome alone".into(),
@@ -68,10 +69,10 @@ impl<'s> Hunt<'_, 's> {
         }
     }
 
-    fn contradictions(&mut self, goal: &Goal, aim: Aim, half: bool) -> String {
+    pub(super) fn contradictions(&mut self, goal: &Goal, aim: Aim, half: bool) -> String {
         let (formulas, sites) =
             (self.formulas(goal.decision), self.encoding.sites_of[goal.decision].clone());
-        let mut reasons = indexmap::IndexSet::new();
+        let mut reasons = IndexSet::new();
         for (at, site) in formulas.iter().zip(sites).take(MAX_SITES) {
             reasons.insert(self.contradiction(at, site, aim, half));
         }
@@ -122,13 +123,13 @@ impl<'s> Hunt<'_, 's> {
         }
         let mut facts = conjuncts(self.terms(), claim);
         let own = facts.len();
-        facts.extend(conjuncts(self.terms(), at.site.reached).into_iter().rev());
+        facts.extend(path_facts(self.terms(), at.site.reached).into_iter().rev());
         let of_code = facts.len();
         facts.extend(&self.study.assumptions);
         let faults = self.encoding.clone();
         let faults = faults.events.iter().filter_map(|event| match &event.kind {
             EventKind::Fault { when, fault, span } => Some((event.reached, *when, fault, *span)),
-            EventKind::Site(_) => None,
+            _ => None,
         });
         let faults: Vec<_> = faults.collect();
         for &(reached, when, ..) in &faults {
@@ -172,7 +173,14 @@ impl<'s> Hunt<'_, 's> {
     fn ranges_involved(&mut self, facts: &[Term]) -> Vec<String> {
         let terms = &mut self.study.solver.terms;
         let all = terms.all(facts.iter().copied());
-        if terms.as_set(all).is_some_and(|(_, set)| set.is_empty()) {
+        let mut sets = FxHashMap::default();
+        for (var, set) in facts.iter().filter_map(|&fact| terms.as_set(fact)) {
+            sets.entry(var)
+                .and_modify(|all: &mut ValueSet| *all = all.intersection(&set))
+                .or_insert(set);
+        }
+        let is_opposed = facts.iter().any(|&fact| facts.contains(&terms.not(fact)));
+        if is_opposed || sets.values().any(ValueSet::is_empty) {
             return Vec::new();
         }
         let inputs = terms.support(all);
@@ -211,17 +219,12 @@ impl<'s> Hunt<'_, 's> {
             for (text, span, term) in
                 [(&decision.text, decision.span, site.outcome)].into_iter().chain(conditions)
             {
-                let (term, value) = positive(terms, term);
+                let (term, value) = terms.positive(term);
                 wording.insert(term, (text.as_str(), span, value));
             }
         }
         Wording(sources, wording)
     }
-}
-
-/// The term without its negation, and whether it had none.
-fn positive(terms: &Terms, term: Term) -> (Term, bool) {
-    terms.args_of(term, Op::Not).map_or((term, true), |inner| (inner[0], false))
 }
 
 fn conjuncts(terms: &Terms, term: Term) -> Vec<Term> {
@@ -235,8 +238,31 @@ fn conjuncts(terms: &Terms, term: Term) -> Vec<Term> {
     found
 }
 
+/// What it takes to get somewhere. Passing an early exit is "not (all before it, and its test)", and
+/// since all before it is known, only its test is said.
+fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
+    let (mut facts, mut waiting) = (IndexSet::new(), conjuncts(terms, reached));
+    waiting.reverse();
+    while let Some(fact) = waiting.pop() {
+        let (inner, is_positive) = terms.positive(fact);
+        let parts = if is_positive { Vec::new() } else { conjuncts(terms, inner) };
+        let open: Vec<Term> = parts.iter().copied().filter(|part| !facts.contains(part)).collect();
+        if parts.iter().any(|&part| facts.contains(&terms.not(part))) {
+            continue;
+        }
+        if open.is_empty() || open.len() == parts.len() {
+            facts.insert(fact);
+            continue;
+        }
+        let all = terms.all(open);
+        let reduced = terms.not(all);
+        waiting.extend(conjuncts(terms, reduced).into_iter().rev());
+    }
+    facts.into_iter().collect()
+}
+
 fn say(terms: &mut Terms, wording: &Wording, fact: Term, depth: usize) -> String {
-    let (term, value) = positive(terms, fact);
+    let (term, value) = terms.positive(fact);
     if let Some(&(text, span, true_as)) = wording.1.get(&term) {
         return format!("`{text}` is {} ({})", value == true_as, wording.0.locate(span));
     }

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::{Criterion, Goal, Hunt, Status, goals_of};
+use super::{Aim, Criterion, Goal, Hunt, goals_of};
 use crate::diagnostic::{Result, Span};
-use crate::model::{End, Fault, Flavour, Value};
+use crate::model::{DecisionId, End, Fault, Observer, Seen, Value};
 use crate::progress;
 use crate::solver::{Study, Verdict};
 use crate::symbolic::{EventKind, Term};
@@ -42,15 +42,31 @@ pub(crate) fn faults(
 pub(crate) fn dead_branches(hunt: &mut Hunt) -> Vec<(Goal, String)> {
     let goals = goals_of(hunt.program, Criterion::Branch);
     progress::begin("looking for dead branches", Some(goals.len()));
-    let judge = |goal: Goal| {
+    // Each input that is found answers for every branch that it takes.
+    let (mut taken, mut dead) = (Taken(vec![[false; 2]; hunt.program.decisions.len()]), Vec::new());
+    for goal in goals.into_iter().rev() {
         progress::advance(1);
-        let meeting = hunt.meeting(goal.decision, goal.aim, true);
-        match (hunt.allows(meeting) == Verdict::No)
-            .then(|| hunt.explain(&goal, Flavour::default()))?
-        {
-            Status::Infeasible { reason, .. } => Some((goal, reason)),
-            _ => None,
+        if taken.0[goal.decision][usize::from(goal.aim == Aim::Outcome(true))] {
+            continue;
         }
-    };
-    goals.into_iter().filter_map(judge).collect()
+        let meeting = hunt.meeting(goal.decision, goal.aim, true);
+        match hunt.witness(meeting) {
+            Ok(inputs) => _ = hunt.study.spec.run(hunt.version, &inputs, &mut taken),
+            Err(Verdict::No) => {
+                dead.push((goal.clone(), hunt.contradictions(&goal, goal.aim, true)))
+            }
+            Err(_) => {}
+        }
+    }
+    dead.reverse();
+    dead
+}
+
+/// For each decision, whether it was false, and whether it was true.
+struct Taken(Vec<[bool; 2]>);
+
+impl Observer<'_> for Taken {
+    fn decided(&mut self, decision: DecisionId, _: &[Seen], outcome: bool) {
+        self.0[decision][usize::from(outcome)] = true;
+    }
 }

@@ -31,10 +31,10 @@ impl<'s> Job<'s> {
         let (mut reports, mut impact) = (Vec::new(), None);
         for &pair in pairs {
             let partitions = [self.subdomains(pair.old)?, self.subdomains(pair.new)?];
-            let mut overlap = self.overlap(&partitions[0], &partitions[1])?;
+            let overlap = self.overlap(&partitions[0], &partitions[1])?;
             let (seed, (study, cells)) = (self.options.seed, self.with_cells()?);
             let simulated = simulations
-                .map(|suites| simulate(study, cells, &mut overlap, suites, seed))
+                .map(|suites| simulate(study, cells, &overlap, suites, seed))
                 .transpose()?;
             reports.push(self.pair_reuse(&overlap, &overlap.matrix(), simulated));
             if given.is_some() && impact.is_none() {

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{
-    Arm, Decision, DecisionId, Expr, ExprId, Fault, FunctionId, Logic, Place, Predicate, Program,
-    Spec, Stmt, StmtKind, Value,
+    Arm, Decision, DecisionId, Expr, ExprId, Fault, FunctionId, Logic, Op, Place, Predicate,
+    Program, Spec, Stmt, StmtKind, Value,
 };
 use crate::diagnostic::Span;
 
@@ -273,6 +273,31 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         self.value(expr)
     }
 
+    /// A constant or a variable, where it lies.
+    fn peek(&self, expr: ExprId) -> Option<&Value> {
+        match &self.program.exprs[expr] {
+            Expr::Const(value) => Some(value),
+            Expr::Read(Place::Global(index)) => Some(&self.globals[*index]),
+            Expr::Read(Place::Local(index)) => Some(&self.stack[self.frame + index]),
+            _ => None,
+        }
+    }
+
+    /// Most conditions compare a variable with a constant, and that needs no copies.
+    fn truth(&mut self, expr: ExprId) -> Run<bool> {
+        if let Expr::Apply { op, args, swapped, .. } = &self.program.exprs[expr] {
+            if let (Op::Not, &[operand]) = (op, &args[..]) {
+                return crate::deep(|| self.truth(operand)).map(|truth| !truth);
+            }
+            if let (Op::Eq | Op::Lt | Op::Le, &[a, b]) = (op, &args[..])
+                && let Some((a, b)) = self.peek(a).zip(self.peek(b))
+            {
+                return Ok(if *swapped { op.compares(b, a) } else { op.compares(a, b) });
+            }
+        }
+        Ok(self.value(expr)?.is_true())
+    }
+
     fn value(&mut self, expr: ExprId) -> Run<Value> {
         match &self.program.exprs[expr] {
             Expr::Const(value) => Ok(value.clone()),
@@ -340,7 +365,7 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
             Logic::Condition(position) => {
                 let expr = decision.conditions[*position].expr;
                 self.step(Step::Condition(expr));
-                let truth = self.value(expr)?.is_true();
+                let truth = self.truth(expr)?;
                 self.seen.push(Seen::of(truth));
                 Ok(truth)
             }
@@ -366,14 +391,14 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         let before = (self.frame, self.function, self.stack.len(), self.seen.len());
         for (done, condition) in decision.conditions[positions].iter().enumerate() {
             self.overwritten = Some(Vec::new());
-            let tried = self.value(condition.expr);
+            let tried = self.truth(condition.expr);
             for (index, value) in self.overwritten.take().into_iter().flatten().rev() {
                 self.globals[index] = value;
             }
             (self.frame, self.function) = (before.0, before.1);
             self.stack.truncate(before.2);
             self.seen.truncate(before.3 + done);
-            self.seen.push(Seen::skipped(tried.ok().map(|value| value.is_true())));
+            self.seen.push(Seen::skipped(tried.ok()));
         }
     }
 

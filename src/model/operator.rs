@@ -141,10 +141,8 @@ impl Op {
             (Self::And, _) => Value::Bool(args.iter().all(Value::is_true)),
             (Self::Or, _) => Value::Bool(args.iter().any(Value::is_true)),
             (Self::Select, [test, a, b]) => if test.is_true() { a } else { b }.clone(),
-            (Self::Eq, _) => Value::Bool(order() == Some(Ordering::Equal)),
+            (Self::Eq | Self::Lt | Self::Le, [a, b]) => Value::Bool(self.compares(a, b)),
             (Self::Identical, [a, b]) => Value::Bool(a == b),
-            (Self::Lt, _) => Value::Bool(order() == Some(Ordering::Less)),
-            (Self::Le, _) => Value::Bool(order().is_some_and(Ordering::is_le)),
             (Self::Min, [a, b]) => if order() == Some(Ordering::Greater) { b } else { a }.clone(),
             (Self::Max, [a, b]) => if order() == Some(Ordering::Less) { b } else { a }.clone(),
             (Self::Array, _) => Value::Array(args.into()),
@@ -176,6 +174,15 @@ impl Op {
             }
             (Self::Contains, [Value::String(a), Value::String(b)]) => Value::Bool(a.contains(&**b)),
             _ => self.mistyped(),
+        }
+    }
+
+    /// `Eq`, `Lt` or `Le`.
+    pub fn compares(self, a: &Value, b: &Value) -> bool {
+        match a.compare(b) {
+            Some(Ordering::Less) => self != Self::Eq,
+            Some(Ordering::Equal) => self != Self::Lt,
+            Some(Ordering::Greater) | None => false,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::Seen;
 use crate::progress;
 use crate::solver::{Region, Study, Verdict};
-use crate::symbolic::{Encoding, EventKind, Rewriter, Term};
+use crate::symbolic::{Encoding, Ending, EventKind, Rewriter, Term};
 
 /// Faults and merged traces take leaves of their own.
 const LEAVES_PER_SUBDOMAIN: usize = 8;
@@ -68,7 +68,6 @@ struct Place {
 enum Halt {
     /// The region has inputs on both sides of a term, or may have: as written, and as it is now.
     Open(Term, Term),
-    Faulted,
     Failed(Error),
 }
 
@@ -89,8 +88,7 @@ impl Explorer<'_, '_> {
     fn proceed(&mut self, mut place: Place) -> Result<usize> {
         loop {
             let (written, test) = match self.follow(&mut place) {
-                Ok(()) => return self.leaf(place, false),
-                Err(Halt::Faulted) => return self.leaf(place, true),
+                Ok(ending) => return self.leaf(place, ending),
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Open(written, test)) => (written, test),
             };
@@ -153,8 +151,9 @@ impl Explorer<'_, '_> {
         Ok(value)
     }
 
-    /// Moves on through the events for as long as the whole region behaves alike.
-    fn follow(&mut self, place: &mut Place) -> Result<(), Halt> {
+    /// Moves on through the events for as long as the whole region behaves alike. Gives the
+    /// result, or `None` for a fault.
+    fn follow(&mut self, place: &mut Place) -> Result<Option<Ending>, Halt> {
         let encoding = self.encoding.clone();
         while let Some(event) = encoding.events.get(place.event) {
             if !self.ask(event.reached)? {
@@ -162,7 +161,12 @@ impl Explorer<'_, '_> {
                 continue;
             }
             match event.kind {
-                EventKind::Fault { when, .. } if self.ask(when)? => return Err(Halt::Faulted),
+                EventKind::Fault { when, .. } if self.ask(when)? => return Ok(None),
+                EventKind::Exit(ref ending) => {
+                    return Ok(Some(
+                        ending.map(|part| self.pinned.rewrite(self.hunt.study.terms(), part)),
+                    ));
+                }
                 EventKind::Fault { .. } => {}
                 EventKind::Site(site) => {
                     let looked_at = self.observe(site)?;
@@ -175,7 +179,7 @@ impl Explorer<'_, '_> {
             }
             place.event += 1;
         }
-        Ok(())
+        unreachable!("every run ends at a fault or an exit")
     }
 
     fn observe(&mut self, index: usize) -> Result<Vec<Seen>, Halt> {
@@ -220,10 +224,8 @@ impl Explorer<'_, '_> {
         Ok(seen)
     }
 
-    fn leaf(&mut self, place: Place, faults: bool) -> Result<usize> {
-        let ending = (!faults).then(|| {
-            self.encoding.ending.map(|part| self.pinned.rewrite(self.hunt.study.terms(), part))
-        });
+    fn leaf(&mut self, place: Place, ending: Option<Ending>) -> Result<usize> {
+        let faults = ending.is_none();
         if !faults {
             self.found.traces.end_at(place.trace);
         }

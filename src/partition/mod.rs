@@ -111,8 +111,9 @@ impl Partition {
         self.tree.walk(&mut study.domain(), &mut study.solver, &mut |leaf, region, solver| {
             let (set, more) = (
                 &mut sets[self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len())],
-                cells.meeting(solver, region),
+                cells.factors(solver, region),
             );
+            let more = cells.set_of(&more);
             *set = cells.diagram.combine(Combine::Union, *set, more);
             Ok(())
         })?;
@@ -128,8 +129,10 @@ impl Partition {
             let parts = domain.with(&mut study.solver, leaf.path, |region, _| region.since(start));
             let (sets, ties) = parts.unwrap_or_else(|_: Verdict| (Vec::new(), vec![leaf.path]));
             let terms = &study.solver.terms;
-            let sets = sets.iter().map(|(var, set)| terms.show_set(*var, set));
-            let parts: Vec<String> = sets.chain(ties.iter().map(|&tie| terms.show(tie))).collect();
+            // A region takes in the last answer first.
+            let sets = sets.iter().rev().map(|(var, set)| terms.show_set(*var, set));
+            let parts: Vec<String> =
+                sets.chain(ties.iter().rev().map(|&tie| terms.show(tie))).collect();
             if parts.is_empty() { "true".into() } else { parts.join(" && ") }
         };
         let mut paths: Vec<String> = self.leaves(subdomain).take(MAX_PATHS).map(describe).collect();

@@ -4,23 +4,24 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use crate::cells::{CellSet, Cells, Combine, Scale};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Value;
+use crate::cells::{CellSet, Cells, Combine, Factor, Scale};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::model::{Spec, Value};
 use crate::partition::Partition;
 use crate::progress;
 use crate::solver::Study;
 use crate::symbolic::Term;
 
 /// The inputs that lie in one old and one new subdomain. `None` is `fault`.
+#[derive(Default)]
 pub(crate) struct Meeting {
     pub old: Option<usize>,
     pub new: Option<usize>,
-    /// Its cells, each with the number of pieces that share it.
-    pub cells: CellSet,
     pub weight: UBig,
     /// The old and the new leaf of each part of it.
     pub leaves: Vec<(usize, usize)>,
+    /// The cells of each part.
+    factors: Vec<Box<[Factor]>>,
 }
 
 pub(crate) struct Overlap<'p> {
@@ -30,10 +31,24 @@ pub(crate) struct Overlap<'p> {
     pub meetings: Vec<Meeting>,
     /// Whether some cell has several pieces, which are then taken to weigh the same.
     pub is_cut: bool,
+}
+
+pub(super) struct SharedCells {
+    /// The cells of each meeting, each with the number of pieces that share it.
+    pub sets: Vec<CellSet>,
     pub scale: Scale,
+    is_cut: bool,
+}
+
+fn too_many(spec: &Spec, partitions: [&Partition; 2], limit: usize) -> Error {
+    let [old, new] = partitions.map(|partition| &spec.versions[partition.version].name);
+    let message =
+        format!("the subdomains of {old} and {new} meet in over {limit} places, the limit");
+    Diagnostic::error(message).help("use `--minimal`, or raise `--max-subdomains`").into()
 }
 
 impl<'p> Overlap<'p> {
+    /// `limit` is the most pairs of leaves that may meet.
     pub fn new(
         study: &mut Study,
         cells: &mut Cells,
@@ -42,35 +57,62 @@ impl<'p> Overlap<'p> {
         limit: usize,
     ) -> Result<Self> {
         progress::begin("intersecting subdomains", Some(old.tree.leaves.len()));
-        let (mut found, mut count) = (BTreeMap::<_, (CellSet, Vec<_>)>::new(), 0);
-        let names = [old, new].map(|partition| &study.spec.versions[partition.version].name);
-        old.tree.walk(&mut study.domain(), &mut study.solver, &mut |old_leaf, region, solver| {
+        let (mut found, mut count, mut pieces) = (BTreeMap::<_, Meeting>::new(), 0, UBig::ZERO);
+        let (spec, mut scale) = (study.spec, cells.scale(CellSet::ALL));
+        old.tree.walk(
+            &mut study.domain(),
+            &mut study.solver,
+            &mut |old_leaf, region, solver| {
+                progress::advance(1);
+                new.tree.walk(region, solver, &mut |new_leaf, region, solver| {
+                    count += 1;
+                    if count > limit {
+                        return Err(too_many(spec, [old, new], limit));
+                    }
+                    let (old, new) =
+                        (old.tree.leaves[old_leaf].subdomain, new.tree.leaves[new_leaf].subdomain);
+                    let (meeting, factors) = (
+                        found.entry((old, new)).or_insert(Meeting {
+                            old,
+                            new,
+                            ..Meeting::default()
+                        }),
+                        cells.factors(solver, region),
+                    );
+                    pieces += cells.count_factors(&factors);
+                    meeting.weight += scale.weigh_factors(&cells.diagram, cells.all, &factors);
+                    meeting.leaves.push((old_leaf, new_leaf));
+                    meeting.factors.push(factors.into());
+                    Ok(())
+                })
+            },
+        )?;
+        let mut overlap = Self { old, new, meetings: found.into_values().collect(), is_cut: false };
+        // Unless some cell was met twice, the weights are right as they stand.
+        if pieces != cells.count(cells.all) {
+            let mut shared = overlap.shared_cells(cells);
+            for (meeting, &set) in overlap.meetings.iter_mut().zip(&shared.sets) {
+                meeting.weight = shared.scale.weigh(&cells.diagram, set);
+            }
+            overlap.is_cut = shared.is_cut;
+        }
+        Ok(overlap)
+    }
+
+    pub(super) fn shared_cells(&self, cells: &mut Cells) -> SharedCells {
+        progress::begin("weighing", Some(self.meetings.len()));
+        let set_of = |meeting: &Meeting| {
             progress::advance(1);
-            new.tree.walk(region, solver, &mut |new_leaf, region, solver| {
-                let subdomains = (old.tree.leaves[old_leaf].subdomain, new.tree.leaves[new_leaf].subdomain);
-                let ((set, leaves), more) = (found.entry(subdomains).or_insert((CellSet::NONE, Vec::new())), cells.meeting(solver, region));
-                *set = cells.diagram.combine(Combine::Union, *set, more);
-                leaves.push((old_leaf, new_leaf));
-                count += 1;
-                if count <= limit {
-                    return Ok(());
-                }
-                let message = format!("the subdomains of {} and {} meet in more than {limit} places, which is the limit", names[0], names[1]);
-                Err(Diagnostic::error(message).help("use `--minimal`, or raise `--max-subdomains`").into())
-            })
-        })?;
-        progress::begin("weighing", Some(found.len()));
-        let sets: Vec<CellSet> = found.values().map(|(set, _)| *set).collect();
-        let sharing = cells.diagram.combine_all(Combine::Sum, &sets);
-        let mut scale = cells.scale(sharing);
-        let weigh = |((old, new), (set, leaves))| {
-            progress::advance(1);
-            let shared = cells.diagram.combine(Combine::Product, set, sharing);
-            Meeting { old, new, cells: shared, weight: scale.weigh(&cells.diagram, shared), leaves }
+            let sets: Vec<CellSet> =
+                meeting.factors.iter().map(|factors| cells.set_of(factors)).collect();
+            cells.diagram.combine_all(Combine::Union, &sets)
         };
-        let meetings = found.into_iter().map(weigh).collect();
+        let mut sets: Vec<CellSet> = self.meetings.iter().map(set_of).collect();
+        let sharing = cells.diagram.combine_all(Combine::Sum, &sets);
+        sets.iter_mut()
+            .for_each(|set| *set = cells.diagram.combine(Combine::Product, *set, sharing));
         let is_cut = cells.diagram.counts(sharing).iter().any(|&count| count > 1);
-        Ok(Self { old, new, meetings, is_cut, scale })
+        SharedCells { sets, scale: cells.scale(sharing), is_cut }
     }
 
     /// The meetings of each old subdomain, `fault` first.

@@ -15,12 +15,12 @@ const MAX_KEPT: usize = 4_096;
 /// For each new subdomain, the share of the suites that reached it.
 pub(crate) fn simulate(
     study: &mut Study,
-    cells: &Cells,
-    overlap: &mut Overlap,
+    cells: &mut Cells,
+    overlap: &Overlap,
     suites: usize,
     seed: u64,
 ) -> Result<Vec<Chance>> {
-    let mut scale = std::mem::take(&mut overlap.scale);
+    let mut shared = overlap.shared_cells(cells);
     let mut rng = fastrand::Rng::with_seed(seed);
     let rows: Vec<_> = overlap.rows().filter(|row| row[0].old.is_some()).collect();
     let weights: Vec<Vec<UBig>> =
@@ -33,10 +33,12 @@ pub(crate) fn simulate(
         progress::advance(1);
         for (row, weights) in rows.iter().zip(&weights) {
             let meeting = &row[Scale::pick(weights, &mut rng)];
-            let cell = scale.draw(&cells.diagram, meeting.cells, &mut rng);
+            let set = shared.sets[overlap
+                .meetings
+                .partition_point(|other| (other.old, other.new) < (meeting.old, meeting.new))];
+            let cell = shared.scale.draw(&cells.diagram, set, &mut rng);
             // In a cell that is not cut, the new version has no say in the draw.
-            let new =
-                Some(meeting.new).filter(|_| cells.diagram.count_at(meeting.cells, &cell) > 1);
+            let new = Some(meeting.new).filter(|_| cells.diagram.count_at(set, &cell) > 1);
             if regions.len() >= MAX_KEPT {
                 regions.clear();
             }
@@ -63,6 +65,5 @@ pub(crate) fn simulate(
             }
         }
     }
-    overlap.scale = scale;
     Ok(reached.into_iter().map(|(count, _)| Chance::new(count, suites)).collect())
 }

@@ -3,6 +3,7 @@
 
 mod conflict;
 mod polish;
+mod propagate;
 mod region;
 mod repair;
 mod study;
@@ -104,7 +105,14 @@ impl Solver {
     }
 
     fn ask(&mut self, component: &Component, values: &mut [Value]) -> Answer {
-        match repair::search(&mut self.terms, component, values) {
+        let narrowed = &propagate::propagate(&mut self.terms, component).ok_or(Verdict::No)?;
+        for (var, set) in &narrowed.vars {
+            let variable = &self.terms.variables[*var];
+            if !variable.axis.holds(set, &values[*var]) {
+                values[*var] = variable.plainest(set).ok_or(Verdict::No)?;
+            }
+        }
+        match repair::search(&mut self.terms, narrowed, values) {
             Verdict::Yes => return Ok(component.read(values)),
             Verdict::No => return Err(Verdict::No),
             Verdict::Unknown => {}
@@ -118,7 +126,7 @@ impl Solver {
             Effort::Full
         };
         self.asked += 1;
-        let answer = self.z3.solve(&mut self.terms, component, values, effort);
+        let answer = self.z3.solve(&mut self.terms, narrowed, values, effort);
         if effort == Effort::Full && answer == Err(Verdict::Unknown) {
             self.too_hard.push(component.constraints.clone());
         }
@@ -151,6 +159,11 @@ impl Component {
 
     fn set_of(&self, var: Var) -> &ValueSet {
         &self.vars[self.vars.partition_point(|&(known, _)| known < var)].1
+    }
+
+    fn set_of_mut(&mut self, var: Var) -> &mut ValueSet {
+        let at = self.vars.partition_point(|&(known, _)| known < var);
+        &mut self.vars[at].1
     }
 
     fn first_broken(&self, terms: &Terms, values: &[Value]) -> Option<Term> {

@@ -61,21 +61,23 @@ impl Solver {
     fn slide(&mut self, var: Var, set: &ValueSet, ties: &[Term], values: &mut [Value]) -> bool {
         let before = values[var].clone();
         let axis = self.terms.variables[var].axis.clone();
-        if axis.plainest(set).as_ref() == Some(&before) {
+        let best = self.terms.variables[var].plainest(set);
+        if best.as_ref() == Some(&before) {
             return false;
         }
-        if let Some(plainest) =
-            room(&mut self.terms, var, set, ties, values).and_then(|room| axis.plainest(&room))
+        if let Some(plainest) = room(&mut self.terms, var, set, ties, values)
+            .and_then(|room| self.terms.variables[var].plainest(&room))
         {
             values[var] = plainest;
             return values[var] != before;
         }
-        let mut options = candidates(&self.terms, var, set, ties[0]);
+        let mut options = candidates(&self.terms, var, set, ties, &before);
         options.extend(roundings(&axis, &before).filter(|value| axis.holds(set, value)));
         let current = Plainness::of(&before);
         options.retain(|option| Plainness::of(option) < current);
         options.sort_by_cached_key(Plainness::of);
-        for option in options {
+        let default = best.filter(|_| self.terms.variables[var].default.is_some());
+        for option in default.into_iter().chain(options) {
             values[var] = option;
             let mut known = FxHashMap::default();
             if ties.iter().all(|&term| self.terms.evaluate(term, values, &mut known).is_true()) {
@@ -88,7 +90,9 @@ impl Solver {
 
     fn is_odd(&self, (var, set): &(Var, ValueSet), values: &[Value]) -> bool {
         let axis = &self.terms.variables[*var].axis;
-        let Some(best) = axis.plainest(set).filter(|_| *axis != Axis::Text) else { return false };
+        let is_free = *axis != Axis::Text
+            && self.terms.variables[*var].default.as_ref() != Some(&values[*var]);
+        let Some(best) = axis.plainest(set).filter(|_| is_free) else { return false };
         let (best, own) = (Plainness::of(&best), Plainness::of(&values[*var]));
         let is_tiny = own.size < power_of_ten(-3) && own.fineness > best.fineness;
         is_tiny

@@ -23,7 +23,8 @@ pub(crate) struct Region {
     sets: Vec<ValueSet>,
     /// For each variable, the conditions that read it and are not held as a set.
     ties: Vec<Vec<Term>>,
-    tied: FxHashSet<Term>,
+    /// The same, each without its negation, with the value that it must have.
+    tied: FxHashMap<Term, bool>,
     witness: Vec<Value>,
     trail: Vec<Change>,
 }
@@ -31,11 +32,11 @@ pub(crate) struct Region {
 impl Region {
     /// Every input within its type and range; none of those may be empty.
     pub(super) fn unconstrained(terms: &Terms) -> Self {
-        let (tied, trail) = (FxHashSet::default(), Vec::new());
+        let (tied, trail) = (FxHashMap::default(), Vec::new());
         let run = &terms.variables[..=terms.input_count()];
         let witness = run
             .iter()
-            .map(|each| each.axis.plainest(&each.span).unwrap_or_else(|| each.ty.zero()))
+            .map(|each| each.plainest(&each.span).unwrap_or_else(|| each.ty.zero()))
             .collect();
         let sets = run.iter().map(|each| each.span.clone()).collect();
         Self { sets, ties: vec![Vec::new(); run.len()], tied, witness, trail }
@@ -69,7 +70,7 @@ impl Region {
                 Change::Narrowed(var, before) => self.sets[var] = before,
                 Change::Moved(var, before) => self.witness[var] = before,
                 Change::Tied(term) => {
-                    self.tied.remove(&term);
+                    self.tied.remove(&terms.positive(term).0);
                     terms.support(term).iter().for_each(|&var| _ = self.ties[var].pop());
                 }
             }
@@ -81,9 +82,7 @@ impl Region {
         if let Some((var, set)) = terms.as_set(term) {
             return self.sets[var].lies_in(&set);
         }
-        term.truth().or_else(|| {
-            [true, false].into_iter().find(|&value| self.tied.contains(&terms.is(term, value)))
-        })
+        self.has_tied(terms, term)
     }
 
     /// Narrows the region by a condition. Unless the verdict is `Yes`, it stays as it was.
@@ -116,7 +115,7 @@ impl Region {
         let mut done = vec![false; values.len()];
         for var in 0..values.len() {
             if self.ties[var].is_empty() {
-                let plainest = solver.terms.variables[var].axis.plainest(&self.sets[var]);
+                let plainest = solver.terms.variables[var].plainest(&self.sets[var]);
                 plainest.into_iter().for_each(|value| values[var] = value);
             } else if !done[var] {
                 let component = self.component(&mut solver.terms, var);
@@ -163,48 +162,61 @@ impl Region {
     /// The conditions added since the mark, in their simplest form: each narrowed variable's set,
     /// and each other condition.
     pub fn since(&self, mark: usize) -> (Vec<(Var, ValueSet)>, Vec<Term>) {
-        let (mut sets, mut ties) = (indexmap::IndexMap::new(), Vec::new());
+        let (mut sets, mut ties, mut is_listed) =
+            (Vec::new(), Vec::new(), vec![false; self.sets.len()]);
         for change in &self.trail[mark..] {
-            match change {
-                Change::Narrowed(var, _) => {
-                    _ = sets.entry(*var).or_insert_with(|| self.sets[*var].clone())
+            match *change {
+                Change::Narrowed(var, _) if !std::mem::replace(&mut is_listed[var], true) => {
+                    sets.push((var, self.sets[var].clone()))
                 }
-                Change::Tied(term) => ties.push(*term),
-                Change::Moved(..) => {}
+                Change::Tied(term) => ties.push(term),
+                _ => {}
             }
         }
-        (sets.into_iter().collect(), ties)
+        (sets, ties)
     }
 
     /// Returns false on a plain contradiction.
     fn record(&mut self, terms: &mut Terms, term: Term) -> bool {
-        let (mut waiting, mut met) = (vec![term], FxHashSet::default());
+        let mut waiting = vec![term];
+        terms.start_walk();
         while let Some(next) = waiting.pop() {
-            match self.settles(terms, next) {
+            let set = terms.as_set(next);
+            match set.as_ref().map_or_else(
+                || self.has_tied(terms, next),
+                |(var, set)| self.sets[*var].lies_in(set),
+            ) {
                 Some(true) => continue,
                 Some(false) => return false,
                 None => {}
             }
-            if let Some((var, set)) = terms.as_set(next) {
-                let narrowed = self.sets[var].intersection(&set);
-                if narrowed.intricacy() <= MAX_INTRICACY {
+            match (set, terms.args_of(next, Op::And)) {
+                (Some((var, set)), _)
+                    if self.sets[var].intricacy() < MAX_INTRICACY || set.is_bounded() =>
+                {
+                    let narrowed = self.sets[var].intersection(&set);
                     self.trail.push(Change::Narrowed(
                         var,
                         std::mem::replace(&mut self.sets[var], narrowed),
                     ));
-                    continue;
                 }
-            } else if let Some(&[a, b]) = terms.args_of(next, Op::And) {
-                waiting.extend([b, a].into_iter().filter(|&part| met.insert(part)));
-                continue;
+                // The later part first: it says the most, and is the likeliest to clash.
+                (None, Some(&[a, b])) => {
+                    waiting.extend([a, b].into_iter().filter(|&part| terms.meets_first(part)))
+                }
+                _ => self.tie(terms, next),
             }
-            self.tie(terms, next);
         }
         true
     }
 
+    fn has_tied(&self, terms: &Terms, term: Term) -> Option<bool> {
+        let (positive, value) = terms.positive(term);
+        term.truth().or_else(|| Some(*self.tied.get(&positive)? == value))
+    }
+
     fn tie(&mut self, terms: &mut Terms, term: Term) {
-        self.tied.insert(term);
+        self.tied.extend([terms.positive(term)]);
         terms.support(term).iter().for_each(|&var| self.ties[var].push(term));
         self.trail.push(Change::Tied(term));
     }
@@ -216,9 +228,9 @@ impl Region {
                 Change::Moved(..) => {}
                 Change::Tied(term) => doubtful.push(term),
                 Change::Narrowed(var, _) => {
-                    let (axis, set) = (&solver.terms.variables[var].axis, &self.sets[var]);
-                    if !axis.holds(set, &self.witness[var]) {
-                        let Some(value) = axis.plainest(set) else { return Verdict::No };
+                    let (variable, set) = (&solver.terms.variables[var], &self.sets[var]);
+                    if !variable.axis.holds(set, &self.witness[var]) {
+                        let Some(value) = variable.plainest(set) else { return Verdict::No };
                         self.trail.push(Change::Moved(
                             var,
                             std::mem::replace(&mut self.witness[var], value),

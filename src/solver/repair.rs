@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Component, Verdict};
-use crate::model::{Number, Op, Value};
+use crate::model::{Number, Op, Type, Value};
 use crate::symbolic::{Axis, Node, Term, Terms, ValueSet, Var};
 
 const MAX_ENUMERATED: usize = 16;
@@ -135,7 +135,7 @@ impl Repair<'_> {
         for var in movers {
             let value =
                 match room(self.terms, var, self.component.set_of(var), &[goal], self.values) {
-                    Some(room) => self.terms.variables[var].axis.plainest(&room),
+                    Some(room) => self.terms.variables[var].plainest(&room),
                     None => self.by_trial(var, goal),
                 };
             if let Some(value) = value {
@@ -149,32 +149,69 @@ impl Repair<'_> {
 
     fn by_trial(&mut self, var: Var, goal: Term) -> Option<Value> {
         let before = self.values[var].clone();
-        let found = candidates(self.terms, var, self.component.set_of(var), goal).into_iter().find(
-            |candidate| {
+        let found = candidates(self.terms, var, self.component.set_of(var), &[goal], &before)
+            .into_iter()
+            .find(|candidate| {
                 self.values[var] = candidate.clone();
                 self.terms.holds(goal, self.values)
-            },
-        );
+            });
         self.values[var] = before;
         found
     }
 }
 
-/// Plain members of a set, for a condition whose shape says nothing: the first few in order of
-/// plainness, and for a string also the constants that the condition holds.
-pub(super) fn candidates(terms: &Terms, var: Var, set: &ValueSet, condition: Term) -> Vec<Value> {
+/// The constants among the first parts of some conditions.
+fn constants<'t>(terms: &'t Terms, conditions: &[Term]) -> Vec<&'t Value> {
+    let (mut found, mut waiting) = (Vec::new(), conditions.to_vec());
+    for _ in 0..MAX_MOVES * 16 {
+        match waiting.pop().map(|term| terms.node(term)) {
+            Some(Node::Const(value)) => found.push(value),
+            Some(Node::App(_, args)) => waiting.extend(args),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The conditions' own strings; strings of the lengths that they name; and the string in hand with
+/// each character that they do not name made a letter.
+fn texts(terms: &Terms, conditions: &[Term], current: &Value) -> Vec<Value> {
+    let constants = constants(terms, conditions);
+    let named: Vec<String> = constants
+        .iter()
+        .filter(|value| matches!(value, Value::String(_)))
+        .map(|text| text.text(&Type::String))
+        .collect();
+    let lengths =
+        constants.iter().filter_map(|value| value.index()).filter(|&length| length < 1_000);
+    let filled = [0]
+        .into_iter()
+        .chain(lengths)
+        .flat_map(|length| ["a".repeat(length), "a".repeat(length + 1)]);
+    let lettered = ['a', 'x'].map(|letter| {
+        let keep = |c: char| if named.iter().any(|text| text.contains(c)) { c } else { letter };
+        current.text(&Type::String).chars().map(keep).collect()
+    });
+    named
+        .iter()
+        .cloned()
+        .chain(filled)
+        .chain(lettered)
+        .map(|text: String| Value::String(text.into()))
+        .collect()
+}
+
+/// Plain members of a set, for conditions whose shape says nothing.
+pub(super) fn candidates(
+    terms: &Terms,
+    var: Var,
+    set: &ValueSet,
+    conditions: &[Term],
+    current: &Value,
+) -> Vec<Value> {
     let axis = &terms.variables[var].axis;
     if *axis == Axis::Text {
-        let (mut texts, mut waiting) =
-            (vec![Value::String("".into()), Value::String("a".into())], vec![condition]);
-        for _ in 0..MAX_MOVES * 4 {
-            match waiting.pop().map(|term| terms.node(term)) {
-                Some(Node::Const(text @ Value::String(_))) => texts.push(text.clone()),
-                Some(Node::App(_, args)) => waiting.extend(args),
-                _ => {}
-            }
-        }
-        return texts;
+        return texts(terms, conditions, current);
     }
     let plainest = axis.plainest(set);
     let start = plainest.as_ref().and_then(Value::exact).unwrap_or_default();

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower_bound::lower_bound;
-use super::packing::{Slot, pack};
+use super::packing::{Need, Slot, pack};
 use super::{Audit, FOR_GOALS, Standing, Test, boundary, needs};
 use crate::coverage::{Hunt, Standard, goals_of};
 use crate::diagnostic::Result;
@@ -110,9 +110,13 @@ impl<'a, 's> Extension<'a, 's> {
         let also = also.filter(|&(term, _)| {
             !self.tests.iter().filter_map(runnable).any(|inputs| is_met(&self.hunt, &inputs, term))
         });
-        needs.extend(also.map(|(term, _)| term));
+        needs.extend(also.map(|(term, _)| Need::from(term)));
         // A version without decisions still wants one run.
-        needs.extend((goals.is_empty() && had == audit.set_aside.len()).then_some(Term::TRUE));
+        needs.extend(
+            (goals.is_empty() && had == audit.set_aside.len())
+                .then_some(Need::from(Term::TRUE))
+                .filter(|_| also.is_none()),
+        );
         let (rows, given): (Vec<usize>, Vec<Slot>) = self.partial_slots(&audit).into_iter().unzip();
         let slots = self.pack(&given, &needs);
         let (given, new) = slots.split_at(rows.len());
@@ -154,7 +158,7 @@ impl<'a, 's> Extension<'a, 's> {
                 needs.retain(|(need, _)| !holds(*need));
             }
         }
-        let terms: Vec<Term> = needs.iter().map(|(need, _)| *need).collect();
+        let terms: Vec<Need> = needs.iter().map(|&(need, _)| need.into()).collect();
         for slot in self.pack(&[], &terms).iter().rev() {
             let more = if slot.needs.len() > 1 {
                 format!(" and {} more", slot.needs.len() - 1)
@@ -185,7 +189,7 @@ impl<'a, 's> Extension<'a, 's> {
         self.tests
     }
 
-    fn pack(&mut self, given: &[Slot], needs: &[Term]) -> Vec<Slot> {
+    fn pack(&mut self, given: &[Slot], needs: &[Need]) -> Vec<Slot> {
         match &self.hunt.sound {
             Ok(sound) => pack(&mut self.hunt.study.solver, sound, given, needs, &mut self.rng),
             Err(_) => given.to_vec(),

@@ -7,11 +7,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::packing::Need;
 use crate::coverage::{Aim, Formulas, Goal, Hunt, Standard, Tally, Vector};
 use crate::model::{DecisionId, Flavour, Logic, Seen};
 use crate::progress;
 use crate::solver::Verdict;
-use crate::symbolic::{Term, Terms};
+use crate::symbolic::Terms;
 
 /// Fresh starts for a decision whose coupled conditions make the first try larger than it need be.
 const MAX_STARTS: usize = 12;
@@ -24,7 +25,7 @@ pub(super) fn needs(
     goals: &[Goal],
     tally: &Tally,
     rng: &mut fastrand::Rng,
-) -> Vec<Term> {
+) -> Vec<Need> {
     progress::begin("choosing vectors", Some(goals.len()));
     let mut needs = Vec::new();
     for goals in goals.chunk_by(|a, b| a.decision == b.decision) {
@@ -44,7 +45,7 @@ pub(super) fn needs(
                     .map(|half| hunt.meeting(decision, Aim::Independence(condition), half));
                 let is_had = had.iter().any(|vector| vector.shows(condition) == Some(half));
                 if !is_had && halves.iter().all(|&half| hunt.allows(half) == Verdict::Yes) {
-                    needs.push(halves[0]);
+                    needs.push(halves[0].into());
                 }
             }
         } else if !unshown.is_empty() {
@@ -56,11 +57,9 @@ pub(super) fn needs(
                 hopeless: FxHashSet::default(),
             }
             .smallest(&unshown, rng);
-            needs.extend(
-                chosen
-                    .iter()
-                    .map(|vector| hunt.somewhere(decision, |terms, at| at.gives(terms, vector))),
-            );
+            let family = (hunt.encoding.sites_of[decision].len() == 1).then_some(decision);
+            let giving = |vector| hunt.somewhere(decision, |terms, at| at.gives(terms, vector));
+            needs.extend(chosen.iter().map(giving).map(|term| Need { term, family }));
         }
         // Conditions first: meeting them mostly meets the decision's own goals too.
         for &aim in missed.iter().rev() {
@@ -71,12 +70,12 @@ pub(super) fn needs(
             });
             if !is_met && !matches!(aim, Aim::Independence(_)) {
                 let need = hunt.meeting(decision, aim, true);
-                needs.extend((hunt.allows(need) == Verdict::Yes).then_some(need));
+                needs.extend((hunt.allows(need) == Verdict::Yes).then_some(Need::from(need)));
             }
         }
     }
     let mut met = FxHashSet::default();
-    needs.retain(|&need| met.insert(need));
+    needs.retain(|need| met.insert(need.term));
     needs
 }
 

@@ -1,5 +1,7 @@
 //! Fits needs into as few tests as it can: each goes to the first test that still has room for it.
 
+use rustc_hash::FxHashSet;
+
 use crate::progress;
 use crate::solver::{Region, Solver, Verdict};
 use crate::symbolic::Term;
@@ -7,8 +9,22 @@ use crate::symbolic::Term;
 /// Other orders are tried while the attempts so far have made fewer placements than this.
 const PLACEMENT_BUDGET: usize = 60_000;
 /// The same, for questions that went to Z3.
-const QUESTION_BUDGET: usize = 2_000;
+const QUESTION_BUDGET: usize = 300;
 const MAX_ORDERS: usize = 24;
+
+/// A condition that some test is to meet.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    pub term: Term,
+    /// No test can meet two needs of one family.
+    pub family: Option<usize>,
+}
+
+impl From<Term> for Need {
+    fn from(term: Term) -> Self {
+        Self { term, family: None }
+    }
+}
 
 /// A test in the making.
 #[derive(Clone)]
@@ -16,11 +32,23 @@ pub(super) struct Slot {
     pub region: Region,
     /// The positions of the needs that it meets.
     pub needs: Vec<usize>,
+    families: FxHashSet<usize>,
 }
 
 impl Slot {
     pub fn new(region: Region) -> Self {
-        Self { region, needs: Vec::new() }
+        Self { region, needs: Vec::new(), families: FxHashSet::default() }
+    }
+
+    fn take(&mut self, solver: &mut Solver, needs: &[Need], at: usize) -> bool {
+        let Need { term, family } = needs[at];
+        let fits = family.is_none_or(|family| !self.families.contains(&family))
+            && self.region.add(solver, term) == Verdict::Yes;
+        if fits {
+            self.needs.push(at);
+            self.families.extend(family);
+        }
+        fits
     }
 }
 
@@ -30,16 +58,19 @@ pub(super) fn pack(
     solver: &mut Solver,
     fresh: &Region,
     given: &[Slot],
-    needs: &[Term],
+    needs: &[Need],
     rng: &mut fastrand::Rng,
 ) -> Vec<Slot> {
+    let largest_family =
+        needs.chunk_by(|a, b| a.family.is_some() && a.family == b.family).map(<[Need]>::len).max();
+    let enough = largest_family.unwrap_or(0).max(given.len() + 1);
     let (mut placements, asked) = (0, solver.asked);
     // Later decisions lie deeper, and a test that gets there passes the earlier ones on its way.
     let mut order: Vec<usize> = (0..needs.len()).rev().collect();
     let mut best = first_fit(solver, fresh, given, needs, &order, &mut placements);
     let mut latest = best.iter().map(|slot| slot.needs.clone()).collect::<Vec<_>>();
     for round in 1..MAX_ORDERS {
-        if best.len() <= given.len() + 1
+        if best.len() <= enough
             || placements > PLACEMENT_BUDGET
             || solver.asked > asked + QUESTION_BUDGET
         {
@@ -74,7 +105,7 @@ fn first_fit(
     solver: &mut Solver,
     fresh: &Region,
     given: &[Slot],
-    needs: &[Term],
+    needs: &[Need],
     order: &[usize],
     placements: &mut usize,
 ) -> Vec<Slot> {
@@ -84,15 +115,11 @@ fn first_fit(
         progress::advance(1);
         let takes = |slot: &mut Slot| {
             *placements += 1;
-            solver.casually(|solver| slot.region.add(solver, needs[need])) == Verdict::Yes
+            solver.casually(|solver| slot.take(solver, needs, need))
         };
-        if let Some(at) = slots.iter_mut().position(takes) {
-            slots[at].needs.push(need);
-            continue;
-        }
-        let mut region = fresh.clone();
-        if region.add(solver, needs[need]) == Verdict::Yes {
-            slots.push(Slot { region, needs: vec![need] });
+        if !slots.iter_mut().any(takes) {
+            let mut slot = Slot::new(fresh.clone());
+            slots.extend(slot.take(solver, needs, need).then_some(slot));
         }
     }
     slots

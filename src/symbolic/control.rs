@@ -83,6 +83,8 @@ impl Guard {
 /// What has happened in the innermost call or condition, each with its [`Guard::frame`].
 #[derive(Default)]
 pub(super) struct Frame {
+    /// False in a version's body, where a `return` ends the run.
+    pub is_nested: bool,
     pub faults: Vec<Term>,
     pub errors: Vec<Term>,
     pub returns: Vec<Path>,

@@ -33,7 +33,13 @@ pub(crate) struct Event {
 #[derive(Debug)]
 pub(crate) enum EventKind {
     Site(usize),
-    Fault { when: Term, fault: Fault, span: Span },
+    /// The run ends, with this result.
+    Exit(Ending),
+    Fault {
+        when: Term,
+        fault: Fault,
+        span: Span,
+    },
 }
 
 /// One place in the unrolled code where a decision is evaluated.

@@ -50,6 +50,17 @@ pub(crate) struct Variable {
     pub axis: Axis,
     /// What its type and range allow.
     pub span: ValueSet,
+    pub default: Option<Value>,
+}
+
+impl Variable {
+    /// The input's default if the set holds it, else the set's plainest member.
+    pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
+        self.default
+            .clone()
+            .filter(|default| self.axis.holds(set, default))
+            .or_else(|| self.axis.plainest(set))
+    }
 }
 
 pub(crate) struct Terms {
@@ -62,6 +73,8 @@ pub(crate) struct Terms {
     pub(super) shapes: FxHashMap<Term, Shape>,
     pub(super) twins: super::Rewriter,
     supports: FxHashMap<Term, Rc<[Var]>>,
+    /// For each term, the number of the last walk that met it; and the current walk's.
+    walks: (Vec<u64>, u64),
 }
 
 impl Terms {
@@ -84,6 +97,7 @@ impl Terms {
                 name: input.name.clone(),
                 ty: input.ty.clone(),
                 span: axis.span_of(input),
+                default: input.default.clone(),
                 axis,
             }
         });
@@ -96,6 +110,7 @@ impl Terms {
             shapes: FxHashMap::default(),
             twins: super::Rewriter::default(),
             supports: FxHashMap::default(),
+            walks: (Vec::new(), 0),
         };
         terms.constant(Value::Bool(false));
         terms.constant(Value::Bool(true));
@@ -160,6 +175,23 @@ impl Terms {
             self.facts.push(facts);
         }
         Term(index as u32)
+    }
+
+    /// Starts a walk over terms. Walks do not nest.
+    pub fn start_walk(&mut self) {
+        self.walks.1 += 1;
+    }
+
+    /// Whether the current walk meets this term for the first time.
+    pub fn meets_first(&mut self, term: Term) -> bool {
+        let (last, current) = &mut self.walks;
+        last.resize(self.facts.len(), 0);
+        std::mem::replace(&mut last[term.index()], *current) != *current
+    }
+
+    /// The term without its negation, and whether it had none.
+    pub fn positive(&self, term: Term) -> (Term, bool) {
+        self.args_of(term, Op::Not).map_or((term, true), |inner| (inner[0], false))
     }
 
     /// The variables that a term reads, in order.

@@ -49,6 +49,10 @@ impl ValueSet {
         !self.starts_inside && self.cuts.is_empty()
     }
 
+    pub fn is_bounded(&self) -> bool {
+        !self.starts_inside && self.cuts.len().is_multiple_of(2)
+    }
+
     /// How many cuts it takes to write the set.
     pub fn intricacy(&self) -> usize {
         self.cuts.len()

@@ -7,7 +7,6 @@ mod numbers;
 mod strings;
 mod translate;
 
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use z3::{Params, SatResult};
@@ -39,15 +38,15 @@ pub(super) enum Effort {
 pub(super) struct Z3 {
     timeout: Duration,
     translators: [Translator; 3],
-    /// Kept from one linear question to the next, since making a solver costs many questions' time.
-    linear: Option<(Rc<z3::Solver>, Effort)>,
+    /// For brief questions, by theory. Making a solver costs the time of many questions.
+    shared: [Option<z3::Solver>; 3],
 }
 
 impl Z3 {
     pub fn new(timeout: Duration) -> Self {
         let translators =
             [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
-        Self { timeout, translators, linear: None }
+        Self { timeout, translators, shared: [None, None, None] }
     }
 
     /// Uses the component's entries of `values` as scratch.
@@ -65,55 +64,52 @@ impl Z3 {
             features.fold(Features::default(), |all, term| all.with(terms.facts(term).features));
         let mut claims = component.constraints.clone();
         claims.extend(component.vars.iter().map(|(var, set)| terms.within(*var, set)));
-        for (theory, most) in attempts(features) {
-            let effort = if effort == Effort::Brief { effort } else { most };
-            let time = self.timeout.saturating_sub(start.elapsed());
-            let mut question = Question { terms, component, claims: &claims, values };
-            let is_linear = theory != Theory::Bits
-                && !features.nonlinear
-                && !features.strings
-                && !features.bitwise;
-            let solver =
-                if is_linear { self.linear_solver(effort) } else { new_solver(effort, time) };
-            match question.put(&solver, &mut self.translators[theory as usize], is_linear) {
-                Verdict::Yes => return Ok(component.read(values)),
-                Verdict::No if theory != Theory::FloatsAsReals => return Err(Verdict::No),
+        let (quick, thorough) = theories(features);
+        let mut question = Question { terms, component, claims: &claims, values };
+        let attempts = quick.iter().map(|&theory| (theory, Effort::Brief));
+        for (theory, effort) in
+            attempts.chain((effort == Effort::Full).then_some((thorough, effort)))
+        {
+            let translator = &mut self.translators[theory as usize];
+            let verdict = match effort {
+                Effort::Brief => {
+                    let solver = self.shared[theory as usize]
+                        .get_or_insert_with(|| new_solver(effort, self.timeout));
+                    solver.push();
+                    let verdict = question.put(solver, translator);
+                    solver.pop(1);
+                    verdict
+                }
+                // Only a solver that was never pushed uses the tactics that hard questions need.
+                Effort::Full => question.put(
+                    &new_solver(effort, self.timeout.saturating_sub(start.elapsed())),
+                    translator,
+                ),
+            };
+            match verdict {
+                Some(Verdict::Yes) => return Ok(component.read(question.values)),
+                Some(Verdict::No) if theory != Theory::FloatsAsReals => return Err(Verdict::No),
                 _ => {}
             }
         }
         Err(Verdict::Unknown)
     }
-
-    fn linear_solver(&mut self, effort: Effort) -> Rc<z3::Solver> {
-        let (solver, limited_to) =
-            self.linear.get_or_insert_with(|| (new_solver(effort, self.timeout), effort));
-        if std::mem::replace(limited_to, effort) != effort {
-            limit(solver, effort, self.timeout);
-        }
-        solver.clone()
-    }
 }
 
-/// The theories to try, in order. Only the last may take all the time.
-fn attempts(features: Features) -> Vec<(Theory, Effort)> {
+/// The theories to try briefly, in order, and then the one that may take all the time.
+fn theories(features: Features) -> (&'static [Theory], Theory) {
     if features.floats {
-        vec![(Theory::FloatsAsReals, Effort::Brief), (Theory::Bits, Effort::Full)]
+        (&[Theory::FloatsAsReals, Theory::Bits], Theory::Bits)
     } else if features.bitwise {
-        vec![(Theory::Bits, Effort::Full)]
+        (&[Theory::Bits], Theory::Bits)
     } else if (features.nonlinear || features.wrapping) && !features.unbounded {
-        vec![(Theory::Arithmetic, Effort::Brief), (Theory::Bits, Effort::Full)]
+        (&[Theory::Arithmetic, Theory::Bits], Theory::Bits)
     } else {
-        vec![(Theory::Arithmetic, Effort::Full)]
+        (&[Theory::Arithmetic], Theory::Arithmetic)
     }
 }
 
-fn new_solver(effort: Effort, time: Duration) -> Rc<z3::Solver> {
-    let solver = z3::Solver::new();
-    limit(&solver, effort, time);
-    solver.into()
-}
-
-fn limit(solver: &z3::Solver, effort: Effort, time: Duration) {
+fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
     let (work, time) = match effort {
         Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
         Effort::Full => (0, time),
@@ -123,7 +119,9 @@ fn limit(solver: &z3::Solver, effort: Effort, time: Duration) {
     params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
     // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
     params.set_bool("ctrl_c", false);
+    let solver = z3::Solver::new();
     solver.set_params(&params);
+    solver
 }
 
 struct Question<'a> {
@@ -134,24 +132,8 @@ struct Question<'a> {
 }
 
 impl Question<'_> {
-    fn put(
-        &mut self,
-        solver: &z3::Solver,
-        translator: &mut Translator,
-        is_shared: bool,
-    ) -> Verdict {
-        // A push also turns off the tactics that nonlinear and bit-level questions need.
-        if is_shared {
-            solver.push();
-        }
-        let verdict = self.verdict(solver, translator).unwrap_or(Verdict::Unknown);
-        if is_shared {
-            solver.pop(1);
-        }
-        verdict
-    }
-
-    fn verdict(&mut self, solver: &z3::Solver, translator: &mut Translator) -> Option<Verdict> {
+    /// `None` where Z3 gives up, or its model is of no use.
+    fn put(&mut self, solver: &z3::Solver, translator: &mut Translator) -> Option<Verdict> {
         for &(var, _) in &self.component.vars {
             solver.assert(translator.span(self.terms, var)?);
         }

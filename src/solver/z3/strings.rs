@@ -8,6 +8,8 @@ use crate::model::Op;
 
 /// Z3 knows no character above this one.
 const LAST_CHARACTER: u32 = 0x2FFFF;
+/// The most bytes of a repetition that are written out.
+const LONGEST: usize = 1 << 20;
 
 pub(super) fn constant(text: &str) -> Option<ast::String> {
     let points: Vec<u32> = text.chars().map(u32::from).collect();
@@ -22,8 +24,22 @@ pub(super) fn constant(text: &str) -> Option<ast::String> {
     }
 }
 
+/// A model writes a long string as joined and repeated parts.
+pub(super) fn read(text: &ast::String) -> Option<String> {
+    let parts = text.children();
+    let part = |part: &ast::Dynamic| read(&part.as_string()?);
+    match (text.safe_decl().ok()?.name().as_str(), &parts[..]) {
+        ("str.++" | "seq.++", _) => parts.iter().map(part).collect(),
+        ("str.power" | "seq.power", [unit, times]) => {
+            let (unit, times) = (part(unit)?, usize::try_from(times.as_int()?.as_u64()?).ok()?);
+            (unit.len().checked_mul(times)? <= LONGEST).then(|| unit.repeat(times))
+        }
+        _ => literal(text),
+    }
+}
+
 /// A surrogate, which no text can hold, becomes a letter; the replay will tell if that mattered.
-pub(super) fn read(literal: &ast::String) -> Option<String> {
+fn literal(literal: &ast::String) -> Option<String> {
     let (context, ast) = (literal.get_ctx().get_z3_context(), literal.get_z3_ast());
     // SAFETY: `ast` is a live string literal, and `points` has room for all of it.
     let points = unsafe {

@@ -59,8 +59,8 @@ struct Executor<'a> {
     events: Events,
     sites: Vec<Site>,
     comparisons: Vec<Comparison>,
-    /// Each `error`, with its [`Guard::run`] and its [`Ending::kind`].
-    errors: Vec<(Path, usize)>,
+    /// How many outputs a result has.
+    outputs: usize,
 }
 
 impl<'a> Executor<'a> {
@@ -76,26 +76,20 @@ impl<'a> Executor<'a> {
             events: Events::default(),
             sites: Vec::new(),
             comparisons: Vec::new(),
-            errors: Vec::new(),
+            outputs: 0,
         }
     }
 
     fn version(mut self, spec: &Spec, version: usize) -> Encoding {
+        self.outputs = spec.outputs.len();
         for &initialiser in &self.program.initialisers {
             let value = self.value(initialiser);
             Rc::make_mut(&mut self.state.globals).push(value);
         }
-        let start = self.path(None);
+        // The result of a version whose every run faults.
+        let unreached = self.result(Ending::NOTHING, None);
         self.body(spec.versions[version].body, Vec::new());
-        let returns = std::mem::take(&mut self.frame.returns).into_iter().map(|path| {
-            let kind = if path.value.is_some() { Ending::VALUE } else { Ending::NOTHING };
-            (path, kind)
-        });
-        let mut exits: Vec<(Path, usize)> = self.errors.drain(..).chain(returns).collect();
-        if exits.is_empty() {
-            exits.push((start, Ending::NOTHING));
-        }
-        let (ending, exit) = self.ending(spec, &exits);
+        let (ending, exit) = self.ending(unreached);
         let mut sites_of = vec![Vec::new(); self.program.decisions.len()];
         for (index, site) in self.sites.iter().enumerate() {
             sites_of[site.decision].push(index);
@@ -113,21 +107,44 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn ending(&mut self, spec: &Spec, exits: &[(Path, usize)]) -> (Ending, Term) {
-        let mut over_exits = |part: &dyn Fn(&mut Terms, usize) -> Option<Term>| {
-            exits.iter().enumerate().rev().fold(None, |rest, (at, (path, _))| {
-                let here = part(self.terms, at);
-                join(self.terms, path.when, here, rest)
-            })
-        };
-        let outputs = (spec.inputs.len()..)
-            .take(spec.outputs.len())
-            .filter_map(|global| over_exits(&|_, at| exits[at].0.state.globals[global]))
-            .collect();
-        let value = over_exits(&|_, at| exits[at].0.value);
-        let kind = over_exits(&|terms, at| Some(terms.number(exits[at].1))).unwrap_or(Term::FALSE);
-        let exit = over_exits(&|terms, at| Some(terms.number(at))).unwrap_or(Term::FALSE);
-        (Ending { kind, value, outputs }, exit)
+    /// The result over all exits, and the number of the exit taken.
+    fn ending(&mut self, unreached: Ending) -> (Ending, Term) {
+        let exits =
+            self.events.all.iter().enumerate().rev().filter_map(|(at, event)| match &event.kind {
+                EventKind::Exit(ending) => Some((event.reached, ending, at)),
+                _ => None,
+            });
+        let (terms, mut all) = (&mut *self.terms, None::<(Ending, Term)>);
+        for (when, own, at) in exits {
+            let number = terms.number(at);
+            let (rest, exit) = all.unwrap_or_else(|| (own.clone(), number));
+            let outputs = own
+                .outputs
+                .iter()
+                .zip(rest.outputs)
+                .map(|(&a, b)| terms.select(when, a, b))
+                .collect();
+            let (kind, value) =
+                (terms.select(when, own.kind, rest.kind), join(terms, when, own.value, rest.value));
+            all = Some((Ending { kind, value, outputs }, terms.select(when, number, exit)));
+        }
+        all.unwrap_or_else(|| (unreached, terms.number(0)))
+    }
+
+    fn result(&mut self, kind: usize, value: Option<Term>) -> Ending {
+        let outputs = self.state.globals[self.terms.input_count()..].iter().take(self.outputs);
+        Ending {
+            outputs: outputs.flatten().copied().collect(),
+            kind: self.terms.number(kind),
+            value,
+        }
+    }
+
+    fn exit(&mut self, kind: usize, value: Option<Term>) {
+        if self.guard.run != Term::FALSE {
+            let result = self.result(kind, value);
+            self.events.push(self.guard.run, EventKind::Exit(result));
+        }
     }
 
     fn path(&self, value: Option<Term>) -> Path {
@@ -157,7 +174,8 @@ impl<'a> Executor<'a> {
     /// Runs a call or a condition. Also gives the condition under which it faults or raises an
     /// error, once entered.
     fn framed<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> (T, Term) {
-        let outer = std::mem::take(&mut self.frame);
+        let outer =
+            std::mem::replace(&mut self.frame, Frame { is_nested: true, ..Frame::default() });
         let (result, _) = self.under(Term::TRUE, |executor| {
             executor.guard.frame = Term::TRUE;
             code(executor)

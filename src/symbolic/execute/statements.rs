@@ -15,9 +15,14 @@ impl<'a> Executor<'a> {
         args.resize(function.locals.len(), None);
         self.state.locals = Rc::new(args);
         self.block(&function.body);
-        if !self.guard.is_dead() {
-            self.frame.returns.push(self.path(None));
+        self.give_back(None);
+    }
+
+    fn give_back(&mut self, value: Slot) {
+        if !self.frame.is_nested {
+            self.exit(if value.is_some() { Ending::VALUE } else { Ending::NOTHING }, value);
         }
+        self.leave(value, |executor| &mut executor.frame.returns);
     }
 
     fn block(&mut self, block: &'a [Stmt]) {
@@ -51,13 +56,11 @@ impl<'a> Executor<'a> {
             StmtKind::Continue => self.leave(None, |executor| &mut executor.frame.continues),
             StmtKind::Return(expr) => {
                 let value = expr.and_then(|expr| self.value(expr));
-                self.leave(value, |executor| &mut executor.frame.returns);
+                self.give_back(value);
             }
             StmtKind::Error(message) => {
                 let kind = Ending::FIRST_ERROR + self.terms.messages.insert_full(message.clone()).0;
-                if self.guard.run != Term::FALSE {
-                    self.errors.push((Path { when: self.guard.run, ..self.path(None) }, kind));
-                }
+                self.exit(kind, None);
                 self.frame.errors.push(self.guard.frame);
                 self.narrow(Term::FALSE);
             }
