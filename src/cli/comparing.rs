@@ -56,7 +56,9 @@ pub(super) fn analysis<'s>(
     if planner.has_budget() {
         let refined = Cases::of_table(job.spec, report.refine.suite.file.clone())?;
         let targets = job.targets(pair.new, Some(pair.old), &refined)?;
-        report.plan = Some(planner.plan(context, Some(&refined.suite), Some(&targets))?);
+        let plan = planner.plan(context, Some(&refined.suite), Some(&targets))?;
+        job.warn_if_change_is_left_out(&targets, &refined, &plan);
+        report.plan = Some(plan);
     }
     Ok(report)
 }

@@ -7,7 +7,7 @@ use crate::progress;
 use crate::solver::Verdict;
 
 /// How many of the tests that meet a goal are named.
-const MAX_NAMED: usize = 20;
+pub(crate) const MAX_NAMED: usize = 20;
 /// How many evaluations of the suite are tried as one half of a missing pair.
 const MAX_HALVES: usize = 50;
 

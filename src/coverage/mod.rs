@@ -10,7 +10,7 @@ mod soundness;
 mod tally;
 mod vector;
 
-pub(crate) use assess::{Status, assess};
+pub(crate) use assess::{MAX_NAMED, Status, assess};
 pub use criterion::Criterion;
 pub(crate) use criterion::Standard;
 pub(crate) use formulas::Formulas;

@@ -63,6 +63,8 @@ type Evaluations = IndexMap<Box<[Seen]>, (Vector, Vec<u32>), FxBuildHasher>;
 #[derive(Clone)]
 pub(crate) struct Tally {
     flavour: Flavour,
+    /// How many tests are noted for each evaluation.
+    most_tests: usize,
     decisions: Vec<Evaluations>,
 }
 
@@ -73,8 +75,15 @@ impl Tally {
     pub fn new(program: &Program, standard: Standard) -> Self {
         Self {
             flavour: standard.flavour,
+            most_tests: usize::MAX,
             decisions: vec![Evaluations::default(); program.decisions.len()],
         }
+    }
+
+    /// Notes only the first tests of each evaluation. That is enough to judge goals, but not to say
+    /// which tests can be spared.
+    pub fn of_first(self, most_tests: usize) -> Self {
+        Self { most_tests, ..self }
     }
 
     /// Tests are added in the order of their numbers.
@@ -86,7 +95,7 @@ impl Tally {
                 known.insert_full(seen.into(), (vector, Vec::new())).0
             });
             let tests = &mut known[at].1;
-            if tests.last() != Some(&(test as u32)) {
+            if tests.len() < self.most_tests && tests.last() != Some(&(test as u32)) {
                 tests.push(test as u32);
             }
         }
@@ -96,7 +105,8 @@ impl Tally {
     pub fn append(&mut self, later: Self) {
         for (known, more) in self.decisions.iter_mut().zip(later.decisions) {
             for (seen, (vector, tests)) in more {
-                known.entry(seen).or_insert((vector, Vec::new())).1.extend(tests);
+                let own = &mut known.entry(seen).or_insert((vector, Vec::new())).1;
+                own.extend(tests.into_iter().take(self.most_tests - own.len()));
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::report::{
 };
 use crate::reuse::{self, Chance, Matrix, Overlap, Pair, TestClass, classify, simulate};
 use crate::solver::Verdict;
-use crate::suite::{Audit, Extension, Standing, Test, Tests};
+use crate::suite::{Audit, Detail, Extension, Standing, Test, Tests};
 
 /// Two partitions may meet in this many times as many places as one may have subdomains.
 const MEETINGS_PER_SUBDOMAIN: usize = 10;
@@ -57,19 +57,20 @@ impl<'s> Job<'s> {
     /// Without its plan, which needs more than a spec.
     pub fn analyze(&mut self, pair: Pair, given: Option<&Cases<'s>>) -> Result<AnalysisReport> {
         let (pairs, refine) = self.reuse_and_refine(pair, given)?;
+        let mut diff = self.diff(pair, None)?;
+        if diff.verdict == DiffVerdict::Undecided {
+            // A test may show what the solver could not.
+            let refined = Cases::of_table(self.spec, refine.suite.file.clone())?;
+            diff =
+                DiffReport { tests: None, notices: Vec::new(), ..self.diff(pair, Some(&refined))? };
+        }
         let reuse = ReuseReport {
             standard: self.criterion(),
             pairs,
             impact: Some(refine.impact.clone()),
             complete: refine.suite.complete,
         };
-        Ok(AnalysisReport {
-            spec: self.title(),
-            diff: self.diff(pair, None)?,
-            reuse,
-            refine,
-            plan: None,
-        })
+        Ok(AnalysisReport { spec: self.title(), diff, reuse, refine, plan: None })
     }
 
     pub fn diff(&mut self, pair: Pair, given: Option<&Cases>) -> Result<DiffReport> {
@@ -84,10 +85,10 @@ impl<'s> Job<'s> {
         };
         let mut revealing = None;
         if let Some(given) = given {
-            report.notices =
-                notices(&Audit::new(spec, pair.new, self.standard, None, given)?, |row| {
-                    given.suite.id(row)
-                });
+            report.notices = notices(
+                &Audit::new(spec, pair.new, self.standard, None, given, Detail::None)?,
+                |row| given.suite.id(row),
+            );
             let classes = self.classes(pair, given)?;
             revealing = classes
                 .iter()
@@ -261,8 +262,14 @@ impl<'s> Job<'s> {
         let mut suite = Extension::new(&mut self.study, pair.new, standard, seed, tests)?;
         if let Some(overlap) = overlap {
             suite.fill_for(overlap.new)?;
-            let audit =
-                Audit::new(spec, pair.new, standard, Some(&overlap.new.traces), &suite.tests)?;
+            let audit = Audit::new(
+                spec,
+                pair.new,
+                standard,
+                Some(&overlap.new.traces),
+                &suite.tests,
+                Detail::None,
+            )?;
             pair.reveal(&mut suite, overlap, &audit)?;
             suite.reach(overlap.new)?;
         } else {

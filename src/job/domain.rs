@@ -4,12 +4,15 @@ use super::Job;
 use crate::coverage::{Aim, Hunt, dead_branches, faults};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Program;
-use crate::partition::{cut_warnings, subdomain_id};
+use crate::partition::{cell_cuts, subdomain_id};
 use crate::progress;
 use crate::report::{
-    CategorySummary, CellsReport, CheckReport, ChoiceSummary, FaultFound, PartitionReport, Place,
-    Subdomain, Values, VersionCheck, VersionPartition,
+    CategorySummary, CellsReport, CheckReport, ChoiceSummary, CutFound, FaultFound,
+    PartitionReport, Place, Subdomain, Values, VersionCheck, VersionPartition,
 };
+
+/// How many of a version's cutting conditions `check` warns of one by one.
+const MAX_CUT_WARNINGS: usize = 10;
 
 /// How a subdomain's cells are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,10 +30,11 @@ impl Job<'_> {
     pub fn check(&mut self) -> Result<CheckReport> {
         let (spec, (_, cells)) = (self.spec, self.with_cells()?);
         let count = cells.count(cells.all).to_string();
-        let (mut versions, mut all_faults) = (Vec::new(), Vec::new());
+        let (mut versions, mut all_faults, mut cuts_of) = (Vec::new(), Vec::new(), Vec::new());
         for (index, version) in spec.versions.iter().enumerate() {
             let (study, cells) = self.with_cells()?;
-            let (cuts, found) = (cut_warnings(study, cells, index)?, faults(study, index)?);
+            let (cuts, found) =
+                (cell_cuts(study, cells, index, usize::MAX)?, faults(study, index)?);
             let dead = dead_branches(&mut Hunt::new(study, index)?);
             let program = &version.program;
             versions.push(VersionCheck {
@@ -55,7 +59,7 @@ impl Job<'_> {
                         .help("remove the dead branch, or mend the condition that hides it"),
                 );
             }
-            self.warnings.extend(cuts);
+            cuts_of.push(cuts);
             all_faults.extend(found.into_iter().map(|((span, fault), inputs)| {
                 FaultFound {
                     version: version.name.clone(),
@@ -73,12 +77,24 @@ impl Job<'_> {
                 }
             }));
         }
+        let mut cuts = Vec::new();
+        for (version, own) in cuts_of.iter().enumerate() {
+            self.warn_of_these_cuts(own, version, MAX_CUT_WARNINGS);
+            cuts.extend(own.iter().map(|cut| CutFound {
+                version: self.name(version),
+                place: Place::new(&spec.sources, cut.condition.span),
+                condition: cut.condition.text.clone(),
+                true_for: Values::of_inputs(spec, &cut.inputs[0]),
+                false_for: Values::of_inputs(spec, &cut.inputs[1]),
+            }));
+        }
         let warnings = self.warnings.iter().map(|warning| warning.message().to_owned()).collect();
         Ok(CheckReport {
             spec: self.title(),
             cells: count,
             versions,
             faults: all_faults,
+            cuts,
             warnings,
             complete: self.study.is_complete(),
         })

@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cells::Cells;
 use crate::coverage::{Criterion, Standard};
-use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Flavour, Spec};
-use crate::partition::{Limits, Partition, cut_warnings};
+use crate::partition::{CellCut, Limits, Partition, cell_cuts};
 use crate::report::CriterionUsed;
 use crate::solver::Study;
 
@@ -74,6 +74,7 @@ pub(crate) struct Job<'s> {
     cells: Option<Cells>,
     partitions: FxHashMap<usize, Rc<Partition>>,
     checked_for_cuts: FxHashSet<usize>,
+    warned_cuts: FxHashSet<String>,
 }
 
 impl<'s> Job<'s> {
@@ -87,6 +88,7 @@ impl<'s> Job<'s> {
             cells: None,
             partitions: FxHashMap::default(),
             checked_for_cuts: FxHashSet::default(),
+            warned_cuts: FxHashSet::default(),
         })
     }
 
@@ -136,17 +138,24 @@ impl<'s> Job<'s> {
     fn warn_of_cuts(&mut self, version: usize) -> Result<()> {
         if self.checked_for_cuts.insert(version) {
             let (study, cells) = self.with_cells()?;
-            let mut cuts = study.casually(|study| cut_warnings(study, cells, version))?;
-            let more = cuts.split_off(cuts.len().min(MAX_CUT_WARNINGS)).len();
-            let message = format!(
-                "cells are cut by {} of version {}",
-                counted(more, "more condition"),
-                self.name(version)
-            );
-            self.warnings.extend(cuts.into_iter().chain(
-                (more > 0).then(|| Diagnostic::warning(message).help("`pdt check` lists them all")),
-            ));
+            let cuts =
+                study.casually(|study| cell_cuts(study, cells, version, MAX_CUT_WARNINGS + 1))?;
+            self.warn_of_these_cuts(&cuts, version, MAX_CUT_WARNINGS);
         }
         Ok(())
+    }
+
+    /// Versions often share a condition, and it is warned of once.
+    fn warn_of_these_cuts(&mut self, cuts: &[CellCut], version: usize, most: usize) {
+        let unseen = cuts
+            .iter()
+            .take(most)
+            .filter(|cut| self.warned_cuts.insert(cut.condition.text.clone()));
+        let warnings: Vec<Diagnostic> = unseen.map(|cut| cut.warning(self.spec, version)).collect();
+        let more = (cuts.len() > most && !warnings.is_empty()).then(|| {
+            let message = format!("more conditions cut cells in version {}", self.name(version));
+            Diagnostic::warning(message).help("`pdt check --format json` lists them all")
+        });
+        self.warnings.extend(warnings.into_iter().chain(more));
     }
 }

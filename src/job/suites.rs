@@ -12,7 +12,7 @@ use crate::report::{
     CoverageReport, Datum, GoalResult, GoalStatus, Goals, Notice, NoticeKind, Place, RunResult,
     SubdomainCoverage, SuiteReport, TestCase, Values, share,
 };
-use crate::suite::{Audit, Extension, Standing, Test, Tests};
+use crate::suite::{Audit, Detail, Extension, Standing, Test, Tests};
 
 /// How far `coverage` goes to count subdomains when nobody asked for them.
 const IN_PASSING: Limits = Limits { subdomains: 2_000, solver_questions: Some(300) };
@@ -54,6 +54,7 @@ impl<'s> Job<'s> {
             self.standard,
             partition.map(|partition| &partition.traces),
             &written,
+            Detail::Witnesses,
         )?;
         audit.set_aside.retain(|(row, _)| tests[*row].purpose.is_none());
         let goals = self.goals(version, &audit.tally, |row| &tests[row].id)?;
@@ -118,6 +119,7 @@ impl<'s> Job<'s> {
             self.standard,
             partition.as_ref().map(|partition| &partition.traces),
             given,
+            Detail::Everything,
         )?;
         let subdomains = partition.map(|partition| {
             let rows = audit.rows_by_subdomain(partition.subdomains.len());
@@ -165,6 +167,8 @@ impl<'s> Job<'s> {
                 place: Place::new(&spec.sources, goal.span(program)),
                 text: goal.text(program),
                 is_pair: matches!(goal.aim, Aim::Independence(_)),
+                is_echo: matches!(goal.aim, Aim::Value(..))
+                    && program.decisions[goal.decision].conditions.len() == 1,
                 id: goal.id,
                 status: GoalStatus::Undecided,
                 tests: Vec::new(),

@@ -1,13 +1,16 @@
 //! What coverage asks of a plan: a version's subdomains or goals, and the tests that reach each.
 
+use indexmap::IndexSet;
+
 use super::Job;
 use crate::coverage::goals_of;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::cases::Cases;
 use crate::partition::subdomain_id;
 use crate::plan::{Target, Targets, Way};
+use crate::report::PlanReport;
 use crate::reuse::{Pair, TestClass};
-use crate::suite::{Audit, Standing};
+use crate::suite::{Audit, Detail, Standing};
 
 impl Job<'_> {
     /// Tests that show a change since the `old` version are preferred.
@@ -24,6 +27,7 @@ impl Job<'_> {
             self.standard,
             partition.as_ref().map(|partition| &partition.traces),
             suite,
+            if partition.is_some() { Detail::None } else { Detail::Everything },
         )?;
         let classes = old.map(|old| self.classes(Pair { old, new: version }, suite)).transpose()?;
         let target = |ways: Vec<Vec<Vec<u32>>>| {
@@ -85,6 +89,30 @@ impl Job<'_> {
             ));
         }
         Ok(Targets { noun, names, targets, unusable })
+    }
+
+    pub fn warn_if_change_is_left_out(
+        &mut self,
+        targets: &Targets,
+        suite: &Cases,
+        plan: &PlanReport,
+    ) {
+        let revealing = targets.targets.iter().flat_map(|target| &target.preferred);
+        let revealing: IndexSet<&str> =
+            revealing.map(|&row| suite.suite.id(row as usize)).collect();
+        if let Some(first) = revealing
+            .first()
+            .filter(|_| !plan.selected.iter().any(|test| revealing.contains(test.id.as_str())))
+        {
+            let warning = Diagnostic::warning(format!(
+                "the plan holds no test that shows the change, such as `{first}`"
+            ));
+            self.warnings.push(
+                warning.help(
+                    "coverage comes first; raise the budget, or set `must_run` for such a test",
+                ),
+            );
+        }
     }
 
     /// Whether the solver has answered every question that mattered.

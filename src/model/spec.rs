@@ -90,7 +90,8 @@ impl Input {
             Type::Int => size.is_int(),
             Type::Sized(int) => size.is_int() && int.holds(size.numerator()),
             Type::Enum(declared) => value.index().is_some_and(|at| at < declared.members.len()),
-            ty => ty.step().is_none_or(|step| (size / step).is_int()),
+            Type::Real | Type::Float(_) => true,
+            ty => size.is_int() || ty.step().is_none_or(|step| (size / step).is_int()),
         };
         let Range { low, high, high_excluded } = &self.range;
         of_type

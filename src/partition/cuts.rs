@@ -3,16 +3,42 @@
 use crate::cells::Cells;
 use crate::coverage::{Criterion, Hunt, Recorder, Standard};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Flavour, Seen, Value};
+use crate::model::{Condition, Flavour, Seen, Spec, Value};
 use crate::progress;
 use crate::solver::{Study, Verdict};
 
-/// A warning for each condition that cuts a cell, with two inputs. A spec without categories gets none.
-pub(crate) fn cut_warnings(
-    study: &mut Study,
+/// A condition that is true and false within one cell.
+pub(crate) struct CellCut<'s> {
+    pub condition: &'s Condition,
+    /// Where it is true, and where false.
+    pub inputs: [Vec<Value>; 2],
+}
+
+impl CellCut<'_> {
+    pub fn warning(&self, spec: &Spec, version: usize) -> Diagnostic {
+        let ([first, second], version) = (&self.inputs, &spec.versions[version].name);
+        let changed = spec.inputs.iter().zip(first).zip(second).filter(|((_, a), b)| a != b);
+        let changed: Vec<String> = changed
+            .map(|((input, _), value)| format!("{} = {}", input.name, value.literal(&input.ty)))
+            .collect();
+        let rest = if changed.len() < first.len() { " with all else equal" } else { "" };
+        Diagnostic::warning(format!("`{}` cuts a cell in version {version}", self.condition.text))
+            .at(&spec.sources, self.condition.span)
+            .note(format!("it is true for {}", spec.show_inputs(first)))
+            .note(format!("and false for {}{rest}, in the same cell", changed.join(", ")))
+            .help(
+                "add a category or a choice that tells these apart, unless the program should not",
+            )
+    }
+}
+
+/// Up to `most` of them. A spec without categories has none.
+pub(crate) fn cell_cuts<'s>(
+    study: &mut Study<'s>,
     cells: &Cells,
     version: usize,
-) -> Result<Vec<Diagnostic>> {
+    most: usize,
+) -> Result<Vec<CellCut<'s>>> {
     let spec = study.spec;
     if spec.categories.is_empty() {
         return Ok(Vec::new());
@@ -21,11 +47,14 @@ pub(crate) fn cut_warnings(
     let mut twins = study.domain().with_twin(study.terms());
     twins.add(&mut study.solver, same_cell);
     let mut hunt = Hunt::new(study, version)?;
-    let (decisions, mut warnings) = (&hunt.program.decisions, Vec::new());
+    let (decisions, mut cuts) = (&hunt.program.decisions, Vec::new());
     progress::begin("looking for cut cells", Some(decisions.len()));
     for (id, decision) in decisions.iter().enumerate() {
         progress::advance(1);
         for (position, condition) in decision.conditions.iter().enumerate() {
+            if cuts.len() >= most {
+                return Ok(cuts);
+            }
             let mut found = None;
             for at in hunt.formulas(id).iter() {
                 let (value, solver) = (at.site.values[position], &mut hunt.study.solver);
@@ -40,8 +69,8 @@ pub(crate) fn cut_warnings(
                 let evaluated = solver.terms.and(at.site.reached, at.evaluated[position]);
                 let evaluated = solver.terms.without(evaluated, hunt.encoding.faults);
                 let twin_evaluated = solver.terms.twin(evaluated);
-                let cuts = solver.terms.all([differ, evaluated, twin_evaluated]);
-                found = twins.find(solver, cuts).ok();
+                let cutting = solver.terms.all([differ, evaluated, twin_evaluated]);
+                found = twins.find(solver, cutting).ok();
                 if found.is_some() {
                     break;
                 }
@@ -55,19 +84,10 @@ pub(crate) fn cut_warnings(
             for (inputs, value) in [(first, true), (second, false)] {
                 hunt.study.confirm(inputs, takes(&hunt, inputs, id, position, value))?;
             }
-            let message = format!(
-                "`{}` cuts a cell in version {}",
-                condition.text, spec.versions[version].name
-            );
-            let warning = Diagnostic::warning(message)
-                .at(&spec.sources, condition.span)
-                .note(format!("it is true for {}", spec.show_inputs(first)))
-                .note(format!("and false for {}, in the same cell", spec.show_inputs(second)))
-                .help("add a category or a choice that tells these apart, unless the program should not");
-            warnings.push(warning);
+            cuts.push(CellCut { condition, inputs: [first.to_vec(), second.to_vec()] });
         }
     }
-    Ok(warnings)
+    Ok(cuts)
 }
 
 fn takes(hunt: &Hunt, inputs: &[Value], decision: usize, condition: usize, value: bool) -> bool {

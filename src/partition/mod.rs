@@ -14,7 +14,7 @@ use crate::model::Value;
 use crate::solver::{Study, Verdict};
 use crate::symbolic::Term;
 
-pub(crate) use cuts::cut_warnings;
+pub(crate) use cuts::{CellCut, cell_cuts};
 pub(crate) use traces::Traces;
 pub(crate) use tree::Leaf;
 

@@ -20,6 +20,8 @@ pub struct CheckReport {
     pub versions: Vec<VersionCheck>,
     /// Every fault that some input causes.
     pub faults: Vec<FaultFound>,
+    /// Every condition that cuts a cell.
+    pub cuts: Vec<CutFound>,
     /// Every warning, in one line each: empty choices, dead branches, cut cells and doubtful code.
     pub warnings: Vec<String>,
     /// False if the solver gave up on something, so that there may be more.
@@ -59,6 +61,23 @@ pub struct FaultFound {
     pub text: String,
     /// An input that causes it.
     pub inputs: Values,
+}
+
+/// A condition that is true and false within one cell.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CutFound {
+    /// The version that has it.
+    pub version: String,
+    /// Where it stands.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Its text.
+    pub condition: String,
+    /// An input that makes it true.
+    pub true_for: Values,
+    /// An input of the same cell that makes it false.
+    pub false_for: Values,
 }
 
 impl CheckReport {

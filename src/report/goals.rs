@@ -78,6 +78,9 @@ pub struct GoalResult {
     pub pairs_with: Option<String>,
     #[serde(skip)]
     pub(crate) is_pair: bool,
+    /// A lone condition's value says again what its decision's outcome says, so a reader is spared it.
+    #[serde(skip)]
+    pub(crate) is_echo: bool,
 }
 
 impl GoalStatus {
@@ -146,7 +149,7 @@ impl Goals {
                 GoalStatus::Undecided => ("Undecided", "Because", CellKind::Doubtful),
             };
             let mut table = Table::new(["Line", "Goal", evidence]);
-            for goal in self.list.iter().filter(|goal| goal.status == status) {
+            for goal in self.list.iter().filter(|goal| goal.status == status && !goal.is_echo) {
                 table.row([goal.place.cell(), Cell::new(&goal.text, kind), goal.evidence().into()]);
             }
             if !table.rows.is_empty() {

@@ -20,7 +20,7 @@ mod values;
 
 pub use amount::Amount;
 pub use cells::{CategorySummary, CellsReport, ChoiceSummary};
-pub use check::{CheckReport, FaultFound, VersionCheck};
+pub use check::{CheckReport, CutFound, FaultFound, VersionCheck};
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
 pub use goals::{CoverageReport, GoalResult, GoalStatus, Goals, SubdomainCoverage};
 pub use labels::{CriterionUsed, Place};

@@ -10,6 +10,7 @@ use super::{DiffReport, ReuseReport, SuiteReport, Values, some_of};
 use crate::diagnostic::counted;
 
 const MAX_SPLITS: usize = 30;
+const MAX_ADDED: usize = 50;
 
 /// What a new version means for a suite, in counts of tests.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -90,7 +91,8 @@ impl RefineReport {
         let parts: Vec<&RefinedSubdomain> =
             subdomains.iter().filter(|part| part.id != part.parent).collect();
         if parts.is_empty() {
-            return document.text(format!("No subdomain of {} needs a split.", self.from));
+            let known = if self.suite.complete { "needs" } else { "is known to need" };
+            return document.text(format!("No subdomain of {} {known} a split.", self.from));
         }
         let splits: Vec<_> = parts.chunk_by(|a, b| a.parent == b.parent).collect();
         document.text(format!(
@@ -141,13 +143,14 @@ impl RefineReport {
 
     fn describe_additions(&self, document: &mut Document) {
         let lead = match self.impact.added {
-            0 => "No test needs to be added.".to_owned(),
+            0 if self.suite.complete => "No test needs to be added.".to_owned(),
+            0 => "No test to add was found.".to_owned(),
             added => {
                 format!("Add {}, which makes {}.", counted(added, "test"), self.suite.tests.len())
             }
         };
         document.text(format!("{lead} {}", self.suite.goals.summary(&self.suite.standard)));
-        self.suite.describe_added(document);
+        self.suite.describe_added(document, MAX_ADDED);
     }
 }
 
@@ -160,12 +163,12 @@ impl Report for RefineReport {
             self.suite.standard.name()
         ));
         document.text(self.impact.summary());
+        super::note_if_incomplete(document, self.suite.complete);
         self.describe_changed(document);
         self.describe_splits(document);
         document.heading("What to add");
         self.describe_additions(document);
         self.suite.describe_doubts(document);
-        super::note_if_incomplete(document, self.suite.complete);
     }
 
     fn csv(&self) -> String {
@@ -201,6 +204,7 @@ impl Report for AnalysisReport {
             reuse.standard.name()
         ));
         document.text(refine.impact.summary());
+        super::note_if_incomplete(document, refine.suite.complete);
         document.heading("What changed");
         if let (Some(pair), Some(before)) = (reuse.pairs.first(), &refine.before) {
             document.text(format!(
@@ -223,7 +227,6 @@ impl Report for AnalysisReport {
         document.heading("What to add");
         refine.describe_additions(document);
         refine.suite.describe_doubts(document);
-        super::note_if_incomplete(document, refine.suite.complete && reuse.complete);
         match &self.plan {
             Some(plan) => plan.describe_under(document, "What to run"),
             None => {

@@ -116,7 +116,7 @@ impl SuiteReport {
         self.tests.iter().filter(|test| test.added)
     }
 
-    pub(super) fn describe_added(&self, document: &mut Document) {
+    pub(super) fn describe_added(&self, document: &mut Document, most: usize) {
         let columns = InputColumns::of(self.added().map(|test| &test.inputs));
         let has_results = self.added().any(|test| {
             test.expected.as_ref().is_some_and(|result| *result != RunResult::default())
@@ -129,7 +129,7 @@ impl SuiteReport {
             .map(|(name, _)| *name)
             .collect();
         let mut table = columns.table(&["Test"], &after);
-        for test in self.added() {
+        for test in self.added().take(most) {
             let expected = has_results
                 .then(|| test.expected.as_ref().map(RunResult::to_string).unwrap_or_default());
             let after = expected
@@ -141,6 +141,9 @@ impl SuiteReport {
             );
         }
         document.table(table);
+        if let hidden @ 1.. = self.added().skip(most).count() {
+            document.text(format!("And {hidden} more; `-o suite.csv` writes them all."));
+        }
         if has_results {
             document.text("The expected results are computed from the spec. Check them against the requirements.");
         }
@@ -164,7 +167,7 @@ impl Report for SuiteReport {
             text = format!("Kept {} and added {added}. {text}", self.tests.len() - added);
         }
         document.text(text + if self.minimum { " No smaller suite does." } else { "" });
-        self.describe_added(document);
+        self.describe_added(document, usize::MAX);
         self.describe_doubts(document);
         super::note_if_incomplete(document, self.complete);
     }

@@ -70,7 +70,16 @@ impl Pair {
         let either_faults = terms.or(old.faults, new.faults);
         let ends =
             [&old, &new].map(|encoding| Ending { outputs: Vec::new(), ..encoding.ending.clone() });
-        let mut kinds = vec![ends[0].differs(terms, &ends[1], types)];
+        let (differ, value) =
+            (ends[0].differs(terms, &ends[1], types), terms.number(Ending::VALUE));
+        let [had_value, has_value] =
+            ends.each_ref().map(|end| terms.apply(Op::Eq, &[end.kind, value]));
+        // A changed or lost value matters more to a reader than one error in place of another.
+        let mut kinds = Vec::new();
+        for (had, has) in [(true, true), (true, false), (false, true), (false, false)] {
+            let parts = [differ, terms.is(had_value, had), terms.is(has_value, has)];
+            kinds.push(terms.all(parts));
+        }
         for (&a, &b) in old.ending.outputs.iter().zip(&new.ending.outputs) {
             let same = terms.apply(Op::Identical, &[a, b]);
             kinds.push(terms.not(same));

@@ -3,14 +3,14 @@
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::{Test, Tests};
-use crate::coverage::{Recorder, Standard, Tally};
+use crate::coverage::{MAX_NAMED, Recorder, Standard, Tally};
 use crate::diagnostic::Result;
 use crate::model::{End, Spec, Value};
 use crate::partition::Traces;
 use crate::progress;
 
 /// Rows given to a thread at a time.
-const BATCH: usize = 2_048;
+const BATCH: usize = 512;
 
 /// Why a test covers nothing.
 #[derive(Clone, Debug)]
@@ -44,6 +44,15 @@ impl Test {
     }
 }
 
+/// How much an audit notes of the goals that the tests meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    None,
+    /// The first few tests for each.
+    Witnesses,
+    Everything,
+}
+
 pub(crate) struct Audit {
     pub tally: Tally,
     /// For each row, if traces were given and the test lies in a listed subdomain.
@@ -61,11 +70,13 @@ impl Audit {
         standard: Standard,
         traces: Option<&Traces>,
         tests: &dyn Tests,
+        detail: Detail,
     ) -> Result<Self> {
         let program = &spec.versions[version].program;
+        let most_tests = if detail == Detail::Everything { usize::MAX } else { MAX_NAMED };
         let batch = |batch: usize| {
             let mut audit = Self {
-                tally: Tally::new(program, standard),
+                tally: Tally::new(program, standard).of_first(most_tests),
                 subdomains: Vec::new(),
                 set_aside: Vec::new(),
                 mismatches: Vec::new(),
@@ -88,7 +99,9 @@ impl Audit {
                 );
                 match outcome {
                     Ok(outcome) => {
-                        audit.tally.add(program, row, &run);
+                        if detail != Detail::None {
+                            audit.tally.add(program, row, &run);
+                        }
                         audit
                             .mismatches
                             .extend(tests.mismatch(row, version, &outcome).map(|how| (row, how)));

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower_bound::lower_bound;
 use super::packing::{Need, Slot, pack};
-use super::{Audit, FOR_GOALS, Standing, Test, boundary, needs};
+use super::{Audit, Detail, FOR_GOALS, Standing, Test, boundary, needs};
 use crate::coverage::{Hunt, Standard, goals_of};
 use crate::diagnostic::Result;
 use crate::model::{Op, Value};
@@ -46,6 +46,7 @@ impl<'a, 's> Extension<'a, 's> {
             self.standard,
             partition.map(|partition| &partition.traces),
             &self.tests,
+            if partition.is_some() { Detail::None } else { Detail::Everything },
         )
     }
 
@@ -60,6 +61,9 @@ impl<'a, 's> Extension<'a, 's> {
 
     /// Completes each partial test, in a subdomain that nothing else reaches where it can.
     pub fn fill_for(&mut self, partition: &Partition) -> Result<()> {
+        if self.tests.iter().all(|test| test.inputs.iter().all(Option::is_some)) {
+            return Ok(());
+        }
         let audit = self.audit(Some(partition))?;
         let mut reached: FxHashSet<usize> = audit.subdomains.iter().flatten().copied().collect();
         for (row, mut slot) in self.partial_slots(&audit) {

@@ -10,7 +10,7 @@ mod packing;
 use crate::diagnostic::Result;
 use crate::model::{Outcome, Value};
 
-pub(crate) use audit::{Audit, Standing};
+pub(crate) use audit::{Audit, Detail, Standing};
 pub(crate) use extend::Extension;
 
 /// The purpose of a test that is there for coverage alone.
