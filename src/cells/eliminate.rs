@@ -162,3 +162,56 @@ impl Elimination<'_> {
         Some(Bound { limit, is_lower: bound.is_lower, is_strict: false })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::eliminate;
+    use crate::model::{Number, Value};
+    use crate::symbolic::{Terms, encode_predicate};
+
+    const SEEDS: u64 = 300;
+
+    /// With these factors, and the others at halves, every limit on `x` is a multiple of 1/12. So
+    /// the multiples of 1/24 stand for all reals.
+    fn condition(rng: &mut Rng, depth: u32) -> String {
+        if depth > 0 {
+            let [a, b] = [depth - 1, rng.u32(..depth)].map(|depth| condition(rng, depth));
+            return format!("({a}) {} ({b})", rng.choice(["&&", "&&", "&&", "||", "=="]).unwrap());
+        }
+        let left = rng.choice(["x", "x", "x", "-x", "2 * x", "y - 3 * x", "abs(x)", "max(x, z)"]);
+        let operator = rng.choice(["<", "<=", ">", ">=", "==", "!="]);
+        let right = rng.choice(["y", "z", "y + 1", "z - 0.5", "y + z", "2 * y", "0", "0.5"]);
+        [left, operator, right].map(Option::unwrap).join(" ")
+    }
+
+    #[test]
+    fn the_result_holds_where_some_value_meets_the_condition() {
+        let mut eliminated = 0;
+        for seed in 0..SEEDS {
+            let mut rng = Rng::with_seed(seed);
+            let (ty, steps) = rng.choice([("int", 1), ("decimal(1)", 10), ("real", 24)]).unwrap();
+            let [y, z] =
+                [(); 2].map(|()| rng.choice(["int", "int", "decimal(1)", "real"]).unwrap());
+            let (range, test) = (rng.choice(["-2..=2", "-1..2"]).unwrap(), condition(&mut rng, 2));
+            let text = format!("input x: {ty} in {range} input y: {y} input z: {z} assume {test}");
+            let spec = crate::check::spec(&text);
+            let mut terms = Terms::new(&spec.inputs);
+            let before = encode_predicate(&mut terms, &spec, &spec.assumptions[0]).unwrap();
+            let Some(after) = eliminate(&mut terms, before, 0) else { continue };
+            assert!(!terms.support(after).contains(&0), "{text}");
+            eliminated += 1;
+
+            let fraction = |n: i32, d: i32| Value::Number(Number::from(n) / Number::from(d));
+            for _ in 0..20 {
+                let [y, z] =
+                    [y, z].map(|ty| fraction(rng.i32(-4..=4), if ty == "int" { 1 } else { 2 }));
+                let with = |x: i32| [fraction(x, steps), y.clone(), z.clone()];
+                let exists = (-2 * steps..=2 * steps).any(|x| spec.objection(&with(x)).is_none());
+                assert_eq!(terms.holds(after, &with(0)), exists, "{text} on {y:?}, {z:?}");
+            }
+        }
+        assert!(eliminated > SEEDS / 3, "only {eliminated} conditions lost their input");
+    }
+}

@@ -5,6 +5,8 @@ mod floats;
 mod model;
 mod numbers;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::time::{Duration, Instant};
