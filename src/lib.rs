@@ -55,9 +55,11 @@ mod syntax;
 pub use cli::run;
 pub use coverage::Criterion;
 pub use diagnostic::{Diagnostic, Error};
-pub use job::Options;
-pub use library::{Analysis, Spec, Suite};
+pub use formats::history::HistoryOptions;
+pub use job::{Options, PlanOptions};
+pub use library::{Analysis, Spec, Suite, plan};
 pub use model::Flavour;
+pub use plan::{Budget, Cost, CostUnit, Method, Worth};
 
 /// Runs one level of a recursion whose depth the input decides, on a stack that grows as needed.
 fn deep<T>(level: impl FnOnce() -> T) -> T {

@@ -1,5 +1,7 @@
 //! The public face of the crate. It is kept small, because it is kept for good.
 
+mod planning;
+
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -11,6 +13,9 @@ use crate::report::{
     ReuseReport, SuiteReport,
 };
 use crate::reuse::Pair;
+
+pub(crate) use planning::load_history;
+pub use planning::plan;
 
 fn read(path: &Path) -> Result<Source, Error> {
     let bytes = std::fs::read(path)

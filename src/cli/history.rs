@@ -1,24 +1,46 @@
-//! The flags that name a history and say how to read it.
+//! `pdt history`, and the flags that say how to read a history.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Context;
+use super::{Context, Status};
 use crate::diagnostic::Result;
-use crate::formats::cost::CostUnit;
-use crate::formats::history::{HistoryOptions, HistoryReader};
-use crate::plan::History;
+use crate::formats::history::HistoryOptions;
+use crate::job::describe_history;
+use crate::library::load_history;
+use crate::plan::{CostUnit, History};
+
+/// Show a history as it is understood: tests, versions, failures and the columns chosen
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt history specs/table1.history.csv
+  pdt history reports/*.xml --cost-unit s")]
+pub(super) struct ShowHistory {
+    /// Past runs, oldest first: matrices, logs, or a JUnit file or folder for each version
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: HistoryFlags,
+}
+
+impl ShowHistory {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let history = self.reading.read(context, &self.files)?;
+        context.emit(&describe_history(&history, &self.reading.options().unit)?)?;
+        Ok(Status::Done)
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading a history")]
 pub(super) struct HistoryFlags {
     /// The unit of bare costs, durations and budgets, and of the result: ns, us, ms, s, min, h or d
-    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    #[arg(long, value_name = "UNIT", value_parser = CostUnit::parse)]
     cost_unit: Option<CostUnit>,
-    /// The verdict that means a failure, such as 0 or 1
+    /// The verdict that means a failure, such as 0 or 1; repeat the flag for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
-    failed: Option<String>,
+    failed: Vec<String>,
     /// The column that names the test
     #[arg(long, value_name = "NAME")]
     test_column: Option<String>,
@@ -34,30 +56,23 @@ pub(super) struct HistoryFlags {
 }
 
 impl HistoryFlags {
-    pub fn unit(&self) -> CostUnit {
-        self.cost_unit.clone().unwrap_or_else(CostUnit::minutes)
-    }
-
-    /// The history in `files`, oldest first.
-    pub fn read(&self, context: &Context, files: &[PathBuf]) -> Result<History> {
-        let options = HistoryOptions {
+    pub fn options(&self) -> HistoryOptions {
+        HistoryOptions {
             test_column: self.test_column.clone(),
             version_column: self.version_column.clone(),
             verdict_column: self.verdict_column.clone(),
             duration_column: self.duration_column.clone(),
             failed: self.failed.clone(),
-            unit: self.unit(),
-        };
-        let mut reader = HistoryReader::new(&options);
-        for file in files {
-            reader.add(&context.read(file)?)?;
+            unit: self.cost_unit.clone().unwrap_or_else(CostUnit::minutes),
         }
-        let (history, warnings) = reader.finish();
+    }
+
+    /// The history in `paths`, oldest first.
+    pub fn read(&self, context: &Context, paths: &[PathBuf]) -> Result<History> {
+        let mut warnings = Vec::new();
+        let history =
+            load_history(paths, &self.options(), &|path| context.read(path), &mut warnings)?;
         warnings.iter().for_each(|warning| context.warn(warning));
         Ok(history)
     }
-}
-
-fn unit(name: &str) -> Result<CostUnit, &'static str> {
-    CostUnit::named(name).ok_or("write ns, us, ms, s, min, h or d")
 }

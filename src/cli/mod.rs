@@ -3,11 +3,13 @@
 mod comparing;
 mod context;
 mod domain;
+mod emit;
 mod files;
 mod flags;
 mod history;
 mod plan;
 mod planner;
+mod replay;
 mod report;
 mod spec;
 mod suites;
@@ -44,6 +46,8 @@ enum Command {
     Diff(comparing::Diff),
     Report(report::Report),
     Plan(plan::Plan),
+    Replay(replay::Replay),
+    History(history::ShowHistory),
 }
 
 impl Command {
@@ -60,6 +64,8 @@ impl Command {
             Self::Diff(command) => command.run(context),
             Self::Report(command) => command.run(context),
             Self::Plan(command) => command.run(context),
+            Self::Replay(command) => command.run(context),
+            Self::History(command) => command.run(context),
         }
     }
 }

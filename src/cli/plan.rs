@@ -4,18 +4,21 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::emit::EmitFlags;
 use super::planner::PlanFlags;
 use super::spec::CriterionFlags;
 use super::{Context, Status};
 use crate::diagnostic::Result;
 use crate::formats::suite::Suite;
+use crate::plan::Targets;
 
 /// Choose the tests that are worth the most within a budget
 #[derive(Args)]
 #[command(mut_arg("budget", |budget| budget.required(true)))]
 #[command(after_help = "Examples:
   pdt plan --history specs/table1.history.csv --budget 30
-  pdt plan --tests suite.csv --history runs.csv --next --budget 22%")]
+  pdt plan --tests suite.csv --history runs.csv --next --budget 22%
+  pdt plan --history reports/*.xml --next --worth risk --budget 10m --emit pytest -o chosen.txt")]
 pub(super) struct Plan {
     /// The suite to choose from [default: the tests in the history]
     #[arg(long, value_name = "FILE")]
@@ -31,6 +34,8 @@ pub(super) struct Plan {
     since: Option<String>,
     #[command(flatten)]
     planner: PlanFlags,
+    #[command(flatten)]
+    emit: EmitFlags,
     #[command(flatten)]
     criterion: CriterionFlags,
 }
@@ -50,12 +55,21 @@ impl Plan {
                         job.is_complete(),
                     ))
                 })?;
-            context.emit(&self.planner.plan(context, Some(&cases.suite), Some(&targets))?)?;
+            self.answer(context, Some(&cases.suite), Some(&targets))?;
             return Ok(Status::of(complete, false));
         }
         let suite = self.tests.as_ref().map(|path| Suite::read(&context.read(path)?, &[]));
-        let report = self.planner.plan(context, suite.transpose()?.as_ref(), None)?;
-        context.emit(&report)?;
+        self.answer(context, suite.transpose()?.as_ref(), None)?;
         Ok(Status::Done)
+    }
+
+    fn answer(
+        &self,
+        context: &Context,
+        suite: Option<&Suite>,
+        targets: Option<&Targets>,
+    ) -> Result<()> {
+        let (report, history) = self.planner.plan_with_history(context, suite, targets)?;
+        self.emit.write(context, &report, history.as_ref())
     }
 }

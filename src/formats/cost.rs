@@ -1,47 +1,48 @@
 //! Costs and worths in a table, and the unit that costs are counted in.
 
+use std::str::FromStr;
+
 use dashu_base::BitTest;
 
 use super::duration::{parse_seconds, unit_seconds};
 use super::table::{Cell, folded};
-use crate::diagnostic::Result;
-use crate::model::Number;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::model::{Number, parse_number};
+pub(crate) use crate::plan::CostUnit;
+use crate::plan::{Allowance, Budget, Cost};
 
 /// About 60 digits. Exact sums of far longer numbers would be slow.
 const MOST_BITS: usize = 200;
 
-/// What a bare number of cost stands for.
-#[derive(Clone, Debug)]
-pub(crate) struct CostUnit {
-    pub name: String,
-    pub seconds: Number,
-}
-
 impl CostUnit {
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn parse(name: &str) -> Result<Self, &'static str> {
+        Self::named(name).ok_or("write ns, us, ms, s, min, h or d")
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let seconds = unit_seconds(name)?;
         let mut symbols = ["ns", "us", "ms", "s", "min", "h", "d"].into_iter();
         let symbol = symbols.find(|symbol| unit_seconds(symbol).as_ref() == Some(&seconds))?;
         Some(Self { name: symbol.to_owned(), seconds })
     }
 
-    pub fn minutes() -> Self {
+    pub(crate) fn minutes() -> Self {
         Self { name: "min".to_owned(), seconds: 60.into() }
     }
 
     /// The unit that a heading such as `cost (s)` or `duration_ms` adds to `name`.
-    pub fn in_heading(heading: &str, name: &str) -> Option<Self> {
+    pub(crate) fn in_heading(heading: &str, name: &str) -> Option<Self> {
         let (stem, unit) = split_heading(heading)?;
         Self::named(unit).filter(|_| folded(stem) == folded(name))
     }
 
     /// The unit at the end of any heading.
-    pub fn ending(heading: &str) -> Option<Self> {
+    pub(crate) fn ending(heading: &str) -> Option<Self> {
         Self::named(split_heading(heading)?.1)
     }
 
     /// The seconds in a cell that holds a duration, or a bare number of this unit.
-    pub fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>> {
+    pub(crate) fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>> {
         let word = cell.word();
         if !(word.ends_with(char::is_alphabetic) || word.contains(':')) {
             return Ok(amount(cell)?.map(|amount| amount * &self.seconds));
@@ -52,6 +53,61 @@ impl CostUnit {
                  it is unknown",
             ).into()
         })
+    }
+}
+
+impl Cost {
+    /// The error is the cure.
+    pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
+        let time = || {
+            parse_seconds(text).filter(is_manageable).map(|amount| Self { amount, is_time: true })
+        };
+        let cost = typed_amount(text).map(|amount| Self { amount, is_time: false }).or_else(time);
+        cost.ok_or("write a number of 0 or more, or a time such as 90s, 1.5h or 01:30:00")
+    }
+}
+
+impl Budget {
+    /// The error is the cure.
+    pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
+        Ok(Self(match text.strip_suffix('%') {
+            Some(percent) => {
+                Allowance::Percent(typed_amount(percent).ok_or("write a share such as 22%")?)
+            }
+            None => Allowance::Fixed(Cost::parse(text)?),
+        }))
+    }
+}
+
+fn typed_amount(text: &str) -> Option<Number> {
+    parse_number(text.trim()).filter(|number| *number >= Number::ZERO && is_manageable(number))
+}
+
+fn refusal(text: &str, noun: &str, cure: &str) -> Error {
+    Diagnostic::error(format!("`{text}` is not a {noun}")).help(cure).into()
+}
+
+impl FromStr for CostUnit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text).map_err(|cure| refusal(text, "unit of time", cure))
+    }
+}
+
+impl FromStr for Cost {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text).map_err(|cure| refusal(text, "cost", cure))
+    }
+}
+
+impl FromStr for Budget {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text).map_err(|cure| refusal(text, "budget", cure))
     }
 }
 

@@ -5,5 +5,7 @@ pub(crate) mod cost;
 pub(crate) mod duration;
 pub(crate) mod history;
 pub(crate) mod ids;
+mod junit;
+pub(crate) mod selection;
 pub(crate) mod suite;
 pub(crate) mod table;

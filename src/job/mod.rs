@@ -1,8 +1,10 @@
-//! Each question that pdt answers about a spec, from the stages' work to a report.
+//! Each question that pdt answers about a spec or a history, from the stages' work to a report.
 
 mod comparing;
 mod domain;
+mod history;
 mod page;
+mod planning;
 mod suites;
 mod targets;
 
@@ -20,6 +22,9 @@ use crate::report::CriterionUsed;
 use crate::solver::Study;
 
 pub(crate) use domain::Notation;
+pub(crate) use history::{ReplayOptions, describe_history, replay};
+pub use planning::PlanOptions;
+pub(crate) use planning::{plan, selection};
 
 const MAX_SUBDOMAINS: usize = 100_000;
 /// Outside `check`, how many cut cells of a version are warned of one by one.

@@ -1,6 +1,6 @@
 //! Each test's worth and cost, from what the suite states and the history shows.
 
-use super::{History, Record};
+use super::{CostUnit, Evidence, History, Record, Run};
 use crate::model::{Number, power_of_ten};
 
 /// How many of a test's latest durations decide its cost.
@@ -18,9 +18,12 @@ pub(crate) struct Stated {
 
 /// How a history gives a test its worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Worth {
+#[non_exhaustive]
+pub enum Worth {
     /// The number of versions since the test last ran.
     Staleness,
+    /// The estimated chance that the test fails, from earlier versions only.
+    Risk,
 }
 
 pub(crate) struct Pricing {
@@ -28,8 +31,7 @@ pub(crate) struct Pricing {
     /// Whether the version being planned comes after the history's last.
     pub next: bool,
     pub default_cost: Option<Number>,
-    /// The seconds in one unit of cost.
-    pub unit_seconds: Number,
+    pub unit: CostUnit,
 }
 
 /// Where a test's worth comes from.
@@ -40,6 +42,13 @@ pub(crate) enum Basis {
     Equal,
     LastRan(u32),
     NeverRan,
+    /// It has a risk from so many earlier versions, the last of them and the last that it failed.
+    Tried {
+        versions: u32,
+        failures: u32,
+        last_ran: u32,
+        last_failed: Option<u32>,
+    },
     /// It cannot run on this version.
     Unusable,
 }
@@ -63,17 +72,19 @@ pub(crate) fn candidates(
     pricing: &Pricing,
 ) -> Vec<Candidate> {
     let record = |test: &Stated| history?.tests.get(&test.id);
-    let cost = |test: &Stated| test.cost.clone().or_else(|| recorded_cost(record(test)?, pricing));
+    let recorded = |record: &Record| recorded_cost(record, &record.runs, &pricing.unit);
+    let cost = |test: &Stated| test.cost.clone().or_else(|| recorded(record(test)?));
     let costs: Vec<Option<Number>> = tests.iter().map(cost).collect();
-    let usual =
-        || costs.contains(&None).then(|| median(costs.iter().flatten().cloned().collect()))?;
-    let assumed = pricing.default_cost.clone().or_else(usual).unwrap_or(Number::ONE);
+    let assumed = assumed_cost(costs.iter(), pricing.default_cost.as_ref());
     let settle = |(test, cost): (Stated, Option<Number>)| {
         let (worth, basis) = match (&test.worth, history, pricing.worth) {
             (Some(worth), ..) => (worth.clone(), Basis::Stated),
             (None, None, _) => (Number::ONE, Basis::Equal),
             (None, Some(history), Worth::Staleness) => {
                 staleness(record(&test), history.versions.len() + usize::from(pricing.next))
+            }
+            (None, Some(history), Worth::Risk) => {
+                risk(record(&test), (history.versions.len() + usize::from(pricing.next) - 1) as u32)
             }
         };
         let (cost_assumed, cost) = (cost.is_none(), cost.unwrap_or_else(|| assumed.clone()));
@@ -90,11 +101,30 @@ fn staleness(record: Option<&Record>, versions: usize) -> (Number, Basis) {
     }
 }
 
-fn recorded_cost(record: &Record, pricing: &Pricing) -> Option<Number> {
+fn risk(record: Option<&Record>, version: u32) -> (Number, Basis) {
+    let runs = record.map_or(&[][..], |record| &record.runs);
+    let evidence = Evidence::NONE.with(&runs[..runs.partition_point(|run| run.version < version)]);
+    let Evidence { versions, failures, last_ran, last_failed, .. } = evidence;
+    let tried = |last_ran| Basis::Tried { versions, failures, last_ran, last_failed };
+    (evidence.risk(version), last_ran.map_or(Basis::NeverRan, tried))
+}
+
+/// The cost of a test that has none, among tests with these `costs`.
+pub(super) fn assumed_cost<'a>(
+    costs: impl Iterator<Item = &'a Option<Number>> + Clone,
+    default: Option<&Number>,
+) -> Number {
+    let is_needed = costs.clone().any(Option::is_none);
+    let usual = || is_needed.then(|| median(costs.flatten().cloned().collect()))?;
+    default.cloned().or_else(usual).unwrap_or(Number::ONE)
+}
+
+/// The cost that `record` states, or else the one that these `runs` of it show.
+pub(crate) fn recorded_cost(record: &Record, runs: &[Run], unit: &CostUnit) -> Option<Number> {
     record.cost.clone().or_else(|| {
-        let durations = record.runs.iter().rev().filter_map(|run| run.nanoseconds());
+        let durations = runs.iter().rev().filter_map(|run| run.nanoseconds());
         let nanoseconds = median(durations.take(RECENT_DURATIONS).map(Number::from).collect())?;
-        Some(nanoseconds * power_of_ten(-9) / &pricing.unit_seconds)
+        Some(nanoseconds * power_of_ten(-9) / &unit.seconds)
     })
 }
 

@@ -152,6 +152,16 @@ impl<'a> Chooser<'a> {
         Ok((choice, reach))
     }
 
+    /// Choices that take the tests in a random order, skipping what does not fit.
+    pub fn random(&self, dice: &mut fastrand::Rng) -> impl Iterator<Item = Vec<bool>> {
+        let mut problem = self.cautious();
+        problem.worth = (1..=problem.cost.len() as u64).collect();
+        std::iter::from_fn(move || {
+            dice.shuffle(&mut problem.worth);
+            knapsack::greedy(&problem).ok().map(|solution| solution.chosen)
+        })
+    }
+
     /// With costs rounded up, so that whatever fits here truly fits.
     fn cautious(&self) -> Problem {
         let cost = self.costs.iter().map(|cost| self.cost_scale.up(cost)).collect();
@@ -169,12 +179,16 @@ impl<'a> Chooser<'a> {
 
     /// What a solution comes to in exact amounts.
     fn judge(&self, solution: &Solution, bound: u64, status: PlanStatus) -> Choice {
-        let (tests, chosen) = (self.request.tests, solution.chosen.clone());
+        self.weigh(solution.chosen.clone(), self.worth_scale.amount(bound), status)
+    }
+
+    pub fn weigh(&self, chosen: Vec<bool>, bound: Number, status: PlanStatus) -> Choice {
+        let tests = self.request.tests;
         let taken =
             || tests.iter().zip(&chosen).filter(|(_, chosen)| **chosen).map(|(test, _)| test);
         let worth = total(taken().map(|test: &Candidate| &test.worth));
         let cost = total(taken().map(|test| &test.cost));
-        let bound = self.worth_scale.amount(bound).min(total(tests.iter().map(|test| &test.worth)));
+        let bound = bound.min(total(tests.iter().map(|test| &test.worth)));
         let is_chosen = |test: u32| chosen[test as usize];
         let reached: Vec<bool> =
             self.targets.iter().map(|target| met_way(target, is_chosen).is_some()).collect();

@@ -7,9 +7,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Candidate, History};
+use super::{Candidate, History, Record};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::progress;
 
 /// The most 64-bit words that the sets and the ties may take: 512 MB.
 const MOST_WORDS: usize = 1 << 26;
@@ -34,10 +33,16 @@ fn members(groups: &Groups) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(crate) fn co_occurrence(tests: &[Candidate], history: &History) -> Result<CoOccurrence> {
-    let groups = groups(tests, history);
+/// The ties that the first `versions` of a history show. `advance` hears of the tests done.
+pub(crate) fn co_occurrence(
+    tests: &[Candidate],
+    history: &History,
+    versions: usize,
+    advance: fn(usize),
+) -> Result<CoOccurrence> {
+    let groups = groups(tests, history, versions);
     let width = groups.len().div_ceil(64);
-    let mut words_used = within_limit(width * history.versions.len())?;
+    let mut words_used = within_limit(width * versions)?;
     let mut ran_in = vec![0u64; words_used];
     for (group, versions) in groups.keys().enumerate() {
         for &version in versions {
@@ -51,7 +56,6 @@ pub(crate) fn co_occurrence(tests: &[Candidate], history: &History) -> Result<Co
     let mut found = CoOccurrence { ties: Vec::new(), tied_costs: vec![0.0; tests.len()] };
     // For each group so far, the groups that ran whenever it did, itself included.
     let mut required: Vec<Groups> = Vec::with_capacity(groups.len());
-    progress::begin("finding co-occurrence", Some(groups.len()));
     for (group, (versions, own)) in groups.iter().enumerate() {
         let mut always: Groups = (0..=group / 64).map(|position| (position, u64::MAX)).collect();
         for &version in versions {
@@ -78,18 +82,24 @@ pub(crate) fn co_occurrence(tests: &[Candidate], history: &History) -> Result<Co
         // Each tie is copied several times on its way through the knapsack.
         within_limit(words_used + 8 * found.ties.len())?;
         required.push(always);
-        progress::advance(1);
+        advance(own.len());
     }
     found.ties.sort_unstable();
     Ok(found)
 }
 
 /// The tests that ran, by the versions they ran in. A group can require only earlier ones.
-fn groups(tests: &[Candidate], history: &History) -> IndexMap<Vec<u32>, Vec<u32>, FxBuildHasher> {
+fn groups(
+    tests: &[Candidate],
+    history: &History,
+    versions: usize,
+) -> IndexMap<Vec<u32>, Vec<u32>, FxBuildHasher> {
     let mut groups: IndexMap<Vec<u32>, Vec<u32>, _> = IndexMap::default();
     for (index, test) in (0..).zip(tests) {
-        if let Some(record) = history.tests.get(&test.id).filter(|record| !record.runs.is_empty()) {
-            groups.entry(record.versions().collect()).or_default().push(index);
+        let ran = history.tests.get(&test.id).into_iter().flat_map(Record::versions);
+        let ran: Vec<u32> = ran.take_while(|&version| (version as usize) < versions).collect();
+        if !ran.is_empty() {
+            groups.entry(ran).or_default().push(index);
         }
     }
     groups.sort_by(|a, _, b, _| b.len().cmp(&a.len()));

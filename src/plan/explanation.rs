@@ -107,7 +107,7 @@ pub(super) fn steps(
 }
 
 /// For each test, the targets that it is credited with: a preferred test before any other.
-fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>> {
+pub(super) fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>> {
     let mut credits = vec![Vec::new(); request.tests.len()];
     let is_chosen = |test: u32| choice.chosen[test as usize];
     for (index, target) in request.targets.iter().flat_map(|all| &all.targets).enumerate() {

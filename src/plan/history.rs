@@ -2,7 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use schemars::JsonSchema;
+use serde::Serialize;
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Number;
 
 pub(crate) const MAX_RUNS: usize = 20_000_000;
@@ -40,12 +43,21 @@ impl Run {
     }
 }
 
+/// What a JUnit report calls a test.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub class: String,
+    pub name: String,
+    pub file: Option<String>,
+}
+
 /// What a history knows of one test.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub cost: Option<Number>,
     /// Oldest first. A version may hold several.
     pub runs: Vec<Run>,
+    pub origin: Option<Box<Origin>>,
 }
 
 impl Record {
@@ -61,4 +73,61 @@ pub(crate) struct History {
     pub versions: Vec<String>,
     /// By id, in the order of first mention.
     pub tests: IndexMap<String, Record, FxBuildHasher>,
+    pub readings: Vec<Reading>,
+    /// Why some verdicts are unknown, if any are.
+    pub doubt: Option<Doubt>,
+}
+
+impl History {
+    /// Fails with the question that would settle the verdicts, unless all are known.
+    pub fn require_verdicts(&self) -> Result<()> {
+        match &self.doubt {
+            Some(Doubt::Unexplained(question) | Doubt::NoVerdicts(question)) => {
+                Err(question.clone().into())
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Doubt {
+    /// A number may be a pass or a failure.
+    Unexplained(Diagnostic),
+    /// A log has no column for them.
+    NoVerdicts(Diagnostic),
+}
+
+/// The form of a history's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// A row for each test and a column for each version.
+    Matrix,
+    /// A row for each run.
+    Log,
+    /// A JUnit report, or a folder of them.
+    Junit,
+}
+
+/// How one file or folder of a history was read.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Its path, as given.
+    pub file: String,
+    /// What it was taken for.
+    pub form: Form,
+    /// The heading chosen for each of `test`, `version`, `verdict` and `duration` that it has.
+    pub columns: IndexMap<String, String>,
+    /// The unit of the bare numbers in its duration column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+}
+
+impl Reading {
+    pub(crate) fn new(file: &str, form: Form) -> Self {
+        Self { file: file.to_owned(), form, columns: IndexMap::new(), unit: None }
+    }
 }

@@ -3,31 +3,47 @@
 //! [`candidates`] settles each test's worth and cost from a suite and a history, and [`choose`]
 //! picks among them. All amounts are exact, and costs are in one unit that the caller chooses.
 
+mod budget;
 mod candidate;
 mod choice;
 mod co_occurrence;
 mod explanation;
 mod history;
 mod knapsack;
+mod replay;
+mod risk;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use std::time::Duration;
 
-pub(crate) use candidate::{Basis, Candidate, Pricing, Stated, Worth, candidates};
+pub(crate) use budget::Allowance;
+pub use budget::{Budget, Cost, CostUnit};
+pub use candidate::Worth;
+pub(crate) use candidate::{Basis, Candidate, Pricing, Stated, candidates, recorded_cost};
 pub use choice::PlanStatus;
 pub(crate) use choice::{Choice, Reach};
 pub(crate) use co_occurrence::{CoOccurrence, co_occurrence};
 pub(crate) use explanation::{Extension, Step};
-pub(crate) use history::{History, MAX_RUNS, Record, Run, Verdict};
+pub(crate) use history::{Doubt, History, MAX_RUNS, Origin, Record, Run, Verdict};
+pub use history::{Form, Reading};
 pub(crate) use knapsack::{Target, Way};
+pub use replay::ReplayMethod;
+pub(crate) use replay::{Replay, Score};
+pub(crate) use risk::Evidence;
+pub(crate) use workers::Share;
 
 use crate::model::Number;
 
+/// How to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
+#[non_exhaustive]
+pub enum Method {
+    /// The most worth that fits the budget.
     Optimal,
+    /// Tests by falling worth, skipping those that do not fit.
     Greedy,
 }
 
@@ -48,7 +64,9 @@ pub(crate) struct Request<'a> {
     /// `(i, j)`: i requires j, besides what the tests state themselves.
     pub ties: &'a [(u32, u32)],
     pub targets: Option<&'a Targets>,
+    /// For each worker.
     pub budget: Number,
+    pub workers: usize,
     pub method: Method,
     pub time_limit: Duration,
 }
@@ -63,6 +81,8 @@ pub(crate) struct Plan {
     /// The other tests, by falling worth for their cost.
     pub left_out: Vec<usize>,
     pub extension: Option<Extension>,
+    /// One for each worker, if there are several.
+    pub shares: Vec<Share>,
 }
 
 /// The tests that must run cost `needed` with their prerequisites, and the budget is less.
@@ -74,7 +94,22 @@ pub(crate) struct OverBudget {
 pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
     crate::progress::begin("planning", None);
     let needs = explanation::Needs::new(request.tests, request.ties);
-    let chooser = choice::Chooser::new(request, &needs)?;
+    let workers::Shared { choice, baseline, reach, shares } = match request.workers {
+        0 | 1 => alone(request, &needs)?,
+        _ => workers::share(request, &needs)?,
+    };
+    let (taken, left_out): (Vec<usize>, Vec<usize>) =
+        explanation::by_value(request.tests).into_iter().partition(|&test| choice.chosen[test]);
+    let steps = explanation::steps(request, &needs, &choice, &taken);
+    let extension = shares
+        .is_empty()
+        .then(|| explanation::extension(request, &needs, &choice, &left_out))
+        .flatten();
+    Ok(Plan { choice, baseline, reach, steps, left_out, extension, shares })
+}
+
+fn alone(request: &Request<'_>, needs: &explanation::Needs) -> Result<workers::Shared, OverBudget> {
+    let chooser = choice::Chooser::new(request, needs)?;
     let greedy = chooser.greedy()?;
     let (choice, baseline, reach) = match request.method {
         Method::Optimal => {
@@ -86,11 +121,7 @@ pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
         Method::Greedy if request.targets.is_some() => (greedy, None, chooser.best()?.1),
         Method::Greedy => (greedy, None, None),
     };
-    let (taken, left_out): (Vec<usize>, Vec<usize>) =
-        explanation::by_value(request.tests).into_iter().partition(|&test| choice.chosen[test]);
-    let steps = explanation::steps(request, &needs, &choice, &taken);
-    let extension = explanation::extension(request, &needs, &choice, &left_out);
-    Ok(Plan { choice, baseline, reach, steps, left_out, extension })
+    Ok(workers::Shared { choice, baseline, reach, shares: Vec::new() })
 }
 
 pub(crate) fn total<'a>(amounts: impl IntoIterator<Item = &'a Number>) -> Number {

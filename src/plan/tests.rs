@@ -106,7 +106,7 @@ fn the_kept_ties_imply_exactly_the_pairs_of_the_definition() {
         let record = |ran: u32| {
             let versions = (0..versions).filter(|version| ran >> version & 1 == 1);
             let runs = versions.map(|version| Run::new(version, Verdict::Passed, None)).collect();
-            Record { cost: None, runs }
+            Record { runs, ..Record::default() }
         };
         let history = History {
             versions: (0..versions).map(|version| version.to_string()).collect(),
@@ -115,8 +115,9 @@ fn the_kept_ties_imply_exactly_the_pairs_of_the_definition() {
                 .zip(&ran)
                 .map(|(test, &ran)| (test.id.clone(), record(ran)))
                 .collect(),
+            ..History::default()
         };
-        let found = co_occurrence(&tests, &history).unwrap();
+        let found = co_occurrence(&tests, &history, history.versions.len(), |_| {}).unwrap();
         let needs = super::explanation::Needs::new(&tests, &found.ties);
         for i in 0..size {
             let mut implied = vec![false; size];

@@ -6,6 +6,7 @@ mod check;
 mod diff;
 pub(crate) mod document;
 mod goals;
+mod history;
 pub(crate) mod html;
 mod labels;
 mod markdown;
@@ -13,6 +14,7 @@ mod partition;
 pub(crate) mod plan;
 mod refine;
 mod render;
+mod replay;
 mod reuse;
 mod suite;
 mod terminal;
@@ -23,19 +25,23 @@ pub use cells::{CategorySummary, CellsReport, ChoiceSummary};
 pub use check::{CheckReport, CutFound, FaultFound, VersionCheck};
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
 pub use goals::{CoverageReport, GoalResult, GoalStatus, Goals, SubdomainCoverage};
+pub use history::{HistoryReport, TestHistory};
 pub use labels::{CriterionUsed, Place};
 pub(crate) use markdown::markdown;
 pub use partition::{PartitionReport, Subdomain, VersionPartition};
-pub use plan::{PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite};
+pub use plan::{
+    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, WorkerPlan,
+};
 pub use refine::{AnalysisReport, Impact, PartitionSummary, RefineReport, RefinedSubdomain};
 pub(crate) use render::{csv, json};
+pub use replay::{ReplayReport, ReplayResult};
 pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseTarget};
 pub use suite::{Notice, NoticeKind, SuiteReport, TestCase};
 pub(crate) use terminal::{Screen, terminal};
 pub(crate) use values::share;
 pub use values::{Datum, RunResult, Values};
 
-pub use crate::plan::PlanStatus;
+pub use crate::plan::{Form as HistoryForm, PlanStatus, Reading as HistoryFile, ReplayMethod};
 pub use crate::reuse::TestClass;
 
 /// The first few of `names`, and how many more there are.

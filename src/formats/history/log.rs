@@ -10,7 +10,7 @@ use crate::formats::cost::CostUnit;
 use crate::formats::ids::{id_in, total_row};
 use crate::formats::table::{Cell, Reader, Row};
 use crate::model::Number;
-use crate::plan::{MAX_RUNS, Run, Verdict};
+use crate::plan::{Doubt, Form, MAX_RUNS, Run, Verdict};
 use crate::progress;
 
 /// Rows are parsed on all cores, this many at a time, and then recorded in order.
@@ -22,7 +22,7 @@ struct Layout<'a> {
     duration: Option<usize>,
     unit: CostUnit,
     unit_nanoseconds: Option<u64>,
-    failed: Option<&'a str>,
+    failed: &'a [String],
 }
 
 pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Result<()> {
@@ -38,9 +38,14 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
             format!("{}: no column holds verdicts, so each row counts as a run", header.file());
         let cure = "if one does, name it with `--verdict-column NAME`";
         history.warnings.push(Diagnostic::warning(message).help(cure));
+        let question = header.error("which column holds the verdict?").note(header.listing());
+        let question = question.help("name it with `--verdict-column NAME`");
+        history.doubt.get_or_insert(Doubt::NoVerdicts(question));
     }
     let unit = duration.and_then(|column| CostUnit::ending(&header.names()[column]));
     let unit = unit.unwrap_or_else(|| options.unit.clone());
+    let chosen = [Some(columns[0]), Some(columns[1]), verdict, duration];
+    history.note_columns(header, Form::Log, chosen, &unit);
     let mut keep = |column| {
         columns.push(column);
         columns.len() - 1
@@ -50,7 +55,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         duration: duration.map(&mut keep),
         unit_nanoseconds: whole_nanoseconds(&unit.seconds),
         unit,
-        failed: options.failed.as_deref(),
+        failed: &options.failed,
     };
     let table = reader.read(&columns, MAX_RUNS + 1)?;
     if table.len() > MAX_RUNS {
@@ -66,12 +71,25 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         let runs: Vec<_> = batch.clone().into_par_iter().map(parse).collect();
         for (row, run) in batch.clone().map(|index| table.row(index)).zip(runs) {
             let test = history.test(id_in(row.cell(0))?);
-            let version = history.version(version_in(row.cell(1))?);
-            if previous.replace(version) != Some(version) {
-                met.resize(history.versions.len(), false);
-                history.versions_interleave |= std::mem::replace(&mut met[version as usize], true);
-            }
+            let name = version_in(row.cell(1))?;
+            let version = match previous {
+                Some((same, version)) if same == name => version,
+                _ => {
+                    let version = history.version(name);
+                    met.resize(history.versions.len(), false);
+                    history.versions_interleave |=
+                        std::mem::replace(&mut met[version as usize], true);
+                    previous = Some((name, version));
+                    version
+                }
+            };
             if let Some((verdict, nanoseconds)) = run? {
+                if let Some(column) = layout.verdict.filter(|_| verdict == Verdict::Unknown)
+                    && !matches!(history.doubt, Some(Doubt::Unexplained(_)))
+                {
+                    let question = verdict::question(row.cell(column), layout.failed);
+                    history.doubt = Some(Doubt::Unexplained(question));
+                }
                 history.record(test, Run::new(version, verdict, nanoseconds))?;
             }
         }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cost::CostUnit;
 use crate::formats::ids::{rows_by_id, total_row};
 use crate::formats::table::{Reader, Table};
-use crate::plan::Run;
+use crate::plan::{Form, Run};
 
 /// These can be full of ones and zeros, and must not pass for versions.
 const SUITE_COLUMNS: &[&str] =
@@ -49,6 +49,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     let versions = versions(history, &table, &columns, named_test.is_some())?;
     let unit = cost.and_then(|column| CostUnit::ending(&header.names()[column]));
     let unit = unit.as_ref().unwrap_or(&options.unit);
+    history.note_columns(header, Form::Matrix, [Some(test), None, None, cost], unit);
     rows_by_id(&table, test)?;
     history.warnings.extend(total_row(&table, test));
     for row in table.rows() {
@@ -57,8 +58,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
             history.tests[test].cost = Some(seconds / &options.unit.seconds);
         }
         for (&column, &version) in columns.iter().zip(&versions) {
-            let failed = options.failed.as_deref();
-            if let Some(verdict) = verdict::read(row.cell(column), failed, One::Passed)? {
+            if let Some(verdict) = verdict::read(row.cell(column), &options.failed, One::Passed)? {
                 history.record(test, Run::new(version, verdict, None))?;
             }
         }
@@ -73,7 +73,7 @@ fn is_prose(table: &Table, column: usize, options: &HistoryOptions) -> bool {
     filled.peek().is_some()
         && filled.all(|cell| {
             cell.word().contains(char::is_alphabetic)
-                && verdict::read(cell, options.failed.as_deref(), One::Passed).is_err()
+                && verdict::read(cell, &options.failed, One::Passed).is_err()
         })
 }
 

@@ -1,9 +1,10 @@
-//! Reading histories. Any number of files, of either form, add up to one [`History`].
+//! Reading histories. Any number of files, of any form, add up to one [`History`].
 
 mod columns;
 mod log;
 mod matrix;
 mod order;
+mod reports;
 mod verdict;
 
 use indexmap::{IndexMap, IndexSet};
@@ -11,20 +12,40 @@ use rustc_hash::FxBuildHasher;
 
 use super::cost::CostUnit;
 use super::ids::look_alikes;
-use super::table::{Reader, Source};
+use super::junit;
+use super::table::{Header, Reader, Source};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{History, MAX_RUNS, Record, Run};
+use crate::plan::{Doubt, Form, History, MAX_RUNS, Reading, Record, Run};
 
-/// What the user said of the files.
+/// How to read a history. Start from `HistoryOptions::default()`, and set the fields that matter.
 #[derive(Clone, Debug)]
-pub(crate) struct HistoryOptions {
+#[non_exhaustive]
+pub struct HistoryOptions {
+    /// The heading of the column that names the test.
     pub test_column: Option<String>,
+    /// The heading of the column of a log that names the version.
     pub version_column: Option<String>,
+    /// The heading of the column of a log that holds the verdict.
     pub verdict_column: Option<String>,
+    /// The heading of the column that holds the duration.
     pub duration_column: Option<String>,
-    /// The verdict that means a failure.
-    pub failed: Option<String>,
+    /// The verdicts that mean a failure, such as `1`.
+    pub failed: Vec<String>,
+    /// The unit of bare costs, durations and budgets, and of the result; minutes by default.
     pub unit: CostUnit,
+}
+
+impl Default for HistoryOptions {
+    fn default() -> Self {
+        Self {
+            test_column: None,
+            version_column: None,
+            verdict_column: None,
+            duration_column: None,
+            failed: Vec::new(),
+            unit: CostUnit::minutes(),
+        }
+    }
 }
 
 pub(crate) struct HistoryReader<'a> {
@@ -37,6 +58,8 @@ pub(crate) struct HistoryReader<'a> {
     order_is_given: bool,
     /// Whether a log goes back to a version that it had left.
     versions_interleave: bool,
+    readings: Vec<Reading>,
+    doubt: Option<Doubt>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -49,12 +72,17 @@ impl<'a> HistoryReader<'a> {
             runs: 0,
             order_is_given: false,
             versions_interleave: false,
+            readings: Vec::new(),
+            doubt: None,
             warnings: Vec::new(),
         }
     }
 
     /// Adds the next file. A version or test that an earlier file names is the same one.
     pub fn add(&mut self, source: &Source) -> Result<()> {
+        if junit::is_xml(source) {
+            return self.add_report(source);
+        }
         let reader = Reader::open(source, &columns::expected(self.options))?;
         if columns::is_log(reader.header(), self.options) {
             log::read(self, reader)
@@ -65,6 +93,7 @@ impl<'a> HistoryReader<'a> {
 
     /// The history, and warnings about how it was understood.
     pub fn finish(mut self) -> (History, Vec<Diagnostic>) {
+        self.warnings.extend(self.misordered_reports());
         let mut versions: Vec<String> = self.versions.into_iter().collect();
         let mut place: Vec<u32> = (0..versions.len() as u32).collect();
         match order::by_number(&versions).filter(|_| !self.order_is_given) {
@@ -91,14 +120,36 @@ impl<'a> HistoryReader<'a> {
             ),
             None => {}
         }
-        self.warnings.extend(look_alikes("test", self.tests.keys()));
+        // A runner does not mistype a name.
+        let typed = self.tests.iter().filter(|(_, record)| record.origin.is_none());
+        self.warnings.extend(look_alikes("test", typed.map(|(id, _)| id)));
         self.warnings.extend(look_alikes("version", &versions));
         for Record { runs, .. } in self.tests.values_mut() {
             runs.iter_mut().for_each(|run| run.version = place[run.version as usize]);
             runs.sort_by_key(|run| run.version);
             runs.shrink_to_fit();
         }
-        (History { versions, tests: self.tests }, self.warnings)
+        (
+            History { versions, tests: self.tests, readings: self.readings, doubt: self.doubt },
+            self.warnings,
+        )
+    }
+
+    /// Notes which `columns` of a table hold the test, version, verdict and duration.
+    fn note_columns(
+        &mut self,
+        header: &Header,
+        form: Form,
+        columns: [Option<usize>; 4],
+        unit: &CostUnit,
+    ) {
+        let mut reading = Reading::new(header.file(), form);
+        for (role, column) in ["test", "version", "verdict", "duration"].into_iter().zip(columns) {
+            let name = column.and_then(|column| header.names().get(column));
+            reading.columns.extend(name.map(|name| (role.to_owned(), name.clone())));
+        }
+        reading.unit = columns[3].map(|_| unit.name.clone());
+        self.readings.push(reading);
     }
 
     fn version(&mut self, name: &str) -> u32 {

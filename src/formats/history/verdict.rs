@@ -1,6 +1,6 @@
 //! The words and numbers that say how a test ended.
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::table::Cell;
 use crate::plan::Verdict;
 
@@ -20,17 +20,18 @@ pub(super) enum One {
 }
 
 /// The verdict in a cell, or None if the test did not run.
-pub(super) fn read(cell: Cell<'_>, failed: Option<&str>, one: One) -> Result<Option<Verdict>> {
+pub(super) fn read(cell: Cell<'_>, failed: &[String], one: One) -> Result<Option<Verdict>> {
     let word = cell.word();
     let among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let code = code(word).filter(|&code| one == One::Unknown || code == 0 || code == 1);
-    Ok(Some(match (code, failed) {
-        (_, Some(failed)) if among(&[failed]) => Verdict::Failed,
-        (Some(_), Some(failed)) if code == self::code(failed) => Verdict::Failed,
-        (Some(0 | 1), Some(failed)) if self::code(failed).is_some() => Verdict::Passed,
-        (Some(1), _) if one == One::Passed => Verdict::Passed,
-        (Some(_), _) if one == One::Passed => Verdict::Failed,
-        (Some(_), _) => Verdict::Unknown,
+    let names_it =
+        |failed: &String| among(&[failed]) || (code.is_some() && code == self::code(failed));
+    Ok(Some(match code {
+        _ if failed.iter().any(names_it) => Verdict::Failed,
+        Some(0 | 1) if failed.iter().any(|failed| self::code(failed).is_some()) => Verdict::Passed,
+        Some(1) if one == One::Passed => Verdict::Passed,
+        Some(_) if one == One::Passed => Verdict::Failed,
+        Some(_) => Verdict::Unknown,
         _ if among(PASSED) => Verdict::Passed,
         _ if among(FAILED) => Verdict::Failed,
         _ if among(NOT_RUN) => return Ok(None),
@@ -44,6 +45,23 @@ pub(super) fn read(cell: Cell<'_>, failed: Option<&str>, one: One) -> Result<Opt
             }).into());
         }
     }))
+}
+
+/// The question that would settle a verdict that [`read`] left unknown.
+pub(super) fn question(cell: Cell<'_>, failed: &[String]) -> Diagnostic {
+    let word = cell.word();
+    let cure = match code(word) {
+        Some(0 | 1) if word.starts_with(char::is_alphabetic) => {
+            "say which value is a failure, as in `--failed false` or `--failed true`".to_owned()
+        }
+        _ if failed.is_empty() => {
+            "say which value is a failure, with `--failed 0` or `--failed 1`".to_owned()
+        }
+        _ => {
+            format!("if it is a failure, add `--failed {word}`; else write pass or skipped for it")
+        }
+    };
+    cell.error(format!("is {} a pass or a failure?", cell.quoted())).help(cure)
 }
 
 /// A whole number, as a spreadsheet may write it or stand in for it.

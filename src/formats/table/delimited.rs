@@ -1,7 +1,7 @@
 //! The rows of CSV and TSV text.
 //!
-//! `csv_core` is fed one cell at a time, because whole records would hide which cells were quoted
-//! and let an unclosed quote swallow the rest of the file.
+//! `csv_core` is fed one quoted cell at a time, because whole records would hide which cells were
+//! quoted and let an unclosed quote swallow the rest of the file. Other cells are plain slices.
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
@@ -69,11 +69,15 @@ impl Splitter {
     fn next_cell(&mut self, text: &str, row: &mut Cells) -> Result<bool, OpenQuote> {
         let rest = text[self.offset..].trim_start_matches(' ');
         self.offset = text.len() - rest.len();
-        if rest.is_empty() || rest.starts_with(['\r', '\n']) {
-            // The parser ends a row here, or skips an empty line: both leave it at a row's start.
-            self.parser.read_field(b"\n", &mut self.unquoted);
-            row.push(Entry::BLANK);
-            return Ok(true);
+        if !rest.starts_with('"') {
+            let ends_cell = |byte| byte == self.delimiter || byte == b'\n' || byte == b'\r';
+            let length = rest.bytes().position(ends_cell).unwrap_or(rest.len());
+            let trimmed = rest[..length].trim();
+            row.push(if trimmed.is_empty() { Entry::BLANK } else { unguarded(trimmed) });
+            // The next row passes over the line ending.
+            let last = rest.as_bytes().get(length) != Some(&self.delimiter);
+            self.offset += length + usize::from(!last);
+            return Ok(last);
         }
         let (mut read, mut written) = (0, 0);
         let (last, terminator) = loop {
@@ -88,13 +92,7 @@ impl Splitter {
                 ReadFieldResult::End => break (true, 0),
             }
         };
-        let raw = &rest[..read - terminator];
-        let trimmed = raw.trim();
-        if raw.starts_with('"') {
-            self.push_quoted(raw, written, row)?;
-        } else {
-            row.push(if trimmed.is_empty() { Entry::BLANK } else { unguarded(trimmed) });
-        }
+        self.push_quoted(&rest[..read - terminator], written, row)?;
         self.pass(text, read);
         Ok(last)
     }

@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 pub(crate) use cell::{Cell, Entry};
 pub(crate) use header::{Header, folded};
-pub(crate) use numerals::DecimalMark;
+pub(crate) use numerals::{DecimalMark, standalone_number};
 pub(crate) use reader::{MAX_FILE_BYTES, Reader, Source};
 pub(crate) use writer::csv_of;
 

@@ -1,5 +1,7 @@
 //! Numbers as each country writes them: `1,234.5`, `1.234,5`, `1 234,5`.
 
+use crate::model::{Number, parse_number};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecimalMark {
     Point,
@@ -83,6 +85,18 @@ pub(super) fn read(word: &str) -> Option<Numeral> {
         (None, Some(plain)) => certain(plain, Some(mark.other())),
         (None, None) => None,
     }
+}
+
+/// A number that a program wrote, with no column to compare it to. A lone point starts decimals.
+/// None if it is no number, or if its comma may be either mark and none is `stated`.
+pub(crate) fn standalone_number(word: &str, stated: Option<DecimalMark>) -> Option<Number> {
+    parse_number(&match (read(word)?, stated) {
+        (Numeral::Certain { plain, .. }, _) => plain,
+        (Numeral::Doubtful { mark: DecimalMark::Point }, _) => word.to_owned(),
+        (_, Some(DecimalMark::Comma)) => word.replace(',', "."),
+        (_, Some(DecimalMark::Point)) => word.replace(',', ""),
+        (_, None) => return None,
+    })
 }
 
 /// `digits` without grouping and with a point, if they are well formed with this decimal `mark`.

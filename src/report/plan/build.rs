@@ -1,8 +1,10 @@
 //! From the planner's result to the report, with its reasons put in words.
 
-use super::{PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite};
+use super::{
+    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, WorkerPlan,
+};
 use crate::diagnostic::counted;
-use crate::plan::{Basis, Candidate, History, Plan, Request, Step, total};
+use crate::plan::{Basis, Candidate, History, Plan, Request, Share, Step, Worth, total};
 use crate::report::{Amount, some_of};
 
 /// How many tests or targets a reason names.
@@ -12,6 +14,8 @@ const NAMED_IN_REASON: usize = 3;
 pub(crate) struct Setting<'a> {
     pub history: Option<&'a History>,
     pub next: bool,
+    pub worth: Worth,
+    pub lists_workers: bool,
     pub co_occurrence: bool,
     pub unit: &'a str,
 }
@@ -36,7 +40,11 @@ impl PlanReport {
             test: id(test as usize),
             requires: id(needed as usize),
         });
+        let cautions: Vec<String> =
+            why_empty(request, plan, setting).into_iter().chain(unused_version(setting)).collect();
         Self {
+            workers: if setting.lists_workers { workers(request, plan) } else { Vec::new() },
+            cautions: cautions.len(),
             selected: selected.collect(),
             worth: Amount::new(&choice.worth),
             cost: Amount::new(&choice.cost),
@@ -61,15 +69,27 @@ impl PlanReport {
             }),
             co_occurrence: setting.co_occurrence.then(|| ties.collect()),
             assumed_costs: tests.iter().filter(|test| test.cost_assumed).count(),
-            notes: [
-                why_empty(request, plan, setting),
-                worth_note(tests, setting),
-                cost_note(tests, setting),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
+            notes: cautions
+                .into_iter()
+                .chain(worth_note(tests, setting))
+                .chain(cost_note(tests, setting))
+                .collect(),
         }
+    }
+}
+
+fn workers(request: &Request<'_>, plan: &Plan) -> Vec<WorkerPlan> {
+    let worker = |Share { chosen, cost }: &Share| {
+        let steps = plan.steps.iter().filter(|step| chosen[step.test]);
+        let tests = steps.map(|step| request.tests[step.test].id.clone()).collect();
+        WorkerPlan { tests, cost: Amount::new(cost) }
+    };
+    match &plan.shares[..] {
+        [] => vec![worker(&Share {
+            chosen: plan.choice.chosen.clone(),
+            cost: plan.choice.cost.clone(),
+        })],
+        shares => shares.iter().map(worker).collect(),
     }
 }
 
@@ -91,6 +111,16 @@ fn basis(test: &Candidate, setting: &Setting<'_>) -> Option<String> {
     match test.basis {
         Basis::LastRan(version) => {
             Some(format!("last ran in {}", setting.history?.versions[version as usize]))
+        }
+        Basis::Tried { versions, failures, last_ran, last_failed } => {
+            let (names, versions) =
+                (&setting.history?.versions, counted(versions as usize, "version"));
+            Some(match last_failed {
+                Some(last) => {
+                    format!("failed in {failures} of {versions}, last in {}", names[last as usize])
+                }
+                None => format!("passed in {versions}, last in {}", names[last_ran as usize]),
+            })
         }
         Basis::NeverRan => Some("never ran".to_owned()),
         Basis::Unusable => Some("not valid for this version".to_owned()),
@@ -148,13 +178,24 @@ fn why_empty(request: &Request<'_>, plan: &Plan, setting: &Setting<'_>) -> Optio
     Some(format!("The plan is empty because {why}"))
 }
 
+fn unused_version(setting: &Setting<'_>) -> Option<String> {
+    let last = setting.history?.versions.last()?;
+    (setting.worth == Worth::Risk && !setting.next).then(|| {
+        format!("The plan is for {last}, so its verdicts are not used. To plan the version after it, pass `--next`.")
+    })
+}
+
 fn worth_note(tests: &[Candidate], setting: &Setting<'_>) -> Option<String> {
     let count = |basis| tests.iter().filter(|test| test.basis == basis).count();
     let (stated, equal) = (count(Basis::Stated), count(Basis::Equal));
     match setting.history.and_then(|history| history.versions.last()) {
         _ if stated + count(Basis::Unusable) == tests.len() => None,
         Some(last) => Some(format!(
-            "Worth is the number of versions since a test last ran, counted at {}{last}{}.",
+            "Worth is {} {}{last}{}.",
+            match setting.worth {
+                Worth::Staleness => "the number of versions since a test last ran, counted at",
+                Worth::Risk => "the estimated chance that a test fails in",
+            },
             if setting.next { "the version after " } else { "" },
             if stated > 0 { ", unless the suite states it" } else { "" },
         )),

@@ -1,5 +1,7 @@
 //! A plan as a reader sees it: the answer, the tests, and then what was passed over.
 
+use rustc_hash::FxHashMap;
+
 use super::{PlanCoverage, PlanReport, PlannedTest};
 use crate::diagnostic::counted;
 use crate::plan::PlanStatus;
@@ -18,6 +20,7 @@ impl PlanReport {
         }
         document.table(self.table("Run", &self.selected));
         if !self.selected.is_empty() {
+            document.table(self.worker_table());
             document.table(self.comparison());
         }
         document.list(self.notes.iter().cloned().chain(self.ties()));
@@ -49,7 +52,18 @@ impl Report for PlanReport {
 
     fn csv(&self) -> String {
         let mut sheet = Table::new(["id", "worth", "cost", "reason"]);
-        self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
+        if self.workers.is_empty() {
+            self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
+        } else {
+            sheet.header.push("worker".to_owned());
+        }
+        let by_id: FxHashMap<&String, &PlannedTest> =
+            self.selected.iter().map(|test| (&test.id, test)).collect();
+        for (number, worker) in (1..).zip(&self.workers) {
+            for test in worker.tests.iter().filter_map(|id| by_id.get(id)) {
+                sheet.row(row(test, Amount::to_string).into_iter().chain([Cell::number(number)]));
+            }
+        }
         crate::report::csv(&sheet)
     }
 }
@@ -81,9 +95,21 @@ impl PlanReport {
             return format!("Run nothing, of {tests} and a budget of {budget} {unit}.");
         }
         let (count, cost, worth) = (self.selected.len(), self.cost.short(), self.worth.short());
-        format!(
-            "Run {count} of {tests} in {cost} of {budget} {unit}, for a worth of {worth}. {verdict}"
-        )
+        let time = match self.workers.len() {
+            0 | 1 => format!("in {cost} of {budget} {unit}"),
+            workers => format!("on {workers} workers, each within {budget} {unit}"),
+        };
+        format!("Run {count} of {tests} {time}, for a worth of {worth}. {verdict}")
+    }
+
+    fn worker_table(&self) -> Table {
+        let mut table = Table::new(["Worker", "Tests", &self.cost_heading(), "Runs"]);
+        for (number, worker) in (1..).zip(&self.workers) {
+            let figures = [number.to_string(), worker.tests.len().to_string(), worker.cost.short()];
+            let tests = some_of(worker.tests.iter().map(String::as_str), SHOWN / 2);
+            table.row(figures.map(Cell::number).into_iter().chain([tests.into()]));
+        }
+        table
     }
 
     fn coverage_summary(&self, coverage: &PlanCoverage) -> String {

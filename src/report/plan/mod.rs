@@ -19,9 +19,9 @@ pub struct PlanReport {
     pub selected: Vec<PlannedTest>,
     /// Their total worth.
     pub worth: Amount,
-    /// Their total cost.
+    /// Their total cost, counting each once.
     pub cost: Amount,
-    /// The most that they may cost.
+    /// The most that they may cost, or with workers the most that each worker's may.
     pub budget: Amount,
     /// Whether the plan is proved to be the best.
     pub status: PlanStatus,
@@ -33,6 +33,10 @@ pub struct PlanReport {
     pub total_worth: Amount,
     /// The cost of all tests.
     pub total_cost: Amount,
+    /// What each worker runs, if workers were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub workers: Vec<WorkerPlan>,
     /// What the greedy rule would choose, unless it made this plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub greedy: Option<PlanBaseline>,
@@ -51,6 +55,25 @@ pub struct PlanReport {
     pub assumed_costs: usize,
     /// What the plan rests on, and why it is empty if it is.
     pub notes: Vec<String>,
+    /// How many of the first notes matter even to one who sees only the list of tests.
+    #[serde(skip)]
+    cautions: usize,
+}
+
+impl PlanReport {
+    pub(crate) fn cautions(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().take(self.cautions)
+    }
+}
+
+/// The part of a plan that one worker runs.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WorkerPlan {
+    /// The ids of its tests, in the order to run them. Several workers may run one prerequisite.
+    pub tests: Vec<String>,
+    /// Their total cost.
+    pub cost: Amount,
 }
 
 /// A test that the planner considered.

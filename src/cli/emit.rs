@@ -1,0 +1,127 @@
+//! The flags that write a plan for a test runner, and the files that they name.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::Context;
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::formats::selection::Runner;
+use crate::job;
+use crate::plan::History;
+use crate::report::PlanReport;
+
+#[derive(Args)]
+#[command(next_help_heading = "Running the plan")]
+pub(super) struct EmitFlags {
+    /// Write the chosen tests as this runner takes them; with -o, the plan is still printed
+    #[arg(long, value_name = "RUNNER", ignore_case = true)]
+    emit: Option<RunnerName>,
+    /// Write only this worker's tests, counting from 1 [default: a numbered file for each]
+    #[arg(long, value_name = "K", requires_all = ["emit", "workers"])]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    worker: Option<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RunnerName {
+    /// For `pytest @FILE`
+    Pytest,
+    /// For `cargo nextest run -E`; with -o FILE.toml, the profile `pdt`
+    Nextest,
+    /// For `--gtest_flagfile=FILE`
+    Gtest,
+    /// For `ctest --tests-from-file FILE`
+    Ctest,
+    /// For `go test -run`
+    Go,
+    /// For `mvn test -Dsurefire.includesFile=FILE`
+    Maven,
+    /// One id on each line
+    List,
+}
+
+impl EmitFlags {
+    /// Writes the plan, as a report or for a runner.
+    pub fn write(
+        &self,
+        context: &Context,
+        plan: &PlanReport,
+        history: Option<&History>,
+    ) -> Result<()> {
+        let Some(runner) = self.runner(context.output()) else { return context.emit(plan) };
+        let exists = |path: &str| Path::new(path).exists();
+        let mut warnings = Vec::new();
+        // No file is touched until every selection is known to be writable.
+        let mut texts = Vec::new();
+        for (worker, path) in self.destinations(plan, context.output())? {
+            texts.push((
+                path,
+                job::selection(plan, worker, history, runner, &exists, &mut warnings)?,
+            ));
+        }
+        warnings.iter().for_each(|warning| context.warn(warning));
+        texts.iter().try_for_each(|(path, text)| context.write(path, text))?;
+        if context.output().is_some() {
+            return context.print(plan);
+        }
+        plan.cautions().for_each(|note| context.warn(&Diagnostic::warning(note)));
+        Ok(())
+    }
+
+    fn runner(&self, output: Option<&Path>) -> Option<Runner> {
+        let is_toml = output.and_then(Path::extension).is_some_and(|ending| ending == "toml");
+        Some(match self.emit? {
+            RunnerName::Pytest => Runner::Pytest,
+            RunnerName::Nextest if is_toml => Runner::NextestProfile,
+            RunnerName::Nextest => Runner::Nextest,
+            RunnerName::Gtest => Runner::Gtest,
+            RunnerName::Ctest => Runner::Ctest,
+            RunnerName::Go => Runner::Go,
+            RunnerName::Maven => Runner::Maven,
+            RunnerName::List => Runner::List,
+        })
+    }
+
+    /// Each worker to write for, from 0, and where to.
+    fn destinations(
+        &self,
+        plan: &PlanReport,
+        output: Option<&Path>,
+    ) -> Result<Vec<(usize, PathBuf)>> {
+        let workers = plan.workers.len().max(1);
+        let only = |worker| Ok(vec![(worker, output.unwrap_or(Path::new("-")).to_owned())]);
+        match (self.worker.map(usize::from), output) {
+            (Some(worker), _) if worker > workers => {
+                let message = format!(
+                    "there is no worker {worker} in a plan for {}",
+                    counted(workers, "worker")
+                );
+                Err(Diagnostic::error(message)
+                    .help("`--worker` counts from 1 to `--workers`")
+                    .into())
+            }
+            (Some(worker), _) => only(worker - 1),
+            (None, Some(path)) if !plan.workers.is_empty() => {
+                Ok((0..workers).map(|worker| (worker, numbered(path, worker + 1))).collect())
+            }
+            (None, _) if workers == 1 => only(0),
+            (None, _) => {
+                Err(Diagnostic::error(format!("which of the {workers} workers is this for?"))
+                    .help("name one with `--worker K`, or write a file for each with `-o FILE`")
+                    .into())
+            }
+        }
+    }
+}
+
+/// `tests-2.txt` for `tests.txt`.
+fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    path.with_file_name(name)
+}

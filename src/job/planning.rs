@@ -1,0 +1,216 @@
+//! From a suite, a history or both to a plan, and from a plan to a runner's selection.
+
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::formats::history::HistoryOptions;
+use crate::formats::ids::loosely;
+use crate::formats::selection::{Runner, Selection, Test, adopt_ids};
+use crate::formats::suite::Suite;
+use crate::model::Number;
+use crate::plan::{
+    self, Basis, Budget, Candidate, CoOccurrence, Cost, CostUnit, History, Method, OverBudget,
+    Pricing, Request, Stated, Targets, Worth,
+};
+use crate::progress;
+use crate::report::Amount;
+use crate::report::plan::{PlanReport, PlannedTest, Setting};
+
+const MAX_WORKERS: usize = 1024;
+
+/// How to plan. Start from [`PlanOptions::new`], and set the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PlanOptions {
+    /// The time there is; with workers, the time that each has.
+    pub budget: Budget,
+    /// Plan the version after the history's last, and not the last itself.
+    pub next: bool,
+    /// How the history gives a test its worth; staleness by default.
+    pub worth: Worth,
+    /// How to choose; optimally by default.
+    pub method: Method,
+    /// Let a test require every test that ran whenever it did.
+    pub co_occurrence: bool,
+    /// The cost of a test with none on record; by default the median of the others.
+    pub default_cost: Option<Cost>,
+    /// The number of jobs that run side by side, from 1 to 1,024.
+    pub workers: Option<usize>,
+    /// The time allowed for the proof; 10 seconds by default.
+    pub timeout: Duration,
+    /// How to read the history, and the unit of all costs.
+    pub reading: HistoryOptions,
+}
+
+impl PlanOptions {
+    /// The defaults of `pdt plan`.
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            budget,
+            next: false,
+            worth: Worth::Staleness,
+            method: Method::Optimal,
+            co_occurrence: false,
+            default_cost: None,
+            workers: None,
+            timeout: Duration::from_secs(10),
+            reading: HistoryOptions::default(),
+        }
+    }
+}
+
+/// Plans the tests of `suite`, or without one those of `history`, which takes on the suite's ids.
+/// `targets` need a suite.
+pub(crate) fn plan(
+    suite: Option<&Suite>,
+    mut history: Option<&mut History>,
+    targets: Option<&Targets>,
+    options: &PlanOptions,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<PlanReport> {
+    let PlanOptions { next, worth, method, co_occurrence, timeout: time_limit, .. } = *options;
+    let (unit, workers) = (&options.reading.unit, options.workers.unwrap_or(1));
+    if !(1..=MAX_WORKERS).contains(&workers) {
+        let error = Diagnostic::error(format!("cannot plan for {workers} workers"));
+        return Err(error.help("give `--workers` a number from 1 to 1024").into());
+    }
+    let stated = stated(suite, history.as_deref_mut(), unit, warnings)?;
+    let history = history.as_deref();
+    if worth == Worth::Risk {
+        let error = Diagnostic::error("risk is estimated from past runs");
+        history.ok_or(error.help("pass them with `--history`"))?.require_verdicts()?;
+    }
+    let pricing = Pricing {
+        worth,
+        // Before the first version, there is only a next one to plan.
+        next: next || history.is_some_and(|history| history.versions.is_empty()),
+        default_cost: options.default_cost.as_ref().map(|cost| cost.counted_in(unit)),
+        unit: unit.clone(),
+    };
+    let mut tests = plan::candidates(stated, history, &pricing);
+    for &row in targets.iter().flat_map(|targets| &targets.unusable) {
+        let test = &mut tests[row as usize];
+        (test.worth, test.basis) = (Number::ZERO, Basis::Unusable);
+    }
+    let budget = options.budget.counted_in(unit, &plan::total(tests.iter().map(|test| &test.cost)));
+    let mut found = CoOccurrence::default();
+    if let Some(history) = history.filter(|_| co_occurrence) {
+        progress::begin("finding co-occurrence", Some(tests.len()));
+        found = plan::co_occurrence(&tests, history, history.versions.len(), progress::advance)?;
+        warnings.extend(tied_over_budget(&tests, &found, &budget));
+    }
+    let request =
+        Request { tests: &tests, ties: &found.ties, targets, budget, workers, method, time_limit };
+    let plan = plan::choose(&request).map_err(|over| over_budget(&over, &request, unit))?;
+    let lists_workers = options.workers.is_some();
+    let setting = Setting { history, next, worth, lists_workers, co_occurrence, unit: &unit.name };
+    Ok(PlanReport::new(&request, &plan, &setting))
+}
+
+/// The tests of one `worker`, counted from 0, or of a plan without workers, as `runner` takes them.
+pub(crate) fn selection<'a>(
+    plan: &'a PlanReport,
+    worker: usize,
+    history: Option<&'a History>,
+    runner: Runner,
+    exists: &dyn Fn(&str) -> bool,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String> {
+    let own: Option<FxHashSet<&str>> =
+        plan.workers.get(worker).map(|worker| worker.tests.iter().map(String::as_str).collect());
+    let test = |planned: &'a PlannedTest| Test {
+        id: &planned.id,
+        origin: history.and_then(|history| history.tests.get(&planned.id)?.origin.as_deref()),
+    };
+    let is_own = |test: &Test<'_>| own.as_ref().is_none_or(|own| own.contains(test.id));
+    let (chosen, mut others): (Vec<_>, Vec<_>) = plan.selected.iter().map(test).partition(is_own);
+    others.extend(plan.left_out.iter().map(test));
+    Selection { chosen: &chosen, others: &others, exists }.write(runner, warnings)
+}
+
+/// The tests to choose from.
+fn stated(
+    suite: Option<&Suite>,
+    history: Option<&mut History>,
+    unit: &CostUnit,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Stated>> {
+    match (suite, history) {
+        (Some(suite), history) => {
+            let tests = suite.stated(unit)?;
+            warnings.extend(suite.warnings());
+            if let Some(history) = history {
+                adopt_ids(history, &tests);
+                warnings.extend(mismatch(&tests, history));
+            }
+            Ok(tests)
+        }
+        (None, Some(history)) => {
+            let bare = |id: &String| Stated { id: id.clone(), ..Stated::default() };
+            Ok(history.tests.keys().map(bare).collect())
+        }
+        (None, None) => Err(Diagnostic::error("there are no tests to plan")
+            .help("pass a suite with `--tests`, past runs with `--history`, or both")
+            .into()),
+    }
+}
+
+/// A warning for tests that only the history knows, which may be the suite's under other ids.
+fn mismatch(tests: &[Stated], history: &History) -> Option<Diagnostic> {
+    let in_suite: FxHashSet<&str> = tests.iter().map(|test| test.id.as_str()).collect();
+    let strays: Vec<&String> =
+        history.tests.keys().filter(|id| !in_suite.contains(id.as_str())).collect();
+    let warning = Diagnostic::warning(format!(
+        "the suite lacks {} of the history, such as `{}`; only the suite is planned",
+        counted(strays.len(), "test"),
+        strays.first()?,
+    ));
+    let strays: FxHashMap<String, &String> =
+        strays.into_iter().map(|id| (loosely(id), id)).collect();
+    let mut unrecorded = tests.iter().filter(|test| !history.tests.contains_key(&test.id));
+    Some(match unrecorded.find_map(|test| Some((&test.id, strays.get(&loosely(&test.id))?))) {
+        Some((id, stray)) => {
+            warning.help(format!("if `{id}` and `{stray}` are one test, spell them alike"))
+        }
+        None => warning,
+    })
+}
+
+fn tied_over_budget(
+    tests: &[Candidate],
+    found: &CoOccurrence,
+    budget: &Number,
+) -> Option<Diagnostic> {
+    // The tied costs are rounded, and a tie that just fits deserves no warning.
+    let limit = budget.to_f64().value() * (1.0 + 1e-9);
+    let blocked = tests.iter().zip(&found.tied_costs).filter(|&(test, &tied_cost)| {
+        tied_cost > limit && test.cost <= *budget && !test.worth.is_zero()
+    });
+    let blocked: Vec<&str> = blocked.map(|(test, _)| test.id.as_str()).collect();
+    let message = format!(
+        "co-occurrence ties {}, such as `{}`, to more than the budget holds",
+        counted(blocked.len(), "test"),
+        blocked.first()?,
+    );
+    let cure = "if they ran together only by habit, drop `--co-occurrence` and state real \
+                prerequisites in a `requires` column";
+    Some(Diagnostic::warning(message).help(cure))
+}
+
+fn over_budget(over: &OverBudget, request: &Request<'_>, unit: &CostUnit) -> Diagnostic {
+    let needed = Amount::at_least(&over.needed).short_at_least();
+    let (budget, unit) = (Amount::new(&request.budget).short(), &unit.name);
+    Diagnostic::error(match request.workers {
+        1 => format!(
+            "the tests that must run need {needed} {unit} with their prerequisites, but the budget \
+             is {budget} {unit}"
+        ),
+        workers => format!(
+            "no way was found to fit the tests that must run on {workers} workers in {budget} \
+             {unit}; {needed} {unit} is enough"
+        ),
+    })
+    .help(format!("pass `--budget {needed}`, or clear `must_run` for some of them"))
+}

@@ -1,0 +1,208 @@
+//! A plan for several workers that run side by side, each within the budget.
+//!
+//! The best choice for their pooled time bounds what is possible, and is then dealt out. The plan
+//! is optimal only if nothing is lost in the dealing. A worker runs all that its tests require, so
+//! a prerequisite may run on several.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use petgraph::unionfind::UnionFind;
+
+use super::choice::Chooser;
+use super::explanation::{Needs, by_value, credits};
+use super::{Candidate, Choice, Method, OverBudget, PlanStatus, Reach, Request, total};
+use crate::model::Number;
+
+/// Sizing each test with its prerequisites only tightens the bound, so it stops after this many
+/// steps.
+const MOST_SIZING_STEPS: usize = 5_000_000;
+
+/// What one worker runs.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    pub chosen: Vec<bool>,
+    pub cost: Number,
+}
+
+pub(super) struct Shared {
+    pub choice: Choice,
+    pub baseline: Option<Choice>,
+    pub reach: Option<Reach>,
+    pub shares: Vec<Share>,
+}
+
+/// Which of the workers that have room gets a test.
+#[derive(Clone, Copy)]
+enum Rule {
+    /// The one that already runs most of what it requires, and then the idlest.
+    Together,
+    /// As that, but then the busiest, which leaves the largest gaps.
+    Tight,
+    /// The one that would finish first.
+    Soonest,
+}
+
+pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Shared, OverBudget> {
+    let (tests, dealer) = (request.tests, Dealer { request, needs });
+    let starts = dealer.starts()?;
+    let pool = &request.budget * Number::from(request.workers);
+    let placeable = dealer.without_oversized(&pool);
+    let pooled = Request { tests: &placeable, budget: pool, ..*request };
+    let chooser = Chooser::new(&pooled, needs)?;
+    let ideal = match request.method {
+        Method::Optimal => chooser.best()?.0,
+        Method::Greedy => chooser.greedy()?,
+    };
+    let deal = |(start, rule): &(Vec<Share>, Rule), order: &[usize]| {
+        let shares = dealer.fill(start.clone(), order, *rule);
+        let chosen = (0..tests.len()).map(|test| shares.iter().any(|share| share.chosen[test]));
+        (chooser.weigh(chosen.collect(), ideal.bound.clone(), PlanStatus::BestFound), shares)
+    };
+    let mut valuable = by_value(tests);
+    valuable.retain(|&test| !tests[test].worth.is_zero());
+    let mut by_worth = valuable.clone();
+    by_worth.sort_by_key(|&test| (Reverse(&tests[test].worth), test));
+    let (mut choice, mut shares) = deal(&starts[0], &by_worth);
+    let mut baseline = None;
+    if request.method == Method::Optimal {
+        baseline = Some(choice.clone());
+        let credits = credits(request, &ideal);
+        let covering: Vec<usize> =
+            (0..tests.len()).filter(|&test| !credits[test].is_empty()).collect();
+        let wanted: Vec<usize> =
+            valuable.iter().copied().filter(|&test| ideal.chosen[test]).collect();
+        let orders = [
+            [dealer.largest_first([&covering[..], &wanted].concat()), valuable.clone()].concat(),
+            [dealer.largest_first(covering), wanted, valuable].concat(),
+        ];
+        let attempts =
+            orders.iter().flat_map(|order| starts.iter().map(move |start| (start, order)));
+        // In reverse, so that the first attempt, which is the best balanced, wins a tie.
+        for (dealt, its_shares) in attempts.rev().map(|(start, order)| deal(start, order)) {
+            if dealt.rank() >= choice.rank() {
+                (choice, shares) = (dealt, its_shares);
+            }
+        }
+    }
+    let ((reached, preferred, _), (most_reached, most_preferred, _)) =
+        (choice.rank(), ideal.rank());
+    if (reached, preferred) != (most_reached, most_preferred) {
+        // The true optimum may reach less than the ideal, and be worth more for it.
+        choice.bound = total(tests.iter().map(|test| &test.worth));
+    }
+    choice.bound = choice.bound.max(choice.worth.clone());
+    if ideal.status == PlanStatus::Heuristic || choice.rank() == ideal.rank() {
+        choice.status = ideal.status;
+    }
+    let mut reach = None;
+    if request.targets.is_some() {
+        // What is enough for one worker is enough for several.
+        let alone = Request { budget: pooled.budget.clone(), ..*request };
+        reach = Chooser::new(&alone, needs)?.best()?.1;
+        reach.iter_mut().for_each(|reach| reach.budget_is_least = false);
+    }
+    Ok(Shared { choice, baseline, reach, shares })
+}
+
+struct Dealer<'a> {
+    request: &'a Request<'a>,
+    needs: &'a Needs,
+}
+
+impl Dealer<'_> {
+    /// The tests that must run, dealt by each rule that finds room for them all. Never empty.
+    fn starts(&self) -> Result<Vec<(Vec<Share>, Rule)>, OverBudget> {
+        let Request { tests, workers, budget, .. } = self.request;
+        let must_run =
+            self.largest_first((0..tests.len()).filter(|&test| tests[test].must_run).collect());
+        let dealt = |rule, limit: &Number| {
+            let idle = Share { chosen: vec![false; tests.len()], cost: Number::ZERO };
+            let mut shares = vec![idle; *workers];
+            let fits = must_run.iter().all(|&test| self.place(&mut shares, test, rule, limit));
+            fits.then_some((shares, rule))
+        };
+        let rules = [Rule::Together, Rule::Tight, Rule::Soonest];
+        let starts: Vec<_> = rules.into_iter().filter_map(|rule| dealt(rule, budget)).collect();
+        if starts.is_empty() {
+            let whole = total(tests.iter().map(|test| &test.cost));
+            let shares = dealt(Rule::Soonest, &whole).into_iter().flat_map(|(shares, _)| shares);
+            return Err(OverBudget {
+                needed: shares.map(|share| share.cost).max().unwrap_or(whole),
+            });
+        }
+        Ok(starts)
+    }
+
+    /// Offers each test in `order` to the workers, for as long as the time limit allows.
+    fn fill(&self, mut shares: Vec<Share>, order: &[usize], rule: Rule) -> Vec<Share> {
+        let started = Instant::now();
+        for &test in order.iter().take_while(|_| started.elapsed() < self.request.time_limit) {
+            self.place(&mut shares, test, rule, &self.request.budget);
+        }
+        shares
+    }
+
+    /// Gives `test` and what it requires to one worker, unless none has room.
+    fn place(&self, shares: &mut [Share], test: usize, rule: Rule, limit: &Number) -> bool {
+        if shares.iter().any(|share| share.chosen[test]) {
+            return true;
+        }
+        let offers = shares.iter_mut().filter_map(|share| {
+            let added = self.missing(test, &mut share.chosen).0;
+            let finish = &share.cost + &added;
+            (finish <= *limit).then_some((added, finish, share))
+        });
+        let best = offers.min_by(|(added, finish, _), (other_added, other_finish, _)| match rule {
+            Rule::Together => (added, finish).cmp(&(other_added, other_finish)),
+            Rule::Tight => (added, other_finish).cmp(&(other_added, finish)),
+            Rule::Soonest => finish.cmp(other_finish),
+        });
+        let Some((_, finish, share)) = best else { return false };
+        self.needs.closure([test], &mut share.chosen);
+        share.cost = finish;
+        true
+    }
+
+    /// The cost and the number of the tests that `test` would add to `chosen`.
+    fn missing(&self, test: usize, chosen: &mut [bool]) -> (Number, usize) {
+        let group = self.needs.closure([test], chosen);
+        group.iter().for_each(|&test| chosen[test] = false);
+        (total(group.iter().map(|&test| &self.request.tests[test].cost)), group.len())
+    }
+
+    /// The tests, with those that fit no worker priced out of the `pool`.
+    fn without_oversized(&self, pool: &Number) -> Vec<Candidate> {
+        let mut tests = self.request.tests.to_vec();
+        let (mut nothing, mut steps) = (vec![false; tests.len()], 0);
+        for (index, test) in tests.iter_mut().enumerate() {
+            let (cost, size) = match steps {
+                ..MOST_SIZING_STEPS => self.missing(index, &mut nothing),
+                _ => (test.cost.clone(), 0),
+            };
+            steps += size;
+            if cost > self.request.budget {
+                test.cost = Number::from(pool.floor() + 1);
+            }
+        }
+        tests
+    }
+
+    /// The `wanted` tests in groups that prerequisites join, the dearest group and test first.
+    fn largest_first(&self, mut wanted: Vec<usize>) -> Vec<usize> {
+        let tests = self.request.tests;
+        let mut involved = vec![false; tests.len()];
+        let members = self.needs.closure(wanted.iter().copied(), &mut involved);
+        let mut groups = UnionFind::<usize>::new(tests.len());
+        for (test, needed) in self.needs.pairs().filter(|&(test, _)| involved[test as usize]) {
+            groups.union(test as usize, needed as usize);
+        }
+        let group = groups.into_labeling();
+        let mut costs = vec![Number::ZERO; tests.len()];
+        members.into_iter().for_each(|test| costs[group[test]] += &tests[test].cost);
+        wanted.sort_by_key(|&test| {
+            (Reverse(&costs[group[test]]), group[test], Reverse(&tests[test].cost))
+        });
+        wanted
+    }
+}
