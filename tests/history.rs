@@ -73,11 +73,12 @@ fn a_damaged_report_is_refused_with_its_place() {
         ("<testsuite>\n<testcase name='a'/>".to_owned(), "r.xml, line 2: the XML is broken"),
         (report("<testcase name='a' time='1,500'/>"), "--decimal-mark comma"),
         (report("<testcase name='a' time='soon'/>"), "r.xml, line 3: the time `soon`"),
-        (report("<testcase/>"), "has no name"),
         ("<html/>".to_owned(), "no JUnit report"),
     ] {
         Folder::new().with("r.xml", text).pdt("history r.xml").exits(2).says(message);
     }
+    let nameless = Folder::new().with("r.xml", report("<testcase/>")).pdt("history r.xml");
+    nameless.exits(0).says("1 test case with no name").prints("0 tests");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod common;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 
 use common::{Folder, Run, each, texts};
@@ -36,9 +37,12 @@ fn project(files: &[(&str, &str)]) -> Folder {
     })
 }
 
+/// The tests in `report`, by the ids that they have in `all.xml`.
 fn ran(folder: &Folder, report: &str) -> BTreeSet<String> {
-    let history = folder.json(&format!("history {report}"));
-    texts(&history["tests"], "id").into_iter().map(String::from).collect()
+    let before = if report == "all.xml" { "" } else { "all.xml" };
+    let history = folder.json(&format!("history {before} {report}"));
+    let tests = each(&history["tests"]).filter(|test| test["last_ran"] == report);
+    tests.map(|test| test["id"].as_str().unwrap().to_owned()).collect()
 }
 
 /// Plans single tests of `all.xml`, each half, none, and the riskiest. `run` writes `again.xml`.
@@ -65,13 +69,31 @@ fn exactly_the_chosen_run(folder: &Folder, emit: &str, run: impl Fn()) {
     assert_eq!(ran(folder, "again.xml"), chosen);
 }
 
-/// The reason for each test when the suite is the runner's own list of `ids`.
-fn reasons<'a>(folder: &Folder, ids: impl Iterator<Item = &'a str>, emit: &str) -> Vec<String> {
-    let rows: String = ids.map(|id| format!("\"{}\"\n", id.replace('"', "\"\""))).collect();
-    fs::write(folder.path("s.csv"), format!("id\n{rows}")).unwrap();
-    let plan = folder
-        .json(&format!("plan --tests s.csv --history all.xml --next --budget 100% --emit {emit}"));
-    each(&plan["selected"]).map(|test| test["reason"].as_str().unwrap().to_owned()).collect()
+/// Runs the script under `heading` in the manual, with `all.xml` as the only earlier report, and
+/// returns the plan that it printed and the number of tests that it ran.
+fn recipe(folder: &Folder, heading: &str) -> (Run, usize) {
+    let (_, section) = include_str!("../docs/ci.md").split_once(heading).unwrap();
+    let script = section.split("```").nth(1).unwrap().strip_prefix("sh").unwrap();
+    fs::create_dir(folder.path("reports")).unwrap();
+    fs::copy(folder.path("all.xml"), folder.path("reports/0.xml")).unwrap();
+    let built = Path::new(env!("CARGO_BIN_EXE_pdt")).parent().unwrap();
+    let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
+    let run =
+        Run::of(command("sh", folder).env("PATH", path).env_remove("FULL").args(["-c", script]));
+    fs::remove_file(folder.path("reports/0.xml")).unwrap();
+    (run, each(&folder.json("history reports")["tests"]).count())
+}
+
+fn command(program: &str, folder: &Folder) -> Command {
+    let mut command = Command::new(program);
+    // These tests may themselves be run by nextest, whose settings must not leak in.
+    for (name, _) in std::env::vars_os() {
+        if name.to_string_lossy().starts_with("NEXTEST") {
+            command.env_remove(name);
+        }
+    }
+    command.current_dir(folder.path("")).env("CARGO_TARGET_DIR", folder.path("target"));
+    command
 }
 
 const PYTHON_TESTS: &str = r#"
@@ -97,21 +119,15 @@ fn pytest_runs_exactly_the_chosen_tests() {
         ("tests/test_a.py", PYTHON_TESTS),
         ("tests/V1.2 old/test_b.py", "def test_text(): pass\ndef test_text_too(): pass\n"),
     ]);
-    let pytest = |arguments: [&str; 2]| {
-        Run::of(Command::new("pytest").current_dir(folder.path("")).args(arguments))
-    };
+    let pytest = |arguments: [&str; 2]| Run::of(command("pytest", &folder).args(arguments));
     let again = || assert!(pytest(["@chosen.txt", "--junitxml=again.xml"]).code < Some(2));
     pytest(["-q", "--junitxml=all.xml"]).exits(1);
     assert_eq!(ran(&folder, "all.xml").len(), 10);
     exactly_the_chosen_run(&folder, "pytest -o chosen.txt", again);
 
     fs::write(folder.path("tests/V1.2 old/test_b.py"), "def test_new(): pass\n").unwrap();
-    let listed = pytest(["--collect-only", "-q"]).exits(0).stdout;
-    let reasons =
-        reasons(&folder, listed.lines().filter(|line| line.contains("::")), "pytest -o chosen.txt");
-    assert_eq!(reasons.iter().filter(|reason| *reason == "never ran").count(), 1);
-    again();
-    assert_eq!(ran(&folder, "again.xml").len(), 9);
+    let (run, count) = recipe(&folder, "## A recipe for pytest");
+    assert_eq!((run.stdout.matches("never ran").count(), count), (1, 9), "{run:?}");
 }
 
 #[test]
@@ -128,20 +144,9 @@ fn nextest_runs_exactly_the_chosen_tests() {
         ),
         ("tests/it.rs", "#[test] fn a() {} #[test] fn größe() {}"),
     ]);
-    let nextest = |arguments: &[&str]| {
-        let mut command = Command::new("cargo-nextest");
-        // These tests may themselves be run by nextest, whose settings must not leak in.
-        for (name, _) in
-            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("NEXTEST"))
-        {
-            command.env_remove(name);
-        }
-        command.current_dir(folder.path("")).env("CARGO_TARGET_DIR", folder.path("target"));
-        Run::of(command.arg("nextest").args(arguments))
-    };
     let run = |arguments: &[&str], profile: &str, report: &str| {
-        let common = ["run", "--no-fail-fast", "--no-tests=pass", "--profile", profile];
-        let run = nextest(&[&common, arguments].concat());
+        let common = ["nextest", "run", "--no-fail-fast", "--no-tests=pass", "--profile", profile];
+        let run = Run::of(command("cargo-nextest", &folder).args(common).args(arguments));
         assert!(matches!(run.code, Some(0 | 100)), "{}", run.stderr);
         fs::rename(
             folder.path(&format!("target/nextest/{profile}/junit.xml")),
@@ -157,12 +162,6 @@ fn nextest_runs_exactly_the_chosen_tests() {
     let by_profile = || run(&["--tool-config-file", &file], "pdt", "again.xml");
     exactly_the_chosen_run(&folder, "nextest -o chosen.toml", by_profile);
 
-    let listed =
-        nextest(&["list", "--message-format", "oneline", "--color", "never"]).exits(0).stdout;
-    assert_eq!(
-        reasons(&folder, listed.lines(), "nextest -o chosen.toml"),
-        ["last ran in all.xml"; 5]
-    );
-    by_profile();
-    assert_eq!(ran(&folder, "again.xml").len(), 5);
+    let (run, count) = recipe(&folder, "## A recipe for cargo-nextest");
+    assert_eq!((run.stdout.matches("last in reports/0.xml").count(), count), (5, 5), "{run:?}");
 }

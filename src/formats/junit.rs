@@ -101,10 +101,6 @@ impl Case {
                 _ => {}
             }
         }
-        if origin.name.trim().is_empty() && origin.class.trim().is_empty() {
-            let cure = "give it a `name`; pytest writes such a case when it is interrupted";
-            return Err(Flaw("a test case has no name".to_owned(), cure));
-        }
         Ok(Self { origin, verdict, earlier_failures: 0, nanoseconds })
     }
 

@@ -17,7 +17,16 @@ fn test(index: usize, worth: Number, cost: Number) -> Candidate {
 
 fn plan(tests: &[Candidate], budget: &Number, targets: Option<&Targets>) -> Option<Plan> {
     let (budget, time_limit) = (budget.clone(), Duration::MAX);
-    choose(&Request { tests, ties: &[], targets, budget, method: Method::Optimal, time_limit }).ok()
+    choose(&Request {
+        tests,
+        ties: &[],
+        targets,
+        budget,
+        workers: 1,
+        method: Method::Optimal,
+        time_limit,
+    })
+    .ok()
 }
 
 /// The most worth of any legal subset.

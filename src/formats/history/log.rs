@@ -63,14 +63,18 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     }
     history.warnings.extend(total_row(&table, 0));
     progress::begin("reading runs", Some(table.len()));
-    let mut previous = None;
+    let (mut previous, mut expected) = (None, 0);
     let mut met = Vec::new();
     for start in (0..table.len()).step_by(BATCH) {
         let batch = start..table.len().min(start + BATCH);
         let parse = |index| layout.run(table.row(index));
         let runs: Vec<_> = batch.clone().into_par_iter().map(parse).collect();
         for (row, run) in batch.clone().map(|index| table.row(index)).zip(runs) {
-            let test = history.test(id_in(row.cell(0))?);
+            let id = id_in(row.cell(0))?;
+            // Builds mostly run their tests in one order, which spares the look-up.
+            let is_expected = history.tests.get_index(expected).is_some_and(|(next, _)| next == id);
+            let test = if is_expected { expected } else { history.test(id) };
+            expected = test + 1;
             let name = version_in(row.cell(1))?;
             let version = match previous {
                 Some((same, version)) if same == name => version,

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{HistoryReader, order};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::junit::{self, Case, Content};
 use crate::formats::table::Source;
 use crate::plan::{Form, Origin, Reading, Run, Verdict};
@@ -14,7 +14,7 @@ impl HistoryReader<'_> {
         match junit::read(source)? {
             Content::Cases(cases) => {
                 let version = self.new_version(&source.name);
-                self.add_cases(version, cases).map(|_| ())
+                self.add_cases(version, &source.name, cases).map(|_| ())
             }
             Content::Other(root) => Err(Diagnostic::error(not_a_report(source, &root))
                 .help("have the runner write JUnit XML, whose root is `testsuites` or `testsuite`")
@@ -35,7 +35,7 @@ impl HistoryReader<'_> {
             match junit::read(&source)? {
                 Content::Cases(cases) => {
                     reports += 1;
-                    repeated = repeated.or(self.add_cases(version, cases)?);
+                    repeated = repeated.or(self.add_cases(version, &source.name, cases)?);
                 }
                 Content::Other(root) => self
                     .warnings
@@ -84,7 +84,22 @@ impl HistoryReader<'_> {
     }
 
     /// Records one report, and returns a test that another report of this version ran too.
-    fn add_cases(&mut self, version: u32, cases: Vec<Case>) -> Result<Option<usize>> {
+    fn add_cases(
+        &mut self,
+        version: u32,
+        file: &str,
+        mut cases: Vec<Case>,
+    ) -> Result<Option<usize>> {
+        let is_nameless = |case: &mut Case| {
+            case.origin.class.trim().is_empty() && case.origin.name.trim().is_empty()
+        };
+        let nameless = cases.extract_if(.., is_nameless).count();
+        if nameless > 0 {
+            let message =
+                format!("{file}: skipping {} with no name", counted(nameless, "test case"));
+            self.warnings
+                .push(Diagnostic::warning(message).note("an interrupted pytest writes one"));
+        }
         // Cases of one name, such as one for each parameter, can only be run together.
         let mut times: IndexMap<usize, Option<u64>, FxBuildHasher> = IndexMap::default();
         let mut repeated = None;

@@ -13,7 +13,7 @@ pub(super) fn includes(
     for &test in selection.chosen {
         let (class, method) = address(test);
         if !class.split('.').all(is_identifier) {
-            return Err(test.unwritable("Maven", "its class is not a Java name").into());
+            return Err(test.unwritable("Maven", "its class is not a Java name"));
         }
         wanted.insert((class, method));
     }

@@ -11,7 +11,7 @@ mod pytest;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::diagnostic::{Diagnostic, Error, Result, counted};
 use crate::plan::{History, Origin, Stated};
 
 /// The longest argument that Linux passes to a program.
@@ -46,12 +46,13 @@ impl<'a> Test<'a> {
         }
     }
 
-    fn unwritable(self, runner: &str, why: &str) -> Diagnostic {
+    fn unwritable(self, runner: &str, why: &str) -> Error {
         Diagnostic::error(format!(
             "`{}` cannot be named to {runner}: {why}",
             self.id.escape_debug()
         ))
         .help("rename the test, or plan a suite without it with `--tests`")
+        .into()
     }
 }
 
@@ -83,7 +84,7 @@ impl Selection<'_> {
             let test = self.chosen.iter().find(|test| test.id.contains(breaks));
             let test = test.copied().unwrap_or(Test { id: line, origin: None });
             let why = "it holds a line break or a control character";
-            return Err(test.unwritable("the runner", why).into());
+            return Err(test.unwritable("the runner", why));
         }
         let way_round = match runner {
             Runner::Nextest => Some("write it as a profile, with `-o selection.toml`"),
@@ -129,7 +130,7 @@ fn gtest_flag(tests: &[Test<'_>]) -> Result<String> {
         }
         Ok(name)
     };
-    let names: Vec<String> = tests.iter().map(name).collect::<Result<_, _>>()?;
+    let names: Vec<String> = tests.iter().map(name).collect::<Result<_>>()?;
     Ok(format!(
         "--gtest_filter={}",
         if names.is_empty() { "-*".to_owned() } else { names.join(":") }

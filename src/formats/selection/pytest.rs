@@ -72,7 +72,8 @@ fn stated_file(origin: &Origin) -> Option<String> {
 /// The file in `folder` that the start of `dotted` names. A name on the way may hold dots.
 fn search(folder: &str, dotted: &str, exists: &dyn Fn(&str) -> bool) -> Option<String> {
     let ends = dotted.match_indices('.').map(|(at, _)| at).chain([dotted.len()]);
-    ends.filter(|&end| end > 0).find_map(|end| {
+    // `.` and `..` always exist, and would keep the search going round.
+    ends.filter(|&end| dotted[..end].contains(|c| c != '.' && c != '/')).find_map(|end| {
         let path = format!("{folder}{}", &dotted[..end]);
         let (inside, file) = (format!("{path}/"), format!("{path}.py"));
         let rest = dotted.get(end + 1..).filter(|_| exists(&inside));
