@@ -5,7 +5,7 @@ use crate::diagnostic::{Result, Span};
 use crate::job::Job;
 use crate::model::{Function, Spec, Stmt, StmtKind};
 use crate::report::html::page::{Lines, MarkedVersion, Subject, SubjectKind};
-use crate::suite::{Audit, Test};
+use crate::suite::{Audit, Detail, Test};
 
 impl Job<'_> {
     #[expect(clippy::ptr_arg, reason = "an audit takes a sized suite")]
@@ -16,7 +16,7 @@ impl Job<'_> {
     ) -> Result<MarkedVersion> {
         let (spec, criterion) = (self.spec, self.standard.criterion);
         let program = &spec.versions[version].program;
-        let audit = Audit::new(spec, version, self.standard, None, tests)?;
+        let audit = Audit::new(spec, version, self.standard, None, tests, Detail::Witnesses)?;
         let mut totals = self.goals(version, &audit.tally, |row| &tests[row].id)?;
         let mut results = std::mem::take(&mut totals.list).into_iter();
         let condition = |goal: &Goal| match goal.aim {
