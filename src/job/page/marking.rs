@@ -3,7 +3,7 @@
 use crate::coverage::{Aim, Criterion, Goal, goals_of};
 use crate::diagnostic::{Result, Span};
 use crate::job::Job;
-use crate::model::{Function, Spec, Stmt, StmtKind};
+use crate::model::{Function, Logic, Spec, Stmt, StmtKind, Version};
 use crate::report::html::page::{Lines, MarkedVersion, Subject, SubjectKind};
 use crate::suite::{Audit, Detail, Test};
 
@@ -27,7 +27,7 @@ impl Job<'_> {
         let mut subjects = Vec::new();
         for own in goals.chunk_by(|a, b| (a.decision, condition(a)) == (b.decision, condition(b))) {
             let (first, decision) = (&own[0], &program.decisions[own[0].decision]);
-            let is_lone = decision.logic == crate::model::Logic::Condition(0);
+            let is_lone = decision.logic == Logic::Condition(0);
             let goals = results.by_ref().take(own.len()).collect();
             let (text, kind) = match condition(first) {
                 None if criterion == Criterion::Branch => (&decision.text, SubjectKind::Lone),
@@ -47,7 +47,7 @@ impl Job<'_> {
 /// The lines outside every version and every function that a version calls.
 pub(super) fn declarations(spec: &Spec) -> Vec<Lines> {
     let layout = Layout::of(spec);
-    let code = merged((0..spec.versions.len()).flat_map(|at| layout.of_version(at)).collect());
+    let code = merged(spec.versions.iter().flat_map(|version| layout.code(version)).collect());
     let mut rest = Vec::new();
     for (file, lines) in (0..).zip(&layout.files) {
         let mut start = 0;
@@ -85,6 +85,17 @@ impl<'s> Layout<'s> {
 
     fn of_version(&self, version: usize) -> impl Iterator<Item = Lines> {
         let version = &self.spec.versions[version];
+        let functions = &version.program.functions;
+        // Inherited code is shown under the first line of the version that holds it.
+        let starts = || functions.iter().filter_map(|function| Some(function.body.first()?.span));
+        let holds = move |outer: Span| {
+            starts().any(|at| at.file == outer.file && (outer.start..outer.end).contains(&at.start))
+        };
+        let holders = self.spec.versions.iter().filter(move |holder| holds(holder.extent));
+        self.code(version).chain(holders.map(|holder| self.lines(holder.span)))
+    }
+
+    fn code(&self, version: &Version) -> impl Iterator<Item = Lines> {
         let functions = version.program.functions.iter().filter_map(|it| self.of_function(it));
         functions.chain([self.lines(version.extent)]).map(|lines| self.with_comment(lines))
     }

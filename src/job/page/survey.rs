@@ -66,7 +66,11 @@ impl Job<'_> {
             if let Some((pair, change)) = asked.zip(change) {
                 want(pair, mentioned_in_flow(change));
             }
-            listings.push(self.listing(partition, &wanted)?);
+            match self.listing(partition, &wanted) {
+                // The page then says that the solver gave up, and shows the rest.
+                Err(error) if error.is_undecided() => {}
+                listing => listings.push(listing?),
+            }
         }
         Ok(Survey { standard: self.criterion(), listings, pairs })
     }

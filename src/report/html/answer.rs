@@ -25,6 +25,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
     ];
     let before = page.versions.iter().find(|marked| marked.version == page.new);
     let doubtful = suite.notices.iter().filter(|notice| notice.kind != NoticeKind::Filled).count();
+    let goals = &suite.goals;
     html! {
         @if !page.complete {
             p.alert {
@@ -54,11 +55,20 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
             dd {
                 @if let Some(before) = before.filter(|_| page.judged_tests < suite.tests.len()) {
                     (meter(&format!("{} before", counted(page.judged_tests, "test")), &before.totals))
-                    (meter(&format!("{} after", counted(suite.tests.len(), "test")), &suite.goals))
+                    (meter(&format!("{} after", counted(suite.tests.len(), "test")), goals))
                 } @else {
-                    (meter(&counted(suite.tests.len(), "test"), &suite.goals))
+                    (meter(&counted(suite.tests.len(), "test"), goals))
                 }
-                (suite.goals.summary(&suite.standard))
+                "The suite meets " (goals.covered) " of "
+                (counted(goals.total, &format!("{} goal", suite.standard.name())))
+                @if goals.infeasible > 0 {
+                    ", which is " (percent(goals.share_of_feasible)) " of those not proved infeasible"
+                }
+                "."
+                @if page.unlisted.is_none() && impact.added > goals.total {
+                    (prose::text(" It has a test for each subdomain; `--minimal` aims at the goals \
+                        alone, with fewer tests."))
+                }
             }
             dt { "Plan" }
             dd {

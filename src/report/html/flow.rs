@@ -19,10 +19,10 @@ const MAX_LINES: usize = 4;
 const ROW: usize = 26;
 const TOP: usize = 30;
 const BOX_HEIGHT: usize = 20;
-const BOX_WIDTH: usize = 84;
+const BOX_WIDTH: usize = 76;
 /// Where the old subdomains, the parts and the new subdomains stand.
-const COLUMNS: [usize; 3] = [1, 160, 500];
-const WIDTH: usize = 760;
+const COLUMNS: [usize; 3] = [1, 110, 350];
+const WIDTH: usize = 540;
 
 fn is_split(part: &RefinedSubdomain) -> bool {
     part.id != part.parent
@@ -71,7 +71,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
             }
         }
         figure {
-            .scroll.tall tabindex="0" { (picture(page, change, &parts, links)) }
+            .scroll tabindex="0" { (picture(page, change, &parts, links)) }
             figcaption {
                 "A line leads to each new subdomain that shares inputs with the old one. Dashed \
                 lines and boxes mark the splits."
@@ -105,7 +105,7 @@ fn picture(
         families.push((family[0], first, first + family.len() - 1));
     }
     let [old_x, part_x, new_x] = COLUMNS;
-    let short = |name: &str| match name.char_indices().nth(14) {
+    let short = |name: &str| match name.char_indices().nth(10) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name.to_owned(),
     };

@@ -107,7 +107,7 @@ fn heat_map(page: &Page, at: usize, survey: &Survey) -> Markup {
         .scroll { table.heat {
             caption { (survey.standard.name()) @if at == 0 { " " span { "(this report)" } } }
             thead { tr {
-                th.corner { "old ↓ new →" }
+                th.corner { "old\u{a0}↓ new\u{a0}→" }
                 @for new in versions() { th scope="col" { (page.names[new]) } }
             } }
             tbody { @for old in versions() { tr {
@@ -141,7 +141,7 @@ fn figure(chance: f64) -> Markup {
 fn grid(at: usize, pair: &SurveyedPair, rows: &[&[MatrixEntry]], links: &Links) -> Markup {
     let reuse = &pair.reuse;
     html! {
-        .scroll.tall tabindex="0" { table.grid {
+        .scroll tabindex="0" { table.grid {
             thead { tr {
                 th.corner { (reuse.from) " ↓ " (reuse.to) " →" }
                 @for target in &reuse.targets { th scope="col" { (links.subdomain(at, pair.new, &target.id)) } }

@@ -91,7 +91,10 @@ fn about(page: &Page) -> Markup {
         @if !page.warnings.is_empty() {
             h3 #warnings { (counted(page.warnings.len(), "warning")) }
             @for warning in page.warnings.iter().take(MAX_WARNINGS) {
-                pre.warning { (warning.render(false)) }
+                details.warning {
+                    summary { (prose::text(warning.message())) }
+                    pre { (warning.render(false)) }
+                }
             }
             (prose::more(page.warnings.len(), MAX_WARNINGS, "`pdt analyze` prints all"))
         }

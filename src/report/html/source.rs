@@ -11,7 +11,10 @@ use crate::report::{GoalResult, GoalStatus};
 
 const MAX_LINES: usize = 2_000;
 const MAX_SUBJECTS: usize = 1_000;
-const MAX_TESTS: usize = 2;
+/// The length of the longest input that a cell of the table shows at once.
+const MAX_UNFOLDED: usize = 80;
+/// How many tests are named for one goal.
+pub(super) const MAX_NAMED: usize = 2;
 
 /// Each line's file, and its position there.
 pub(super) fn shown_lines(all: &[Lines]) -> impl Iterator<Item = (u32, usize)> {
@@ -172,11 +175,11 @@ fn goal_table(page: &Page, marked: &MarkedVersion, links: &Links) -> Markup {
 fn evidence(goal: &GoalResult, after: Option<&GoalResult>, links: &Links) -> Markup {
     let tests = |goal: &GoalResult| {
         html! {
-            @for (at, id) in goal.tests.iter().take(MAX_TESTS).enumerate() {
+            @for (at, id) in goal.tests.iter().take(MAX_NAMED).enumerate() {
                 @if at > 0 { (if goal.is_pair { " with " } else { ", " }) }
                 (links.test(id))
             }
-            @if goal.tests.len() > MAX_TESTS { ", …" }
+            @if goal.tests.len() > MAX_NAMED { ", …" }
         }
     };
     let word = goal.status.word();
@@ -185,6 +188,9 @@ fn evidence(goal: &GoalResult, after: Option<&GoalResult>, links: &Links) -> Mar
         @match (goal.status, after.filter(|after| after.status == GoalStatus::Covered)) {
             (GoalStatus::Covered, _) => { (tests(goal)) }
             (_, Some(after)) => { span.why { "now met by " (tests(after)) } }
+            (GoalStatus::Missed, _) if goal.evidence().len() > MAX_UNFOLDED => {
+                details.why { summary { "what would meet it" } (goal.evidence()) }
+            }
             (GoalStatus::Missed, _) => { span.why { "needs " (goal.evidence()) } }
             _ => { span.why { (prose::text(&goal.evidence())) } }
         }

@@ -12,11 +12,16 @@ const MAX_STEPS: usize = 24;
 const MAX_TESTS: usize = 3;
 
 pub(super) fn section(page: &Page, links: &Links) -> Markup {
+    let listed = page.surveys.first().map_or(&[][..], |survey| &survey.listings);
+    let shown = page.versions.iter().map(|marked| marked.version);
+    let absent = shown.filter(|&version| listed.iter().all(|listing| listing.version != version));
+    let absent: Vec<&str> = absent.map(|version| page.names[version].as_str()).collect();
+    let reason = page.unlisted.as_deref().unwrap_or("they are too much work to find in passing");
     html! {
-        @if let Some(reason) = &page.unlisted {
-            (prose::absent(&format!("The subdomains are not listed: {reason}.")))
+        @if !absent.is_empty() {
+            (prose::absent(&format!("The subdomains of {} are not listed: {reason}.", absent.join(", "))))
         }
-        @if page.surveys.first().is_some_and(|survey| !survey.listings.is_empty()) {
+        @if !listed.is_empty() {
             p { "The path names the line of each decision that the example takes, with T for true and F for false." }
         }
         @for (at, survey) in page.surveys.iter().enumerate() {

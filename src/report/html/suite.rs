@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::links::{Links, test_anchor};
 use super::page::Page;
 use super::prose;
+use super::source::MAX_NAMED;
 use crate::diagnostic::counted;
 use crate::report::NoticeKind;
 use crate::report::suite::describe_notices;
@@ -52,13 +53,19 @@ fn fates(page: &Page) -> Vec<Fate> {
     fates.collect()
 }
 
-/// In the suite's order. Of a long suite, those that most need a look.
+/// In the suite's order. Of a long suite, those that need a look or that a goal names.
 pub(super) fn shown_rows(page: &Page) -> Vec<usize> {
     let fates = fates(page);
     let mut rows: Vec<usize> = (0..fates.len()).collect();
-    // The user's own tests are the ones that the goals name.
-    let own_first = page.suite_was_given && page.judged_tests <= MAX_TESTS / 2;
-    rows.sort_by_key(|&row| (own_first && fates[row] == Fate::Added, fates[row]));
+    let suite = page.answer.suite();
+    let marked = page.versions.iter().filter(|marked| marked.version == page.new);
+    let before = marked.flat_map(|marked| &marked.subjects).flat_map(|subject| &subject.goals);
+    let named = before.chain(&suite.goals.list).flat_map(|goal| goal.tests.iter().take(MAX_NAMED));
+    let named: FxHashSet<&String> = named.collect();
+    rows.sort_by_key(|&row| {
+        let can_wait = fates[row] >= Fate::Added && !named.contains(&suite.tests[row].id);
+        (can_wait, fates[row])
+    });
     rows.truncate(MAX_TESTS);
     rows.sort_unstable();
     rows
@@ -71,6 +78,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let has_subdomains = suite.tests.iter().any(|test| test.subdomain.is_some());
     let selected = page.planning.iter().flat_map(|planning| &planning.plan.selected);
     let selected: FxHashSet<&str> = selected.map(|test| test.id.as_str()).collect();
+    let command = if page.old.is_some() { "analyze" } else { "generate" };
     html! {
         p {
             (counted(suite.tests.len(), "test")) " for " (suite.version) "."
@@ -107,7 +115,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 }
             } }
         } }
-        (prose::more(suite.tests.len(), rows.len(), "with `-o suite.csv`, `pdt analyze` and `pdt generate` write all"))
+        (prose::more(suite.tests.len(), rows.len(), &format!("`pdt {command} -o suite.csv` writes all")))
         @if !suite.notices.is_empty() {
             h3 #notices { "Tests to look at" }
             (prose::described(|document| describe_notices(document, &suite.notices)))
