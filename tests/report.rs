@@ -65,6 +65,25 @@ fn names_its_tools_options_and_inputs_and_is_the_same_each_time() {
 }
 
 #[test]
+fn worth_against_budget_agrees_with_the_planner() {
+    let folder = Folder::new();
+    let subject =
+        "specs/loan.pdt --tests specs/loan.csv --history specs/loan.history.csv --minimal";
+    let plan = &folder.json(&format!("analyze {subject} --budget 50%"))["plan"];
+    let row = format!(
+        "optimal {} {} {} {}",
+        plan["worth"],
+        plan["coverage"]["reached"],
+        plan["greedy"]["worth"],
+        plan["greedy"]["reached"]
+    );
+    for flags in ["--budget 50%", "--budget 90%", "--budget 50% --method greedy"] {
+        let page = folder.pdt(&format!("report {subject} {flags}")).exits(0).stdout;
+        assert_says(&page, &[&row, "Solid with dots: the optimal plan"]);
+    }
+}
+
+#[test]
 fn one_version_gets_its_goals_traced() {
     let folder = spec(
         "input x: int in 0..9\ninput b: bool\nversion only {\n\

@@ -11,6 +11,7 @@ use crate::formats::suite::Suite;
 use crate::job::{self, PlanOptions};
 use crate::plan::{Budget, Cost, History, Method, Targets, Worth};
 use crate::report::PlanReport;
+use crate::report::html::page::Planning;
 
 #[derive(Args)]
 #[command(next_help_heading = "Planning")]
@@ -80,12 +81,30 @@ impl PlanFlags {
         suite: Option<&Suite>,
         targets: Option<&Targets>,
     ) -> Result<(PlanReport, Option<History>)> {
-        let history = (!self.history.is_empty()).then(|| self.reading.read(context, &self.history));
-        let (mut history, mut warnings) = (history.transpose()?, Vec::new());
+        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
         let report =
             job::plan(suite, history.as_mut(), targets, &self.options(context)?, &mut warnings);
         warnings.iter().for_each(|warning| context.warn(warning));
         Ok((report?, history))
+    }
+
+    /// The plan, and what other budgets would buy.
+    pub fn plan_with_curve(
+        &self,
+        context: &Context,
+        suite: &Suite,
+        targets: &Targets,
+    ) -> Result<Planning> {
+        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
+        let options = self.options(context)?;
+        let planning =
+            job::plan_with_curve(suite, history.as_mut(), targets, &options, &mut warnings);
+        warnings.iter().for_each(|warning| context.warn(warning));
+        planning
+    }
+
+    fn history(&self, context: &Context) -> Result<Option<History>> {
+        (!self.history.is_empty()).then(|| self.reading.read(context, &self.history)).transpose()
     }
 
     fn options(&self, context: &Context) -> Result<PlanOptions> {

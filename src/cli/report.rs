@@ -8,7 +8,7 @@ use super::{Arguments, Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
 use crate::report::html::html;
-use crate::report::html::page::{Planning, Provenance};
+use crate::report::html::page::Provenance;
 
 /// These change nothing on the page, so they are not named on it.
 const UNRECORDED: [&str; 3] = ["output", "color", "quiet"];
@@ -52,8 +52,7 @@ impl Report {
             Ok((page, Some((refined, targets))))
         })?;
         if let Some((refined, targets)) = &to_plan {
-            let plan = self.planner.plan(context, Some(&refined.suite), Some(targets))?;
-            page.planning = Some(Planning { plan, curve: Vec::new() });
+            page.planning = Some(self.planner.plan_with_curve(context, &refined.suite, targets)?);
         }
         let record = context.take_record();
         page.warnings = record.warnings;

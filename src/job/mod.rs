@@ -1,6 +1,7 @@
 //! Each question that pdt answers about a spec or a history, from the stages' work to a report.
 
 mod comparing;
+mod curve;
 mod domain;
 mod history;
 mod page;
@@ -24,7 +25,7 @@ use crate::solver::Study;
 pub(crate) use domain::Notation;
 pub(crate) use history::{ReplayOptions, describe_history, replay};
 pub use planning::PlanOptions;
-pub(crate) use planning::{plan, selection};
+pub(crate) use planning::{plan, plan_with_curve, selection};
 
 const MAX_SUBDOMAINS: usize = 100_000;
 /// Outside `check`, how many cut cells of a version are warned of one by one.

@@ -16,6 +16,7 @@ use crate::plan::{
 };
 use crate::progress;
 use crate::report::Amount;
+use crate::report::html::page::Planning;
 use crate::report::plan::{PlanReport, PlannedTest, Setting};
 
 const MAX_WORKERS: usize = 1024;
@@ -65,11 +66,33 @@ impl PlanOptions {
 /// `targets` need a suite.
 pub(crate) fn plan(
     suite: Option<&Suite>,
-    mut history: Option<&mut History>,
+    history: Option<&mut History>,
     targets: Option<&Targets>,
     options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<PlanReport> {
+    plan_and_then(suite, history, targets, options, warnings, |report, _, _| report)
+}
+
+/// Also plans the same candidates at other budgets.
+pub(crate) fn plan_with_curve(
+    suite: &Suite,
+    history: Option<&mut History>,
+    targets: &Targets,
+    options: &PlanOptions,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Planning> {
+    plan_and_then(Some(suite), history, Some(targets), options, warnings, super::curve::with_curve)
+}
+
+fn plan_and_then<T>(
+    suite: Option<&Suite>,
+    mut history: Option<&mut History>,
+    targets: Option<&Targets>,
+    options: &PlanOptions,
+    warnings: &mut Vec<Diagnostic>,
+    finish: impl FnOnce(PlanReport, &Request, &Setting) -> T,
+) -> Result<T> {
     let PlanOptions { next, worth, method, co_occurrence, timeout: time_limit, .. } = *options;
     let (unit, workers) = (&options.reading.unit, options.workers.unwrap_or(1));
     if !(1..=MAX_WORKERS).contains(&workers) {
@@ -106,7 +129,7 @@ pub(crate) fn plan(
     let plan = plan::choose(&request).map_err(|over| over_budget(&over, &request, unit))?;
     let lists_workers = options.workers.is_some();
     let setting = Setting { history, next, worth, lists_workers, co_occurrence, unit: &unit.name };
-    Ok(PlanReport::new(&request, &plan, &setting))
+    Ok(finish(PlanReport::new(&request, &plan, &setting), &request, &setting))
 }
 
 /// The tests of one `worker`, counted from 0, or of a plan without workers, as `runner` takes them.

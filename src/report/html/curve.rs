@@ -118,3 +118,24 @@ fn chart(planning: &Planning, name: &str, measure: fn(&PlanBaseline) -> f64) -> 
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Amount, CurvePoint, PlanBaseline, PlanStatus, table, ticks};
+
+    #[test]
+    fn an_unproved_point_is_not_called_optimal() {
+        let one = Amount::new(&1.into());
+        let best = PlanBaseline { tests: 1, worth: one.clone(), cost: one.clone(), reached: None };
+        let status = PlanStatus::BestFound;
+        let point = CurvePoint { budget: one.clone(), status, greedy: best.clone(), best };
+        let text = table(&[point], &one, "min").0;
+        assert!(text.contains("best found") && !text.contains("optimal"), "{text}");
+    }
+
+    #[test]
+    fn an_axis_ends_on_a_round_value() {
+        assert_eq!(ticks(42.0), [0.0, 10.0, 20.0, 30.0, 40.0, 50.0]);
+        assert_eq!(ticks(0.0).last(), Some(&1.0));
+    }
+}

@@ -63,7 +63,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
     Some(html! {
         p {
             @if splits == 0 {
-                "No subdomain of " (refine.from) " needs a split."
+                "No subdomain of " (refine.from) (if refine.suite.complete { " needs" } else { " is known to need" }) " a split."
             } @else {
                 "Splitting " (counted(splits, "subdomain")) " takes " (refine.from) " from "
                 (before.subdomains) " to " (after.subdomains) " subdomains, and the lowest \
