@@ -31,7 +31,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                     span { (counted(listing.total, &format!("{} subdomain", survey.standard.name()))) }
                 };
                 @if at == 0 {
-                    details open[listing.version == page.new] {
+                    details open[listing.version == page.new && listing.total <= super::MAX_GRID] {
                         summary { (title) }
                         (table(page, at, listing, links))
                     }
