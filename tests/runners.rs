@@ -21,11 +21,8 @@ fn is_installed(program: &str) -> bool {
     if !found {
         assert!(std::env::var_os("PDT_REQUIRE_RUNNERS").is_none(), "{program} is not installed");
         // Unlike `eprintln!`, this is not captured by the test harness.
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED: the round trip through {program}, which is not installed"
-        )
-        .unwrap();
+        let notice = format!("SKIPPED: the round trip through {program}, which is not installed\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
 }
