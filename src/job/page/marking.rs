@@ -8,7 +8,6 @@ use crate::report::html::page::{Lines, MarkedVersion, Subject, SubjectKind};
 use crate::suite::{Audit, Detail, Test};
 
 impl Job<'_> {
-    #[expect(clippy::ptr_arg, reason = "an audit takes a sized suite")]
     pub(super) fn marked_version(
         &mut self,
         version: usize,
