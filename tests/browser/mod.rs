@@ -50,7 +50,7 @@ impl Browser {
         let Some(program) = on_path() else {
             assert!(std::env::var_os(REQUIRED).is_none(), "{REQUIRED} is set, and PATH has none");
             // Unlike `eprintln!`, this gets past the test harness.
-            writeln!(std::io::stderr(), "SKIPPED {test}: no Chromium on PATH").unwrap();
+            let _ = writeln!(std::io::stderr(), "SKIPPED {test}: no Chromium on PATH");
             return None;
         };
         let profile = TempDir::new().unwrap();
