@@ -91,7 +91,7 @@ fn subdomains_have_the_members_of_table_1() {
 fn a_subdomain_reads_in_the_choices_names() {
     let subdomain = &json("partition", "V0")["partitions"][0]["subdomains"][6];
     assert_eq!(subdomain["patterns"][0], "type: convex, r1: valid, r2: valid, dir: below|above");
-    assert_eq!(subdomain["condition"], "type == 0 && r1 > 0 && r2 > 0 && (dir <= -1 || dir >= 2)");
+    assert_eq!(subdomain["condition"], "type == 0 && r1 > 0 && r2 > 0 && (dir < 0 || dir > 1)");
     assert_eq!(subdomain["example"].to_string(), r#"{"type":0,"r1":1,"r2":1,"dir":-1}"#);
 }
 

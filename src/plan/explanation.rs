@@ -80,7 +80,8 @@ pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
     order
 }
 
-/// The `taken` tests in their order, except that each is preceded by what it requires.
+/// The `taken` tests in their order, except that those that must run come first, and each is
+/// preceded by what it requires.
 pub(super) fn steps(
     request: &Request<'_>,
     needs: &Needs,
@@ -88,7 +89,10 @@ pub(super) fn steps(
     taken: &[usize],
 ) -> Vec<Step> {
     let unseen = || vec![false; request.tests.len()];
-    let order = needs.closure(taken.iter().copied(), &mut unseen());
+    // A run that is cut short should not lose the tests that must run.
+    let (must, may): (Vec<usize>, Vec<usize>) =
+        taken.iter().partition(|&&test| request.tests[test].must_run);
+    let order = needs.closure(must.into_iter().chain(may), &mut unseen());
     // Within a cycle of ties, the stated prerequisites still decide.
     let order = Needs::new(request.tests, &[]).closure(order, &mut unseen());
     let mut required_by = vec![Vec::new(); request.tests.len()];

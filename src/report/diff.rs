@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::document::{Cell, Document, Report, Table};
 use super::suite::describe_notices;
+use super::usual::UsualInputs;
 use super::values::InputColumns;
 use super::{Notice, RunResult, Values, some_of};
 use crate::reuse::TestClass;
@@ -69,15 +70,17 @@ impl DiffReport {
         let (from, to) = (&self.from, &self.to);
         document.text(match self.verdict {
             DiffVerdict::Same => format!("{from} and {to} give the same result for every input. This is proved."),
-            DiffVerdict::Different => format!("{from} and {to} give different results, for example:"),
+            DiffVerdict::Different => format!("{from} and {to} give different results. Here are examples."),
             DiffVerdict::Undecided => format!("The solver could not tell whether {from} and {to} give the same results. Give the inputs ranges, or raise `--timeout`."),
         });
         let columns =
             InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));
+        let usual = UsualInputs::of(self.differences.iter().map(|difference| &difference.inputs));
+        usual.introduce(document);
         let mut table = columns.table(&[], &[from, to]);
         for ResultDifference { inputs, from, to } in &self.differences {
             table.row(
-                columns.cells(inputs).into_iter().chain(
+                columns.cells_beside(&usual, inputs).into_iter().chain(
                     [from.beside(to), to.beside(from)].map(|result| result.to_string().into()),
                 ),
             );

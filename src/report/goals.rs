@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
 use super::suite::describe_notices;
+use super::usual::UsualInputs;
 use super::values::percent;
 use super::{CriterionUsed, Notice, Place, Values, some_of};
 use crate::diagnostic::counted;
@@ -97,7 +98,11 @@ impl GoalStatus {
 impl GoalResult {
     /// Its tests, the input that it wants, or why it can have none.
     pub(crate) fn evidence(&self) -> String {
-        let inputs: Vec<String> = self.inputs.iter().map(Values::to_string).collect();
+        self.evidence_beside(&UsualInputs::default())
+    }
+
+    fn evidence_beside(&self, usual: &UsualInputs) -> String {
+        let inputs: Vec<String> = self.inputs.iter().map(|inputs| usual.rest(inputs)).collect();
         match (self.status, &self.pairs_with) {
             (GoalStatus::Covered, _) if self.is_pair => self.tests.join(" with "),
             (GoalStatus::Covered, _) if self.tests.len() > SHOWN => {
@@ -149,11 +154,18 @@ impl Goals {
                 GoalStatus::Undecided => ("Undecided", "Because", CellKind::Doubtful),
             };
             let mut table = Table::new(["Line", "Goal", evidence]);
-            for goal in self.list.iter().filter(|goal| goal.status == status && !goal.is_echo) {
-                table.row([goal.place.cell(), Cell::new(&goal.text, kind), goal.evidence().into()]);
+            let goals = self.list.iter().filter(|goal| goal.status == status && !goal.is_echo);
+            let usual = UsualInputs::of(goals.clone().flat_map(|goal| &goal.inputs));
+            for goal in goals {
+                table.row([
+                    goal.place.cell(),
+                    Cell::new(&goal.text, kind),
+                    goal.evidence_beside(&usual).into(),
+                ]);
             }
             if !table.rows.is_empty() {
                 document.heading(heading);
+                usual.introduce(document);
                 document.table(table);
             }
         }

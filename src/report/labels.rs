@@ -70,12 +70,15 @@ impl Place {
         Self { file: location.file, line: location.line, origin: location.origin, span }
     }
 
-    /// A line of the opened file needs no name.
+    /// A line of the opened file needs no name, and one of an included file no folder.
     pub(crate) fn cell(&self) -> Cell {
         match &self.origin {
             Some(origin) => origin.into(),
             None if self.span.file == 0 => Cell::number(self.line),
-            None => format!("{}:{}", self.file, self.line).into(),
+            None => {
+                let name = self.file.rsplit(std::path::is_separator).next().unwrap_or(&self.file);
+                format!("{name}:{}", self.line).into()
+            }
         }
     }
 }

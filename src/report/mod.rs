@@ -18,7 +18,9 @@ mod replay;
 mod reuse;
 mod suite;
 mod terminal;
+mod usual;
 mod values;
+mod wrap;
 
 pub use amount::Amount;
 pub use cells::{CategorySummary, CellsReport, ChoiceSummary};
@@ -33,13 +35,14 @@ pub use plan::{
     PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, WorkerPlan,
 };
 pub use refine::{AnalysisReport, Impact, PartitionSummary, RefineReport, RefinedSubdomain};
-pub(crate) use render::{csv, json};
+pub(crate) use render::{csv, json, schema};
 pub use replay::{ReplayReport, ReplayResult};
 pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseTarget};
 pub use suite::{Notice, NoticeKind, SuiteReport, TestCase};
 pub(crate) use terminal::{Screen, terminal};
 pub(crate) use values::share;
 pub use values::{Datum, RunResult, Values};
+pub(crate) use wrap::wrap;
 
 pub use crate::plan::{Form as HistoryForm, PlanStatus, Reading as HistoryFile, ReplayMethod};
 pub use crate::reuse::TestClass;

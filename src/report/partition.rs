@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Values;
 use super::cells::short_count;
 use super::document::{Cell, Document, Report, Table};
+use super::usual::UsualInputs;
 use crate::diagnostic::counted;
 
 /// The subdomains of some versions.
@@ -68,6 +69,8 @@ impl Report for PartitionReport {
                 counted(partition.conditions, "condition")
             ));
             let all = || partition.subdomains.iter().chain(&partition.fault);
+            let usual = UsualInputs::of(all().map(|subdomain| &subdomain.example));
+            usual.introduce(document);
             let has_cells = all().any(|subdomain| subdomain.patterns != ["any"]);
             let header = ["Id", "Cells", "Made of", "Path condition", "Example"];
             let is_shown = |&(column, _): &(usize, _)| has_cells || !(1..=2).contains(&column);
@@ -85,7 +88,7 @@ impl Report for PartitionReport {
                     Cell::number(short_count(&subdomain.cells)),
                     subdomain.patterns.join(separator).into(),
                     (&subdomain.condition).into(),
-                    subdomain.example.to_string().into(),
+                    usual.rest(&subdomain.example).into(),
                 ];
                 table.row(row.into_iter().enumerate().filter(is_shown).map(|(_, cell)| cell));
             }

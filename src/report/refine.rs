@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::document::{Document, Report, Table};
 use super::plan::PlanReport;
+use super::usual::UsualInputs;
 use super::values::percent;
 use super::{DiffReport, ReuseReport, SuiteReport, Values, some_of};
 use crate::diagnostic::counted;
@@ -104,6 +105,8 @@ impl RefineReport {
             percent(before.min),
             percent(after.min),
         ));
+        let usual = UsualInputs::of(parts.iter().take(MAX_SPLITS).map(|part| &part.example));
+        usual.introduce(document);
         let mut table = Table::new([
             "Split".into(),
             "Into".into(),
@@ -118,7 +121,7 @@ impl RefineReport {
                     parent,
                     part.id.clone(),
                     some_of(part.meets.iter().map(String::as_str), 4),
-                    part.example.to_string(),
+                    usual.rest(&part.example),
                 ]
                 .map(Into::into),
             );

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Table};
@@ -16,6 +17,7 @@ const JSON_FORMAT: u32 = 1;
 #[derive(Serialize, JsonSchema)]
 struct Versioned<'a, R> {
     /// The version of the document's layout.
+    #[schemars(extend("const" = JSON_FORMAT))]
     format: u32,
     #[serde(flatten)]
     report: &'a R,
@@ -26,6 +28,14 @@ pub(crate) fn json(report: &impl Serialize) -> Result<String> {
         Ok(text) => Ok(text + "\n"),
         Err(error) => Err(Diagnostic::error(format!("cannot write JSON: {error}")).into()),
     }
+}
+
+/// The JSON Schema of what [`json`] writes for an `R`.
+pub(crate) fn schema<R: JsonSchema>(title: &str) -> String {
+    let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut schema = generator.into_root_schema_for::<Versioned<R>>();
+    schema.insert("title".into(), title.into());
+    format!("{:#}\n", schema.as_value())
 }
 
 pub(crate) fn csv(sheet: &Table) -> String {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
+use super::usual::UsualInputs;
 use super::values::InputColumns;
 use super::{CriterionUsed, GoalStatus, Goals, RunResult, Values};
 use crate::diagnostic::counted;
@@ -128,6 +129,8 @@ impl SuiteReport {
             .filter(|(_, has)| *has)
             .map(|(name, _)| *name)
             .collect();
+        let usual = UsualInputs::of(self.added().map(|test| &test.inputs));
+        usual.introduce(document);
         let mut table = columns.table(&["Test"], &after);
         for test in self.added().take(most) {
             let expected = has_results
@@ -137,7 +140,10 @@ impl SuiteReport {
                 .chain(test.purpose.clone().filter(|_| has_purposes))
                 .map(Cell::from);
             table.row(
-                [Cell::from(&test.id)].into_iter().chain(columns.cells(&test.inputs)).chain(after),
+                [Cell::from(&test.id)]
+                    .into_iter()
+                    .chain(columns.cells_beside(&usual, &test.inputs))
+                    .chain(after),
             );
         }
         document.table(table);

@@ -1,7 +1,8 @@
 //! A document as text for a terminal or a pipe.
 //!
 //! On a terminal, text wraps to its width, and a table with too many columns continues below with
-//! its first column repeated. In a pipe nothing wraps, so that each row is one line to search.
+//! its first column repeated. In a pipe nothing wraps, so that each row is one line to search. A
+//! column of empty cells is left out.
 
 use anstyle::Style;
 use comfy_table::{
@@ -15,6 +16,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::document::{Block, Cell, CellKind, Document, Table};
 use super::render::harmless;
+use super::wrap::wrap;
 
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none().junction(' '))
@@ -83,7 +85,10 @@ impl Column {
 }
 
 fn grid(table: &Table, screen: Screen) -> String {
-    let columns = (0..table.header.len()).map(|index| Column::measure(table, index));
+    let says_something =
+        |&index: &usize| index == 0 || table.column(index).any(|cell| !cell.text.is_empty());
+    let columns =
+        (0..table.header.len()).filter(says_something).map(|index| Column::measure(table, index));
     let room = screen.width.unwrap_or(usize::MAX);
     let bands = bands(columns, room).into_iter().map(|mut band| {
         narrow(&mut band, room);
@@ -140,12 +145,15 @@ fn lines(
         grid.set_header(band.iter().map(heading));
     }
     for row in rows {
-        grid.add_row(band.iter().map(|column| match row.get(column.index) {
-            Some(Cell { text, kind: CellKind::Good }) => plain(text).fg(Color::DarkGreen),
-            Some(Cell { text, kind: CellKind::Doubtful }) => plain(text).fg(Color::DarkYellow),
-            Some(Cell { text, kind: CellKind::Bad }) => plain(text).fg(Color::DarkRed),
-            Some(Cell { text, .. }) => plain(text),
-            None => plain(""),
+        grid.add_row(band.iter().map(|column| {
+            let Some(cell) = row.get(column.index) else { return plain("") };
+            let set = comfy_table::Cell::new(wrap(&harmless(&cell.text), column.width));
+            match cell.kind {
+                CellKind::Good => set.fg(Color::DarkGreen),
+                CellKind::Doubtful => set.fg(Color::DarkYellow),
+                CellKind::Bad => set.fg(Color::DarkRed),
+                CellKind::Text | CellKind::Number => set,
+            }
         }));
     }
     for (set, column) in grid.column_iter_mut().zip(band) {

@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Table};
+use super::usual::UsualInputs;
 use crate::model::{End, Outcome, Spec, Type, Value};
 
 /// With more inputs than this, a table gives them one column between them.
-const MAX_INPUT_COLUMNS: usize = 6;
+pub(super) const MAX_INPUT_COLUMNS: usize = 6;
 
 /// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as `1/3`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -118,8 +119,12 @@ impl<'a> InputColumns<'a> {
     }
 
     pub fn cells(&self, values: &Values) -> Vec<Cell> {
+        self.cells_beside(&UsualInputs::default(), values)
+    }
+
+    pub fn cells_beside(&self, usual: &UsualInputs, values: &Values) -> Vec<Cell> {
         if self.0.len() > MAX_INPUT_COLUMNS {
-            return vec![values.to_string().into()];
+            return vec![usual.rest(values).into()];
         }
         self.0
             .iter()

@@ -52,13 +52,14 @@ impl Terms {
         }
         let (least, most) = span.intervals().next().unwrap_or_default();
         let interval = |(low, high)| {
-            // Of a bound's two neighbours, the one with fewer places is likely the one in the spec.
+            // Of a bound's two neighbours, the rounder one is likely the one in the spec.
             let [beyond_high, beyond_low] = axis.ends(high, low);
+            let oddness =
+                |value: &Value| (Plainness::of(value).fineness, unroundness(&text(value)));
             let plainer =
                 |own: Option<(Value, bool)>, beyond: Option<(Value, bool)>| match (own, beyond) {
                     (Some((own, _)), Some((beyond, _)))
-                        if !matches!(axis, Axis::Dense)
-                            && Plainness::of(&beyond).fineness < Plainness::of(&own).fineness =>
+                        if !matches!(axis, Axis::Dense) && oddness(&beyond) < oddness(&own) =>
                     {
                         Some((beyond, false))
                     }
@@ -83,6 +84,16 @@ impl Terms {
             [only] => only.clone(),
             _ => format!("({})", intervals.join(" || ")),
         }
+    }
+}
+
+/// Ranks numbers as bounds, so that `dir < 0` is written for `dir <= -1`.
+fn unroundness(digits: &str) -> u8 {
+    match digits {
+        "0" => 0,
+        _ if digits.ends_with('0') => 1,
+        _ if digits == "1" || digits.ends_with('5') => 2,
+        _ => 3,
     }
 }
 
