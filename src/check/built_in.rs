@@ -8,7 +8,7 @@ use crate::model::{Op, Type, Value};
 use crate::syntax::{Expr, Name};
 
 /// Each built-in function, its least and most arguments, and a call of it.
-const BUILT_IN: [(&str, usize, usize, &str); 9] = [
+pub(super) const BUILT_IN: [(&str, usize, usize, &str); 9] = [
     ("abs", 1, 1, "abs(x)"),
     ("min", 2, usize::MAX, "min(a, b)"),
     ("max", 2, usize::MAX, "max(a, b)"),

@@ -5,7 +5,7 @@ use crate::diagnostic::Span;
 use crate::model::{FloatType, IntType, Type};
 use crate::syntax::{Expr, MAX_NESTING, Name, TypeName};
 
-const TYPE_NAMES: [&str; 15] = [
+pub(super) const TYPE_NAMES: [&str; 15] = [
     "bool", "int", "real", "decimal", "string", "i8", "i16", "i32", "i64", "u8", "u16", "u32",
     "u64", "f32", "f64",
 ];

@@ -20,6 +20,8 @@ use crate::report::document::{Document, Report};
 use crate::report::{self, Screen};
 
 const NARROWEST_SCREEN: usize = 20;
+/// Before the text of a note: room for a line number, and `= note: `.
+const NOTE_MARGIN: usize = 13;
 
 pub(super) struct Context {
     flags: Flags,
@@ -65,6 +67,11 @@ impl Context {
         self.flags.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
+    /// Whether `-o` is given, even as `-`.
+    pub fn has_output_flag(&self) -> bool {
+        self.flags.output.is_some()
+    }
+
     /// What `--format` says, or else the extension of `-o`.
     pub fn format(&self) -> Format {
         let implied = || Format::from_str(self.output()?.extension()?.to_str()?, true).ok();
@@ -108,7 +115,8 @@ impl Context {
 
     /// Writes a report to standard output, for a command whose `-o` file holds something else.
     pub fn print(&self, report: &impl Report) -> Result<()> {
-        let screen = Screen { width: screen_width(), styled: self.styles(&io::stdout()) };
+        let screen =
+            Screen { width: screen_width(io::stdout()), styled: self.styles(&io::stdout()) };
         let text = render(report, self.flags.format.unwrap_or(Format::Table), screen)?;
         self.progress_line.hiding(|| files::print(&text))
     }
@@ -130,7 +138,9 @@ impl Context {
     }
 
     fn tell(&self, diagnostic: &Diagnostic) {
-        let text = diagnostic.render(self.styles(&io::stderr()));
+        let room = screen_width(io::stderr()).map_or(usize::MAX, |width| width - NOTE_MARGIN);
+        let text =
+            diagnostic.wrapped(|text| report::wrap(text, room)).render(self.styles(&io::stderr()));
         // With standard error gone, there is nobody left to tell.
         let _ = self.progress_line.hiding(|| writeln!(io::stderr(), "{text}\n"));
     }
@@ -158,11 +168,11 @@ fn render(report: &impl Report, format: Format, screen: Screen) -> Result<String
 }
 
 /// `COLUMNS`, or else the terminal's width. A pipe has none.
-fn screen_width() -> Option<usize> {
+fn screen_width(stream: impl IsTerminal) -> Option<usize> {
     let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || {
-        let size = terminal_size::terminal_size_of(io::stdout());
-        io::stdout().is_terminal().then(|| size.map_or(80, |(width, _)| width.0.into()))
+        let size = terminal_size::terminal_size();
+        stream.is_terminal().then(|| size.map_or(80, |(width, _)| width.0.into()))
     };
     stated.or_else(measured).map(|width: usize| width.max(NARROWEST_SCREEN))
 }

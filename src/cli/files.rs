@@ -81,6 +81,19 @@ pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
     written(&path.display().to_string(), outcome)
 }
 
+/// Writes a new file, and leaves alone whatever is already at `path`.
+pub(super) fn create(path: &Path, text: &str) -> Result<()> {
+    let _no_exit_meanwhile = pause_writing();
+    let outcome = staged(path, text, None).and_then(|file| Ok(file.persist_noclobber(path)?));
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            let error = Diagnostic::error(format!("{} exists already", path.display()));
+            Err(error.help("name another file").into())
+        }
+        _ => written(&path.display().to_string(), outcome.map(drop)),
+    }
+}
+
 /// A reader that has seen enough, as `head` has, is no failure.
 fn written(what: &str, outcome: io::Result<()>) -> Result<()> {
     match outcome {
@@ -115,6 +128,16 @@ fn swap_in(path: &Path, text: &str) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     let _no_exit_meanwhile = pause_writing();
+    staged(path, text, permissions)?.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file beside `path` that holds `text`.
+fn staged(
+    path: &Path,
+    text: &str,
+    permissions: Option<fs::Permissions>,
+) -> io::Result<tempfile::NamedTempFile> {
     // Unlike tempfile's own files, this one gets the permissions of any other new file.
     let create = |path: &Path| File::create_new(path);
     let mut file = tempfile::Builder::new().prefix(".pdt-").make_in(folder_of(path), create)?;
@@ -123,6 +146,5 @@ fn swap_in(path: &Path, text: &str) -> io::Result<()> {
     }
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }

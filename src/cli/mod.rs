@@ -1,5 +1,6 @@
 //! The command line: arguments, files, progress and exit codes. All input and output is here.
 
+mod authoring;
 mod comparing;
 mod context;
 mod domain;
@@ -13,6 +14,7 @@ mod replay;
 mod report;
 mod spec;
 mod suites;
+mod tooling;
 mod watch;
 
 use std::process::ExitCode;
@@ -26,6 +28,7 @@ use flags::Flags;
 /// Partition analysis for regression testing: coverage, test reuse and budgeted test plans
 #[derive(Parser)]
 #[command(name = "pdt", version = version(), max_term_width = 100)]
+#[command(after_help = "Start with `pdt init`. `pdt COMMAND --help` shows examples.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -48,6 +51,10 @@ enum Command {
     Plan(plan::Plan),
     Replay(replay::Replay),
     History(history::ShowHistory),
+    Init(authoring::Init),
+    Fmt(authoring::Fmt),
+    Schema(tooling::Schema),
+    Completions(tooling::Completions),
 }
 
 impl Command {
@@ -66,6 +73,10 @@ impl Command {
             Self::Plan(command) => command.run(context),
             Self::Replay(command) => command.run(context),
             Self::History(command) => command.run(context),
+            Self::Init(command) => command.run(context),
+            Self::Fmt(command) => command.run(context),
+            Self::Schema(command) => command.run(context),
+            Self::Completions(command) => command.run(context),
         }
     }
 }

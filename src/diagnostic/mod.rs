@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-pub(crate) use sources::{Sources, Span};
+pub(crate) use sources::{ORIGIN_MARK, Sources, Span};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -74,6 +74,12 @@ impl Diagnostic {
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// With its notes and its help broken into lines by `wrap`.
+    pub(crate) fn wrapped(&self, wrap: impl Fn(&str) -> String) -> Self {
+        let notes = self.notes.iter().map(|note| wrap(note)).collect();
+        Self { notes, help: self.help.as_deref().map(wrap), ..self.clone() }
     }
 
     /// The message as a terminal shows it, with colour codes if `styled`.

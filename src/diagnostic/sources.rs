@@ -5,7 +5,7 @@ use std::fmt;
 use super::Excerpt;
 
 /// A comment of this form at the end of a line says which line of another file it stands for.
-const ORIGIN_MARK: &str = "# @ ";
+pub(crate) const ORIGIN_MARK: &str = "# @ ";
 
 /// A range of bytes in one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

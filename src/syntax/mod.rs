@@ -5,6 +5,7 @@
 
 mod declaration;
 mod expression;
+mod format;
 mod literal;
 mod mistake;
 mod reader;
@@ -17,6 +18,7 @@ use pest::Parser;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use reader::Reader;
 
+pub(crate) use format::format;
 pub(crate) use tokens::one_line;
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,

@@ -1,5 +1,6 @@
 //! The front end's tests, from text to a run or a message.
 
+mod highlighting;
 mod limits;
 mod meaning;
 mod name_errors;

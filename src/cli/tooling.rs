@@ -1,0 +1,78 @@
+//! `pdt schema` and `pdt completions`: what other programs need to know of this one.
+
+use std::path::Path;
+
+use clap::{Args, CommandFactory, ValueEnum};
+use clap_complete::Shell;
+
+use super::{Arguments, Context, Status};
+use crate::diagnostic::Result;
+use crate::report::{self, schema};
+
+/// Print the JSON Schema of what a command writes with --format json
+#[derive(Args)]
+#[command(after_help = "Example:\n  pdt schema coverage -o coverage.schema.json")]
+pub(super) struct Schema {
+    /// The command
+    #[arg(value_name = "COMMAND")]
+    document: DocumentName,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DocumentName {
+    Analyze,
+    Check,
+    Cells,
+    Partition,
+    Reuse,
+    Refine,
+    Generate,
+    Coverage,
+    Diff,
+    Plan,
+    Replay,
+    History,
+}
+
+impl Schema {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let schema = match self.document {
+            DocumentName::Analyze => schema::<report::AnalysisReport>,
+            DocumentName::Check => schema::<report::CheckReport>,
+            DocumentName::Cells => schema::<report::CellsReport>,
+            DocumentName::Partition => schema::<report::PartitionReport>,
+            DocumentName::Reuse => schema::<report::ReuseReport>,
+            DocumentName::Refine => schema::<report::RefineReport>,
+            DocumentName::Generate => schema::<report::SuiteReport>,
+            DocumentName::Coverage => schema::<report::CoverageReport>,
+            DocumentName::Diff => schema::<report::DiffReport>,
+            DocumentName::Plan => schema::<report::PlanReport>,
+            DocumentName::Replay => schema::<report::ReplayReport>,
+            DocumentName::History => schema::<report::HistoryReport>,
+        };
+        deliver(context, &schema(&format!("pdt {:?}", self.document).to_lowercase()))
+    }
+}
+
+/// Print a script that completes pdt's commands and flags in a shell
+#[derive(Args)]
+#[command(after_help = "Examples:
+  pdt completions bash -o pdt.bash
+  pdt completions zsh -o _pdt")]
+pub(super) struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "pdt", &mut script);
+        deliver(context, &String::from_utf8_lossy(&script))
+    }
+}
+
+fn deliver(context: &Context, text: &str) -> Result<Status> {
+    context.write(context.output().unwrap_or(Path::new("-")), text)?;
+    Ok(Status::Done)
+}
