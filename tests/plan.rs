@@ -111,7 +111,7 @@ fn prerequisites_run_first_and_worthless_tests_only_when_needed() {
         "id,worth,requires,must_run\npay,9,log in|db,\nlog in,0,db,\ndb,0,,\nidle,0,,no\nsmoke,0,,YES\n",
     );
     let plan = folder.json("plan --tests s.csv --budget 100");
-    assert_eq!(selected(&plan), ["db", "log in", "pay", "smoke"]);
+    assert_eq!(selected(&plan), ["smoke", "db", "log in", "pay"]);
 }
 
 #[test]
