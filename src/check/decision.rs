@@ -17,11 +17,22 @@ pub(super) fn holds_chain(expr: &Expr) -> bool {
 
 impl<'a> Checker<'a> {
     pub(super) fn decision(&mut self, test: &'a Expr) -> Option<DecisionId> {
+        let uncounted = self.uncounted(test);
+        let test = uncounted.unwrap_or(test);
         let mut conditions = Vec::new();
         let logic = self.logic(test, &mut conditions)?;
         let span = test.bare().span;
         let text = self.findings.text(span);
-        Some(self.add_decision(span, text, logic, conditions))
+        let id = self.add_decision(span, text, logic, conditions);
+        self.unit.program.decisions[id].is_counted = uncounted.is_none();
+        Some(id)
+    }
+
+    /// The test within `uncounted(…)`, unless the spec has a function of that name.
+    fn uncounted(&self, test: &'a Expr) -> Option<&'a Expr> {
+        let ExprKind::Call(name, arguments) = &test.bare().kind else { return None };
+        let is_marker = name.text == "uncounted" && self.function_named(&name.text).is_none();
+        arguments.first().filter(|_| is_marker && arguments.len() == 1)
     }
 
     pub(super) fn add_decision(
@@ -36,7 +47,8 @@ impl<'a> Checker<'a> {
             Context::Function(id) => program.functions[id].name.clone(),
             _ => "".into(),
         };
-        program.decisions.push(Decision { span, text, function, logic, conditions });
+        let is_counted = true;
+        program.decisions.push(Decision { span, text, function, logic, conditions, is_counted });
         program.decisions.len() - 1
     }
 

@@ -59,7 +59,7 @@ fn similar_file(path: &Path) -> Option<PathBuf> {
     Some(path.with_file_name(similar))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -5,9 +5,11 @@ mod comparing;
 mod context;
 mod domain;
 mod emit;
+mod export;
 mod files;
 mod flags;
 mod history;
+mod import;
 mod plan;
 mod planner;
 mod replay;
@@ -48,6 +50,8 @@ enum Command {
     Coverage(suites::Coverage),
     Diff(comparing::Diff),
     Report(report::Report),
+    Import(import::Import),
+    Export(export::Export),
     Plan(plan::Plan),
     Replay(replay::Replay),
     History(history::ShowHistory),
@@ -70,6 +74,8 @@ impl Command {
             Self::Coverage(command) => command.run(context),
             Self::Diff(command) => command.run(context),
             Self::Report(command) => command.run(context),
+            Self::Import(command) => command.run(context),
+            Self::Export(command) => command.run(context),
             Self::Plan(command) => command.run(context),
             Self::Replay(command) => command.run(context),
             Self::History(command) => command.run(context),

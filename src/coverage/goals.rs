@@ -25,6 +25,7 @@ pub(crate) struct Goal {
 /// In source order.
 pub(crate) fn goals_of(program: &Program, criterion: Criterion) -> Vec<Goal> {
     let mut order: Vec<DecisionId> = (0..program.decisions.len()).collect();
+    order.retain(|&id| program.decisions[id].is_counted);
     order.sort_by_key(|&id| program.decisions[id].span);
     let mut repeats = FxHashMap::<String, usize>::default();
     let mut goals = Vec::new();

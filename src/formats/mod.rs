@@ -1,8 +1,11 @@
 //! The files that pdt reads and writes, as bytes in and text out. Nothing here opens a file.
 
+pub(crate) mod c;
+pub(crate) mod calling;
 pub(crate) mod cases;
 pub(crate) mod cost;
 pub(crate) mod duration;
+pub(crate) mod export;
 pub(crate) mod history;
 pub(crate) mod ids;
 mod junit;

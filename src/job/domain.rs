@@ -23,7 +23,7 @@ pub(crate) enum Notation {
 }
 
 fn condition_count(program: &Program) -> usize {
-    program.decisions.iter().map(|decision| decision.conditions.len()).sum()
+    program.counted_decisions().map(|decision| decision.conditions.len()).sum()
 }
 
 impl Job<'_> {
@@ -39,7 +39,7 @@ impl Job<'_> {
             let program = &version.program;
             versions.push(VersionCheck {
                 version: version.name.clone(),
-                decisions: program.decisions.len(),
+                decisions: program.counted_decisions().count(),
                 conditions: condition_count(program),
                 dead_branches: dead.len(),
                 cutting_conditions: cuts.len(),
@@ -169,7 +169,8 @@ impl Job<'_> {
             examples.iter().zip(sets).enumerate().map(describe).collect();
         let fault = subdomains.split_off(partition.subdomains.len()).pop();
         let program = &spec.versions[version].program;
-        let (decisions, conditions) = (program.decisions.len(), condition_count(program));
+        let (decisions, conditions) =
+            (program.counted_decisions().count(), condition_count(program));
         Ok(VersionPartition {
             version: self.name(version),
             standard: self.criterion(),

@@ -142,6 +142,8 @@ pub(crate) struct Decision {
     pub logic: Logic,
     /// From left to right.
     pub conditions: Vec<Condition>,
+    /// False for a test in `uncounted(…)`, which steers the run but has no goals.
+    pub is_counted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -196,5 +198,11 @@ impl Logic {
             Self::Not(operand) => operand.edge(pick),
             Self::Chain { operands, .. } => pick(operands).map_or(0, |operand| operand.edge(pick)),
         }
+    }
+}
+
+impl Program {
+    pub fn counted_decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.decisions.iter().filter(|decision| decision.is_counted)
     }
 }

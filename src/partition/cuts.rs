@@ -51,6 +51,9 @@ pub(crate) fn cell_cuts<'s>(
     progress::begin("looking for cut cells", Some(decisions.len()));
     for (id, decision) in decisions.iter().enumerate() {
         progress::advance(1);
+        if !decision.is_counted {
+            continue;
+        }
         for (position, condition) in decision.conditions.iter().enumerate() {
             if cuts.len() >= most {
                 return Ok(cuts);

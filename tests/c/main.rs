@@ -1,0 +1,15 @@
+//! `pdt import` and `pdt export`, held to what compilers and test runners do.
+
+// A helper that fails should fail its test.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod export;
+mod generator;
+mod meaning;
+mod mutants;
+mod programs;
+mod random;
+mod refusals;
+mod tools;

@@ -1,0 +1,150 @@
+//! Mutants of the programs in `specs/c`, each with one operator or one constant changed.
+
+use crate::common::{Folder, each};
+use crate::programs::{PROGRAMS, Program};
+use crate::tools::{SANITISED, announce, clang, is_full_run};
+
+/// Each operator that stands between spaces, and what takes its place.
+const SWAPS: [(&str, &[&str]); 16] = [
+    ("<", &["<=", ">"]),
+    ("<=", &["<", ">="]),
+    (">", &[">=", "<"]),
+    (">=", &[">", "<="]),
+    ("==", &["!="]),
+    ("!=", &["=="]),
+    ("&&", &["||"]),
+    ("||", &["&&"]),
+    ("+", &["-"]),
+    ("-", &["+"]),
+    ("*", &["+"]),
+    ("/", &["*"]),
+    ("|=", &["&="]),
+    ("+=", &["-="]),
+    ("/=", &["*="]),
+    (">>=", &["<<="]),
+];
+
+/// Without `PDT_FULL`, one mutant in this many is tried, and no boundary suite.
+const SAMPLE: usize = 25;
+
+/// Each mutant's text. Comments, includes and `main` are left alone.
+fn mutants(source: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut offset = 0;
+    for line in source.split_inclusive('\n').take_while(|line| !line.starts_with("int main")) {
+        let code = line.split("/*").next().unwrap();
+        let mut replace = |at: usize, old: &str, new: &str| {
+            found.push([&source[..offset + at], new, &source[offset + at + old.len()..]].concat());
+        };
+        for (old, news) in SWAPS {
+            for (at, _) in code.match_indices(&format!(" {old} ")) {
+                news.iter().for_each(|new| replace(at + 1, old, new));
+            }
+        }
+        let is_part = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+        for (at, letter) in code.char_indices() {
+            if letter == '!' && !code[at..].starts_with("!=") {
+                replace(at, "!", "");
+            } else if letter.is_ascii_digit() && !code[..at].ends_with(is_part) {
+                let digits = code[at..].split(|next: char| !next.is_ascii_digit()).next().unwrap();
+                replace(at, digits, &(digits.parse::<u32>().unwrap() + 1).to_string());
+            }
+        }
+        offset += line.len();
+    }
+    found
+}
+
+#[derive(Debug, Default)]
+struct Counts {
+    mutants: usize,
+    refused: usize,
+    same: usize,
+    different: usize,
+    killed_by_minimal: usize,
+    killed_by_boundary: usize,
+}
+
+/// Exports the input that `diff` found, with what the original gives for it.
+fn export_witness(folder: &Folder, program: &Program, diff: &serde_json::Value) {
+    let first = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null()).unwrap();
+    let inputs = first["inputs"].as_object().unwrap();
+    let names: Vec<&str> = inputs.keys().map(String::as_str).collect();
+    let values: Vec<String> = inputs.values().map(ToString::to_string).collect();
+    let suite = format!("id,{}\nwitness,{}\n", names.join(","), values.join(","));
+    std::fs::write(folder.path("witness.csv"), suite).unwrap();
+    for (source, test) in [(program.source(), "original"), ("mutant.c".into(), "mutant")] {
+        let flags = format!("--to c --source {source} -o test_{test}.c");
+        folder.pdt(&format!("export s.pdt {} --tests witness.csv {flags}", program.name)).exits(0);
+    }
+}
+
+fn judge(program: &Program, clang: &str) -> Counts {
+    let source = Folder::new().read(&program.source());
+    let folder = Folder::new().with("mutant.c", &source);
+    program.import(&folder, "").exits(0);
+    let suites = [("minimal", "--minimal"), ("boundary", "--minimal --boundary")];
+    for (suite, flags) in suites.into_iter().take(if is_full_run() { 2 } else { 1 }) {
+        folder.pdt(&format!("generate s.pdt {flags} -o suite.csv")).exits(0);
+        folder
+            .pdt(&format!("export s.pdt --tests suite.csv --to c --source mutant.c -o {suite}.c"))
+            .exits(0);
+        folder.compiled(clang, &format!("{suite}.c")).exits(0);
+    }
+    let sanitised = format!("{clang} {SANITISED} -fsanitize=address");
+    let mut counts = Counts::default();
+    for mutant in mutants(&source).into_iter().step_by(if is_full_run() { 1 } else { SAMPLE }) {
+        let change = mutant.lines().zip(source.lines()).find(|(new, old)| new != old).unwrap().0;
+        std::fs::write(folder.path("mutant.c"), &mutant).unwrap();
+        counts.mutants += 1;
+        let import = program.import(&folder, "mutant.c --unroll 8");
+        if import.code != Some(0) {
+            announce(&format!("refused: {change}: {}", import.stderr.lines().next().unwrap()));
+            counts.refused += 1;
+            continue;
+        }
+        let diff = folder.pdt("diff s.pdt --minimal --format json").json();
+        let kills = |suite| usize::from(folder.compiled(clang, suite).code != Some(0));
+        let (minimal, boundary) =
+            (kills("minimal.c"), if is_full_run() { kills("boundary.c") } else { 0 });
+        if diff["verdict"] == "same" {
+            assert_eq!((minimal, boundary), (0, 0), "{change}");
+            counts.same += 1;
+            continue;
+        }
+        assert_eq!(diff["verdict"], "different", "{change}");
+        export_witness(&folder, program, &diff);
+        folder.compiled(clang, "test_original.c").exits(0);
+        let is_confirmed = |compiler| folder.compiled(compiler, "test_mutant.c").code != Some(0);
+        let can_fault = each(&diff["differences"]).any(|it| it["to"]["fault"].is_string());
+        assert!(is_confirmed(clang) || can_fault && is_confirmed(&sanitised), "{change}: {diff}");
+        counts.different += 1;
+        counts.killed_by_minimal += minimal;
+        counts.killed_by_boundary += boundary;
+    }
+    counts
+}
+
+fn check(program: &Program) {
+    let Some(clang) = clang() else { return };
+    let counts = judge(program, &clang);
+    if is_full_run() {
+        announce(&format!("{}: {counts:?}", program.name));
+    }
+    assert!(counts.different > 0 && counts.refused == 0);
+}
+
+#[test]
+fn diff_settles_the_mutants_of_the_advisory() {
+    check(&PROGRAMS[0]);
+}
+
+#[test]
+fn diff_settles_the_mutants_of_the_charger() {
+    check(&PROGRAMS[1]);
+}
+
+#[test]
+fn diff_settles_the_mutants_of_the_dosing_pump() {
+    check(&PROGRAMS[2]);
+}
