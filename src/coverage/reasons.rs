@@ -12,7 +12,7 @@ use crate::solver::Verdict;
 use crate::symbolic::{EventKind, Term, Terms, ValueSet};
 
 /// How many of a decision's sites have their reasons given.
-const MAX_SITES: usize = 8;
+const MAX_SITES: usize = 3;
 const MAX_REASONS: usize = 2;
 
 /// The source of Boolean terms: their text, its place, and the term's value when the text is true.
@@ -76,8 +76,8 @@ impl<'s> Hunt<'_, 's> {
         for (at, site) in formulas.iter().zip(sites).take(MAX_SITES) {
             reasons.insert(self.contradiction(at, site, aim, half));
         }
-        let more = if reasons.len() > MAX_REASONS {
-            "; and likewise wherever else it is reached"
+        let more = if reasons.len() > MAX_REASONS || formulas.len() > MAX_SITES {
+            "; nor is it possible at its other evaluations"
         } else {
             ""
         };

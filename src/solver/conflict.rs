@@ -3,13 +3,17 @@
 use super::{Region, Solver, Verdict};
 use crate::symbolic::Term;
 
+/// The most questions to Z3 for one conflict.
+const MAX_QUESTIONS: usize = 150;
+
 impl Region {
     /// Given conditions that together leave nothing of the region, the positions of some that still
     /// do. None of them can be spared, as far as a brief effort can tell. Earlier ones are preferred.
     pub fn conflict(&mut self, solver: &mut Solver, conditions: &[Term]) -> Vec<usize> {
-        let all: Vec<usize> = (0..conditions.len()).collect();
+        let (all, until): (Vec<usize>, _) =
+            ((0..conditions.len()).collect(), solver.asked + MAX_QUESTIONS);
         let mut needed =
-            solver.casually(|solver| self.needed(solver, conditions, Term::TRUE, &all));
+            solver.casually(|solver| self.needed(solver, conditions, Term::TRUE, &all, until));
         needed.sort_unstable();
         needed
     }
@@ -21,7 +25,11 @@ impl Region {
         conditions: &[Term],
         given: Term,
         suspects: &[usize],
+        until: usize,
     ) -> Vec<usize> {
+        if solver.asked > until {
+            return suspects.to_vec();
+        }
         if self.allows(solver, given) == Verdict::No {
             return Vec::new();
         }
@@ -33,9 +41,9 @@ impl Region {
         };
         let (early, late) = suspects.split_at(suspects.len() / 2);
         let with_early = with(solver, early);
-        let mut needed = self.needed(solver, conditions, with_early, late);
+        let mut needed = self.needed(solver, conditions, with_early, late, until);
         let with_needed = with(solver, &needed);
-        needed.extend(self.needed(solver, conditions, with_needed, early));
+        needed.extend(self.needed(solver, conditions, with_needed, early, until));
         needed
     }
 }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use self::z3::{Effort, Z3};
 use crate::model::Value;
-use crate::symbolic::{Term, Terms, ValueSet, Var};
+use crate::symbolic::{Rewriter, Term, Terms, ValueSet, Var};
 
 pub(crate) use self::z3::version as z3_version;
 pub(crate) use region::Region;
@@ -117,6 +117,9 @@ impl Solver {
             Verdict::No => return Err(Verdict::No),
             Verdict::Unknown => {}
         }
+        if let Some(found) = self.keeping_strings(narrowed, values) {
+            return Ok(found);
+        }
         let includes = |hard: &Vec<Term>| {
             hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
         };
@@ -131,6 +134,27 @@ impl Solver {
             self.too_hard.push(component.constraints.clone());
         }
         answer
+    }
+
+    /// Z3 is far quicker without its theory of strings, and the strings in hand will often do.
+    fn keeping_strings(&mut self, whole: &Component, values: &mut [Value]) -> Option<Rc<[Value]>> {
+        let (strings, vars): (Vec<_>, Vec<_>) = whole
+            .vars
+            .iter()
+            .cloned()
+            .partition(|&(var, _)| matches!(values[var], Value::String(_)));
+        (!strings.is_empty() && !vars.is_empty()).then_some(())?;
+        let mut fixed = Rewriter::default();
+        for (var, _) in strings {
+            fixed.replace(self.terms.var(var), self.terms.constant(values[var].clone()));
+        }
+        let constraints =
+            whole.constraints.iter().map(|&term| fixed.rewrite(&mut self.terms, term));
+        let rest = Component { vars, constraints: constraints.collect() };
+        (!rest.constraints.contains(&Term::FALSE)).then_some(())?;
+        self.asked += 1;
+        self.z3.solve(&mut self.terms, &rest, values, Effort::Brief).ok()?;
+        whole.is_met(&self.terms, values).then(|| whole.read(values))
     }
 }
 

@@ -242,10 +242,19 @@ impl Region {
         }
         let (mut known, mut undecided) = (FxHashMap::default(), FxHashSet::default());
         for term in doubtful {
-            if undecided.contains(&term)
-                || solver.terms.evaluate(term, &self.witness, &mut known).is_true()
-            {
+            let holds = match solver.terms.as_set(term) {
+                Some((var, set)) => {
+                    solver.terms.variables[var].axis.holds(&set, &self.witness[var])
+                }
+                None => solver.terms.evaluate(term, &self.witness, &mut known).is_true(),
+            };
+            if holds || undecided.contains(&term) {
                 continue;
+            }
+            if solver.terms.as_set(term).is_some()
+                && self.settles(&mut solver.terms, term) == Some(false)
+            {
+                return Verdict::No;
             }
             let var = solver.terms.support(term)[0];
             let component = self.component(&mut solver.terms, var);

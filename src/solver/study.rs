@@ -20,6 +20,7 @@ pub(crate) struct Study<'a> {
 impl<'a> Study<'a> {
     /// Fails if no input is known to lie in the domain.
     pub fn new(spec: &'a Spec, timeout: Duration) -> Result<Self> {
+        super::z3::refuse_if_old()?;
         let mut terms = Terms::new(&spec.inputs);
         if let Some((input, _)) =
             spec.inputs.iter().zip(&terms.variables).find(|(_, variable)| variable.span.is_empty())

@@ -69,8 +69,8 @@ pub(super) fn needs(
                 Aim::Independence(_) => true,
             });
             if !is_met && !matches!(aim, Aim::Independence(_)) {
-                let need = hunt.meeting(decision, aim, true);
-                needs.extend((hunt.allows(need) == Verdict::Yes).then_some(Need::from(need)));
+                // Packing finds out whether it is feasible.
+                needs.push(hunt.meeting(decision, aim, true).into());
             }
         }
     }

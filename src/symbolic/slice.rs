@@ -46,7 +46,13 @@ impl Terms {
     /// The variable and the values that a Boolean term allows it, if that is all the term says.
     pub fn as_set(&mut self, term: Term) -> Option<(Var, ValueSet)> {
         let Reads::One(var) = self.facts(term).reads else { return None };
-        Some((var, self.slice(term, var, &[])?))
+        if self.sets.len() <= term.index() {
+            self.sets.resize(term.index() + 1, None);
+        }
+        if self.sets[term.index()].is_none() {
+            self.sets[term.index()] = Some(self.slice(term, var, &[]));
+        }
+        Some((var, self.sets[term.index()].clone()??))
     }
 
     /// The values of `var` that make a Boolean term true while the others keep `values`.

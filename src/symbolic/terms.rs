@@ -71,6 +71,8 @@ pub(crate) struct Terms {
     pub overgrown: bool,
     pub(super) messages: IndexSet<std::sync::Arc<str>>,
     pub(super) shapes: FxHashMap<Term, Shape>,
+    /// By term: the set that it stands for, once that has been asked. It is asked all the time.
+    pub(super) sets: Vec<Option<Option<ValueSet>>>,
     pub(super) twins: super::Rewriter,
     supports: FxHashMap<Term, Rc<[Var]>>,
     /// For each term, the number of the last walk that met it; and the current walk's.
@@ -108,6 +110,7 @@ impl Terms {
             overgrown: false,
             messages: IndexSet::new(),
             shapes: FxHashMap::default(),
+            sets: Vec::new(),
             twins: super::Rewriter::default(),
             supports: FxHashMap::default(),
             walks: (Vec::new(), 0),

@@ -15,6 +15,7 @@ use z3::{Params, SatResult};
 
 use self::translate::{Theory, Translator};
 use super::{Answer, Component, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::model::Value;
 use crate::symbolic::{Features, Term, Terms};
 
@@ -29,6 +30,19 @@ const MAX_NUDGES: usize = 4;
 pub(crate) fn version() -> String {
     let version = z3::full_version();
     version.strip_prefix("Z3 ").unwrap_or(version).to_owned()
+}
+
+/// Older ones ignore time limits on some questions, and would hang.
+pub(super) fn refuse_if_old() -> Result<(), Diagnostic> {
+    let loaded = version();
+    let major = loaded.split('.').next().and_then(|major| major.parse::<u32>().ok());
+    match major {
+        Some(..5) => {
+            Err(Diagnostic::error(format!("pdt needs Z3 5 or later, and has loaded {loaded}"))
+                .help("build it again without PDT_Z3_DIR, or with that naming a newer Z3"))
+        }
+        _ => Ok(()),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
