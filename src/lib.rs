@@ -41,6 +41,7 @@ mod formats;
 mod job;
 mod library;
 mod model;
+mod number;
 mod partition;
 mod plan;
 mod progress;

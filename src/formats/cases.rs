@@ -4,7 +4,7 @@
 use super::suite::{Suite, heading};
 use super::table::{Cell, Entry, Source, Table};
 use crate::diagnostic::{Result, nearest};
-use crate::model::{End, Number, Outcome, Spec, Type, Value};
+use crate::model::{End, Number, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
 
 /// What a test's `expected` cell says.
@@ -218,7 +218,10 @@ impl Tests for Cases<'_> {
     }
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
-        let agrees = |expected: &Expected, value: &Value| matches!(expected, Expected::Value(own) if own == value || own.compare(value) == Some(std::cmp::Ordering::Equal));
+        let agrees = |expected: &Expected, value: &Value| match expected {
+            Expected::Value(own) => own == value || Op::Eq.compares(own, value),
+            _ => false,
+        };
         let (end, outputs) = self.expected(row, version);
         let mut faults = Vec::new();
         let cell = |column| self.cell(row, column).map(Cell::word).unwrap_or_default();
@@ -295,7 +298,7 @@ fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
                     number => float.nearest(&number),
                 },
             };
-            Some(crate::model::Op::ToFloat(*float).apply(&[wide]))
+            Some(Op::ToFloat(*float).apply(&[wide]))
         }
         _ => {
             match word.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok()) {

@@ -1,15 +1,14 @@
 //! The checked spec, its values, and the evaluator. Nothing here knows of the solver.
 
 mod evaluate;
-mod number;
 mod operator;
 mod program;
 mod spec;
 mod types;
 mod value;
 
+pub(crate) use crate::number::{Number, decimal_places, parse_number, power_of_ten, show_number};
 pub(crate) use evaluate::{End, Observer, Outcome, Seen, Step};
-pub(crate) use number::{Number, decimal_places, parse_number, power_of_ten, show_number};
 pub(crate) use operator::{Fault, Op};
 pub(crate) use program::{
     Arm, Block, Condition, Decision, DecisionId, Expr, ExprId, Function, FunctionId, Logic, Member,

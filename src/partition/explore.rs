@@ -253,9 +253,11 @@ impl Explorer<'_, '_> {
     fn too_many(&self) -> Error {
         let spec = self.hunt.study.spec;
         let version = &spec.versions[self.hunt.version];
-        Diagnostic::error(format!("version {} is over the limit of {} subdomains", version.name, self.limits.subdomains))
-            .at(&spec.sources, version.span)
-            .help("use `--minimal`, which meets the criterion's goals without listing subdomains, or raise `--max-subdomains`")
-            .into()
+        let (name, limit) = (&version.name, self.limits.subdomains);
+        let cure = "use `--minimal`, which meets the criterion's goals without listing subdomains, \
+                    or raise `--max-subdomains`";
+        let error =
+            Diagnostic::error(format!("version {name} is over the limit of {limit} subdomains"));
+        error.at(&spec.sources, version.span).help(cure).into()
     }
 }

@@ -80,7 +80,10 @@ pub(super) fn needs(hunt: &mut Hunt) -> Vec<(Term, String)> {
 
 /// An enum's members are in no order.
 fn is_of_enums(terms: &Terms, comparison: &Comparison) -> bool {
-    comparison.sides.iter().any(|&side| matches!(terms.node(side), Node::Var(var) if matches!(terms.variables[*var].ty, Type::Enum(_))))
+    comparison.sides.iter().any(|&side| match terms.node(side) {
+        Node::Var(var) => matches!(terms.variables[*var].ty, Type::Enum(_)),
+        _ => false,
+    })
 }
 
 /// That the comparison decides the decision that it is a condition of, if it is one.

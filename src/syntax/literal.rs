@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use super::reader::{Pair, Reader};
 use super::{ExprKind, MAX_BYTES, Name, Rule};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Number, parse_number};
+use crate::number::{Number, parse_number};
 
 const MAX_DIGITS: usize = 5_000;
 
