@@ -213,6 +213,14 @@ fn a_long_note_wraps_on_a_screen_but_not_in_a_pipe() {
 }
 
 #[test]
+fn an_included_file_does_not_widen_the_column_of_lines() {
+    spec("include \"specs/calendar.pdt\" input y: int in 1..=9 version v { return is_leap(y) }")
+        .with("t.csv", "id,y\nA,4\n")
+        .pdt("coverage s.pdt --tests t.csv")
+        .prints("\n   5  condition `y % 4 == 0` is false (in calendar.pdt)");
+}
+
+#[test]
 fn a_plan_starts_with_what_must_run() {
     let suite = "id,worth,cost,requires,must_run\nA,9,1,,\nB,0,1,C,yes\nC,0,1,,\n";
     let plan = Folder::new().with("t.csv", suite).json("plan --tests t.csv --budget 3");

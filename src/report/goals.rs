@@ -157,11 +157,8 @@ impl Goals {
             let goals = self.list.iter().filter(|goal| goal.status == status && !goal.is_echo);
             let usual = UsualInputs::of(goals.clone().flat_map(|goal| &goal.inputs));
             for goal in goals {
-                table.row([
-                    goal.place.cell(),
-                    Cell::new(&goal.text, kind),
-                    goal.evidence_beside(&usual).into(),
-                ]);
+                let (line, text) = goal.place.beside(&goal.text);
+                table.row([line, Cell::new(text, kind), goal.evidence_beside(&usual).into()]);
             }
             if !table.rows.is_empty() {
                 document.heading(heading);

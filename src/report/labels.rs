@@ -70,15 +70,25 @@ impl Place {
         Self { file: location.file, line: location.line, origin: location.origin, span }
     }
 
+    /// The cell for a column of lines, and `text`. An included file is named after the text, where
+    /// it does not widen the column for every other row.
+    pub(super) fn beside(&self, text: &str) -> (Cell, String) {
+        if self.origin.is_some() || self.span.file == 0 {
+            return (self.cell(), text.to_owned());
+        }
+        (Cell::number(self.line), format!("{text} (in {})", self.file_name()))
+    }
+
+    fn file_name(&self) -> &str {
+        self.file.rsplit(std::path::is_separator).next().unwrap_or(&self.file)
+    }
+
     /// A line of the opened file needs no name, and one of an included file no folder.
     pub(crate) fn cell(&self) -> Cell {
         match &self.origin {
             Some(origin) => origin.into(),
             None if self.span.file == 0 => Cell::number(self.line),
-            None => {
-                let name = self.file.rsplit(std::path::is_separator).next().unwrap_or(&self.file);
-                format!("{name}:{}", self.line).into()
-            }
+            None => format!("{}:{}", self.file_name(), self.line).into(),
         }
     }
 }
