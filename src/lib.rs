@@ -38,6 +38,8 @@ mod cli;
 mod coverage;
 mod diagnostic;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod job;
 mod library;
 mod model;

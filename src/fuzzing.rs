@@ -1,0 +1,108 @@
+//! What the targets in `fuzz/` call. Any input may be refused; none may crash, hang or fill memory.
+//! Nothing here reads a file or starts a process.
+
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use crate::diagnostic::Result;
+use crate::formats::c;
+use crate::formats::cases::Cases;
+use crate::formats::history::{HistoryOptions, HistoryReader};
+use crate::formats::suite::Suite;
+use crate::formats::table::Source;
+use crate::model::Spec;
+
+/// An input of each kind that a cell can hold.
+const TABLE_SPEC: &str = "
+    input n: int
+    input x: real
+    input b: bool
+    input s: string
+    input u: u8
+    input f: f32
+    version v1 { if b && n > u { return x } return 0 }";
+
+/// The least that the importer needs to hear from a preprocessor.
+const MACHINE: &str = "\
+#define __CHAR_BIT__ 8
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_SIZE_T__ 8
+#define __SIZEOF_DOUBLE__ 8
+#define __SIZEOF_POINTER__ 8
+# 1 \"f.c\"
+";
+
+/// Formats and checks a spec, and runs each version on default values.
+pub fn spec(text: &str) {
+    let formatted = shown(crate::syntax::format("f.pdt", text));
+    let Some(spec) = shown(checked(text)) else { return };
+    run(&spec);
+    if let Some(formatted) = formatted {
+        assert!(checked(&formatted).is_ok(), "formatting broke the spec:\n{formatted}");
+    }
+}
+
+/// Reads a file as a suite, with and without a spec, and as a history in any form.
+pub fn table(bytes: &[u8]) {
+    static SPEC: LazyLock<Result<Spec>> = LazyLock::new(|| checked(TABLE_SPEC));
+    assert!(SPEC.is_ok(), "the tables' spec is unsound");
+    let Ok(spec) = &*SPEC else { return };
+    let (source, options) = (Source::new("f.csv", bytes), HistoryOptions::default());
+    if let Some(cases) = shown(Cases::read(spec, &source)) {
+        shown(cases.all());
+    }
+    if let Some(suite) = shown(Suite::read(&source, &[])) {
+        shown(suite.stated(&options.unit));
+        black_box((suite.warnings(), suite.table().to_csv()));
+    }
+    let mut history = HistoryReader::new(&options);
+    if shown(history.add(&source)).is_some() {
+        black_box(history.finish());
+    }
+}
+
+/// Imports the function `f` of preprocessed C, and checks and runs the spec that results.
+pub fn import(text: &str) {
+    let request = c::Request {
+        files: vec![c::File {
+            name: "f.c".to_owned(),
+            from_spec: "f.c".to_owned(),
+            version: "v1".to_owned(),
+            preprocessed: format!("{MACHINE}{text}"),
+        }],
+        function: "f".to_owned(),
+        setup: None,
+        assumptions: Vec::new(),
+        unroll: Some(2),
+        stubs: Vec::new(),
+        constants: Vec::new(),
+        lengths: Vec::new(),
+        defines: Vec::new(),
+        include_folders: Vec::new(),
+        has_short_enums: false,
+    };
+    let imported = shown(c::import(&request, &|_| Some(text.to_owned())));
+    if let Some(spec) = imported.and_then(|imported| shown(checked(&imported.text))) {
+        run(&spec);
+    }
+}
+
+fn checked(text: &str) -> Result<Spec> {
+    crate::check::check("f.pdt", text.to_owned(), &mut |_| Err("no such file".to_owned()))
+}
+
+fn run(spec: &Spec) {
+    let inputs = spec.inputs.iter();
+    let values: Vec<_> =
+        inputs.map(|input| input.default.clone().unwrap_or_else(|| input.ty.zero())).collect();
+    black_box(spec.objection(&values));
+    for version in 0..spec.versions.len() {
+        black_box(spec.run(version, &values, &mut ()));
+    }
+}
+
+/// Renders a refusal, since drawing its source lines can go wrong too.
+fn shown<T>(result: Result<T>) -> Option<T> {
+    result.map_err(|error| black_box(error.to_string())).ok()
+}
