@@ -1,7 +1,5 @@
 //! Checked expressions that are not yet part of a program, and the folding of constants.
 
-use dashu_base::BitTest;
-
 use super::Checker;
 use super::types::elements;
 use super::unit::Context;
@@ -64,7 +62,7 @@ impl Term {
 
     /// The work of copying or computing with its value, beyond that of an ordinary one.
     pub fn bulk(&self) -> usize {
-        self.value().map_or(0, |value| (size(value) / 256).min(256).pow(2) / 4)
+        self.value().map_or(0, |value| (value.size() / 256).min(256).pow(2) / 4)
     }
 
     /// The result of an operation, which stays untyped if it is known and its operands were.
@@ -83,14 +81,6 @@ impl Term {
 fn narrowest_fraction(number: &Number) -> Type {
     let places = decimal_places(number).and_then(|places| u8::try_from(places).ok());
     places.map_or(Type::Real, Type::Decimal)
-}
-
-fn size(value: &Value) -> usize {
-    match value {
-        Value::Number(number) => number.numerator().bit_len().max(number.denominator().bit_len()),
-        Value::String(text) => text.len(),
-        _ => 0,
-    }
 }
 
 impl Checker<'_> {
@@ -160,7 +150,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn folded(&mut self, value: Value, ty: Type, span: Span) -> Option<Term> {
-        if size(&value) > MAX_CONSTANT_SIZE {
+        if value.size() > MAX_CONSTANT_SIZE {
             let help = "the limit is 65,536 bits for a number, and as many bytes for a string";
             return self.findings.fail(span, "this constant is too large to work with", help);
         }

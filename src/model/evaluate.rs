@@ -9,6 +9,10 @@ use super::{
 };
 use crate::diagnostic::Span;
 
+/// A suite may be run before any formula is built. This is twice what formulas allow, so that the
+/// solver's answers still replay.
+const MAX_VALUE_SIZE: usize = 1 << 21;
+
 /// What became of one condition in one evaluation of its decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Seen {
@@ -312,6 +316,9 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
                     return Err(End::Fault(fault, *span).into());
                 }
                 let value = op.apply(operands);
+                if value.size() > MAX_VALUE_SIZE {
+                    return Err(End::Fault(Fault::TooLarge, *span).into());
+                }
                 self.stack.truncate(start);
                 Ok(value)
             }

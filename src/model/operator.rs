@@ -22,6 +22,8 @@ pub(crate) enum Fault {
     ShiftOutOfRange,
     NotFinite,
     LoopBound,
+    /// Only the evaluator raises this, since formulas that could reach it are refused.
+    TooLarge,
     Assertion(Arc<str>),
 }
 
@@ -34,6 +36,7 @@ impl fmt::Display for Fault {
             Self::ShiftOutOfRange => "shift out of range",
             Self::NotFinite => "conversion of an infinity or a NaN",
             Self::LoopBound => "loop past its bound",
+            Self::TooLarge => "a value past the limit of a million bits",
             Self::Assertion(message) => message,
         })
     }

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use dashu_base::BitTest;
+
 use super::{Number, Type, show_number};
 
 /// `==` is identity: a NaN equals itself, and the two zeros differ. [`Value::compare`] is the
@@ -25,6 +27,17 @@ impl Value {
 
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true))
+    }
+
+    /// The bits in a number's numerator or denominator, or the bytes in a string.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Number(number) => {
+                number.numerator().bit_len().max(number.denominator().bit_len())
+            }
+            Self::String(text) => text.len(),
+            _ => 0,
+        }
     }
 
     pub fn float(&self) -> Option<f64> {
