@@ -2,6 +2,8 @@
 
 mod planning;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -13,14 +15,27 @@ use crate::report::{
     ReuseReport, SuiteReport,
 };
 use crate::reuse::Pair;
+use crate::syntax::{MAX_BYTES, check_size};
 
 pub(crate) use planning::load_history;
 pub use planning::plan;
 
 fn read(path: &Path) -> Result<Source, Error> {
-    let bytes = std::fs::read(path)
+    read_up_to(path, u64::MAX)
+}
+
+fn read_up_to(path: &Path, most_bytes: u64) -> Result<Source, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())))?;
     Ok(Source::new(path.display().to_string(), bytes))
+}
+
+fn spec_text(path: &Path) -> Result<String, Error> {
+    let source = read_up_to(path, MAX_BYTES as u64 + 1)?;
+    check_size(&source.name, source.bytes.len())?;
+    Ok(source.text()?.into_owned())
 }
 
 /// A `.pdt` spec whose names and types are checked.
@@ -30,7 +45,7 @@ pub struct Spec(crate::model::Spec);
 impl Spec {
     /// Reads a file, and those that it includes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        crate::check::load(path.as_ref(), |path| Ok(read(path)?.text()?.into_owned())).map(Self)
+        crate::check::load(path.as_ref(), spec_text).map(Self)
     }
 
     /// Checks a spec that includes nothing. Messages call it `name`.
@@ -97,17 +112,20 @@ impl<'s> Analysis<'s> {
         new: &str,
         suite: Option<&Suite>,
     ) -> Result<RefineReport, Error> {
-        self.0.refine(self.pair(old, new)?, self.cases(suite)?.as_ref())
+        let given = self.cases_if_given(suite)?;
+        self.0.refine(self.pair(old, new)?, given.as_ref())
     }
 
     /// Writes a suite for a version, or completes one.
     pub fn generate(&mut self, version: &str, suite: Option<&Suite>) -> Result<SuiteReport, Error> {
-        self.0.generate(self.version(version)?, self.cases(suite)?.as_ref())
+        let given = self.cases_if_given(suite)?;
+        self.0.generate(self.version(version)?, given.as_ref())
     }
 
     /// Finds what a suite covers and misses.
     pub fn coverage(&mut self, version: &str, suite: &Suite) -> Result<CoverageReport, Error> {
-        self.0.coverage(self.version(version)?, &Cases::read(self.0.spec, &suite.0)?)
+        let given = self.cases(suite)?;
+        self.0.coverage(self.version(version)?, &given)
     }
 
     /// Compares two versions' results, and classes the tests of a suite.
@@ -117,7 +135,8 @@ impl<'s> Analysis<'s> {
         new: &str,
         suite: Option<&Suite>,
     ) -> Result<DiffReport, Error> {
-        self.0.diff(self.pair(old, new)?, self.cases(suite)?.as_ref())
+        let given = self.cases_if_given(suite)?;
+        self.0.diff(self.pair(old, new)?, given.as_ref())
     }
 
     /// The warnings so far.
@@ -133,7 +152,15 @@ impl<'s> Analysis<'s> {
         Ok(Pair { old: self.version(old)?, new: self.version(new)? })
     }
 
-    fn cases(&self, suite: Option<&Suite>) -> Result<Option<Cases<'s>>, Error> {
-        suite.map(|suite| Cases::read(self.0.spec, &suite.0)).transpose()
+    fn cases(&mut self, suite: &Suite) -> Result<Cases<'s>, Error> {
+        let cases = Cases::read(self.0.spec, &suite.0)?;
+        let mut doubts = cases.suite.doubts();
+        doubts.retain(|doubt| !self.0.warnings.contains(doubt));
+        self.0.warnings.append(&mut doubts);
+        Ok(cases)
+    }
+
+    fn cases_if_given(&mut self, suite: Option<&Suite>) -> Result<Option<Cases<'s>>, Error> {
+        suite.map(|suite| self.cases(suite)).transpose()
     }
 }

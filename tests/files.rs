@@ -89,3 +89,59 @@ fn colour_follows_the_flag_and_then_the_environment() {
     assert!(!is_coloured("--color=auto", &["CLICOLOR_FORCE", "NO_COLOR"]));
     assert!(is_coloured("--color=always", &["NO_COLOR"]));
 }
+
+const SPEC: &str = "input speed: int\ninput ratio: real\ninput armed: bool
+version a { if armed && speed > 2 { return ratio } return 0 }\n";
+const SUITE: &str = "id,speed,ratio,armed\ncafé,3,1.5,true\n007,1,0.25,false\n";
+
+fn against(spec: impl AsRef<[u8]>, suite: impl AsRef<[u8]>, command: &str) -> Run {
+    let folder = Folder::new().with("s.pdt", spec).with("t.csv", suite);
+    folder.pdt(&format!("{command} s.pdt --tests t.csv --format json"))
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_suite_and_a_spec_mean_the_same_however_they_are_saved() {
+    let tests = |run: Run| run.exits(0).json()["tests"].clone();
+    let clean = tests(against(SPEC, SUITE, "generate"));
+    assert_eq!(common::texts(&clean, "id")[..2], ["café", "007"]);
+    let saved = |text: &str| {
+        [format!("\u{feff}{text}").into_bytes(), utf16(text), text.replace('\n', "\r\n").into()]
+    };
+    for spec in saved(SPEC) {
+        assert_eq!(tests(against(spec, SUITE, "generate")), clean);
+    }
+    let typed = [
+        SUITE.replace(',', ";").replace('.', ","),
+        SUITE.replace(',', "\t"),
+        format!("Release tests\n\n{SUITE}"),
+        SUITE.replace('\n', ",,\n,,,,,\n"),
+        SUITE.replace(',', " , "),
+        SUITE.replace("id,speed", "ID,Speed").replace("true", "TRUE"),
+        SUITE.replace("true", "yes").replace("false", "0"),
+        SUITE.replace(",3,", ",3.0,"),
+    ];
+    for suite in typed.map(String::into_bytes).into_iter().chain(saved(SUITE)) {
+        let shown = String::from_utf8_lossy(&suite);
+        assert_eq!(tests(against(SPEC, &suite, "generate")), clean, "{shown}");
+    }
+}
+
+#[test]
+fn a_bad_cell_is_named_with_its_cure() {
+    for (suite, code, place, cure) in [
+        ("id,speed\na,1\na,2", 2, "row 3, column `id`", "an id of its own"),
+        ("id,ratio\na,NaN", 2, "row 2, column `ratio`", "write a number"),
+        ("id,armed\na,ture", 2, "row 2, column `armed`", "write true or false"),
+        ("id,speed,ratio\na,1", 2, "row 2, column `ratio`", "add the missing cells"),
+        ("id,sped,ratio\na,1,1", 2, "row 1: the column `sped`", "did you mean `speed`?"),
+        ("id,speed,cost\na,1,-1", 0, "row 2, column `cost`", "write 0 or more"),
+        ("id,speed,requires\nlogin,1,\nb,2,logn", 0, "row 3, column `requires`", "`login`?"),
+        ("id,speed\na,1\nb,2\nTotal,3", 0, "row 4, column `id`", "if it holds sums"),
+    ] {
+        against(SPEC, suite, "coverage").exits(code).says(&format!("t.csv, {place}")).says(cure);
+    }
+}

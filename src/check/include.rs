@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::syntax::{self, Declaration, MAX_BYTES, MAX_NESTING, Name};
+use crate::syntax::{self, Declaration, MAX_NESTING, Name};
 
 type Read<'r> = &'r mut dyn FnMut(&Path) -> Result<String, String>;
 
@@ -36,11 +36,7 @@ impl Loader<'_, '_> {
     fn file(&mut self, path: &Path, mut text: String) -> Result<()> {
         let name = path.display();
         self.bytes += text.len();
-        if self.bytes > MAX_BYTES {
-            let message = format!("{name} takes the spec past 16 MiB, the limit with includes");
-            let help = "move the versions that you are not comparing to another spec";
-            return Err(Diagnostic::error(message).help(help).into());
-        }
+        syntax::check_size(&name.to_string(), self.bytes)?;
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }

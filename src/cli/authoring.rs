@@ -70,7 +70,7 @@ impl Fmt {
 
     fn format(&self, context: &Context, path: &Path) -> Result<Status> {
         let name = path.display().to_string();
-        let text = String::from_utf8(files::read(path)?).map_err(|_| {
+        let text = String::from_utf8(files::read_spec(path)?).map_err(|_| {
             Diagnostic::error(format!("{name} is not UTF-8 text")).help("save it as UTF-8")
         })?;
         let formatted = crate::syntax::format(&name, &text)?;

@@ -91,14 +91,19 @@ impl Context {
             }
             _ => (path, None),
         };
+        Ok(Source { sheet, ..self.source(path, files::read(path)?) })
+    }
+
+    /// A file's content, with what the flags say of it.
+    pub fn source(&self, path: &Path, bytes: Vec<u8>) -> Source {
         let Flags { encoding, decimal_mark, .. } = self.flags;
-        let source = Source::new(path.display().to_string(), files::read(path)?);
+        let source = Source::new(path.display().to_string(), bytes);
         if let Some(record) = &mut *self.record() {
             let digest = Sha256::digest(&source.bytes);
             let digest = digest.iter().map(|byte| format!("{byte:02x}")).collect();
             record.digests.push((source.name.clone(), digest));
         }
-        Ok(Source { sheet, encoding, decimal_mark, ..source })
+        Source { encoding, decimal_mark, ..source }
     }
 
     /// Writes the command's result, to `-o` if that is given.

@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::formats::table::MAX_FILE_BYTES;
+use crate::syntax::{MAX_BYTES, check_size};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -20,13 +21,28 @@ pub(super) fn pause_writing() -> MutexGuard<'static, ()> {
 
 /// The content of `path`, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
-    read_within_limit(path).map_err(|error| {
-        let failure = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
-        match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
-            Some(similar) => failure.help(format!("did you mean {}?", similar.display())).into(),
-            None => failure.into(),
-        }
-    })
+    read_within_limit(path).map_err(|error| unreadable(path, &error).into())
+}
+
+/// As [`read`], but it stops at a spec's limit, however large the file is.
+pub(super) fn read_spec(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut fill = |input: &mut dyn Read| input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let size = if path == Path::new("-") {
+        fill(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| fill(&mut file))
+    };
+    check_size(&path.display().to_string(), size.map_err(|error| unreadable(path, &error))?)?;
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    let failure = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
+    match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
+        Some(similar) => failure.help(format!("did you mean {}?", similar.display())),
+        None => failure,
+    }
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {

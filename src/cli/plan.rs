@@ -9,6 +9,7 @@ use super::planner::PlanFlags;
 use super::spec::CriterionFlags;
 use super::{Context, Status};
 use crate::diagnostic::Result;
+use crate::formats::cases::Cases;
 use crate::formats::suite::Suite;
 use crate::plan::Targets;
 
@@ -44,8 +45,9 @@ impl Plan {
     pub fn run(&self, context: &Context) -> Result<Status> {
         if let Some((spec, tests)) = self.spec.as_ref().zip(self.tests.as_ref()) {
             let spec = context.spec(spec)?;
-            let (version, cases) =
-                (spec.find_version(self.target.as_deref())?, context.cases(&spec, tests)?);
+            let version = spec.find_version(self.target.as_deref())?;
+            // The planner has its own, stricter word on the suite's columns.
+            let cases = Cases::read(&spec, &context.read(tests)?)?;
             let since =
                 self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
             let (targets, complete) =

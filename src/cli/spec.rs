@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::{Context, Status};
+use super::{Context, Status, files};
 use crate::coverage::Criterion;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
@@ -147,11 +147,15 @@ impl Status {
 
 impl Context {
     pub fn spec(&self, path: &Path) -> Result<Spec> {
-        crate::check::load(path, |path| Ok(self.read(path)?.text()?.into_owned()))
+        crate::check::load(path, |path| {
+            Ok(self.source(path, files::read_spec(path)?).text()?.into_owned())
+        })
     }
 
     pub fn cases<'s>(&self, spec: &'s Spec, path: &Path) -> Result<Cases<'s>> {
-        Cases::read(spec, &self.read(path)?)
+        let cases = Cases::read(spec, &self.read(path)?)?;
+        cases.suite.doubts().iter().for_each(|doubt| self.warn(doubt));
+        Ok(cases)
     }
 
     pub fn cases_if_given<'s>(

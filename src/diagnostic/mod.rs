@@ -48,6 +48,10 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     pub(crate) fn undecided(self) -> Self {
         Self { severity: Severity::Undecided, ..self }
     }

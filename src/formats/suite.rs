@@ -149,6 +149,16 @@ impl Suite {
         others.iter().filter_map(warn).chain(total_row(&self.table, self.columns.id)).collect()
     }
 
+    /// Warnings for a command that plans nothing: a row of sums, and a cell that a plan would refuse.
+    pub fn doubts(&self) -> Vec<Diagnostic> {
+        let Columns { id, cost, worth, requires, must_run, .. } = self.columns;
+        let has_planner_columns = cost.or(worth).or(requires).or(must_run).is_some();
+        let refusal =
+            has_planner_columns.then(|| self.stated(&CostUnit::minutes()).err()).flatten();
+        let refusals = refusal.iter().flat_map(|error| error.diagnostics()).cloned();
+        refusals.map(Diagnostic::into_warning).chain(total_row(&self.table, id)).collect()
+    }
+
     fn required(&self, cell: Cell<'_>, rows: &FxHashMap<&str, u32>) -> Result<Vec<u32>> {
         // An id may itself hold a separator, so text is split only while it is no id.
         let mut parts = vec![cell.word()];

@@ -55,6 +55,16 @@ pub(crate) fn parse(sources: &Sources, whole: Span) -> Result<Vec<Declaration>> 
     })
 }
 
+/// Refuses a spec that the file `name` brings to this many `bytes`, if they are too many.
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
+    if bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("{name} takes the spec past 16 MiB, the limit with includes"))
+        .help("move the versions that you are not comparing to another spec")
+        .into())
+}
+
 fn too_deep() -> Diagnostic {
     Diagnostic::error(format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
         .help("move the inner part into a `let` or a function")

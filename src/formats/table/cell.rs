@@ -73,9 +73,13 @@ impl<'a> Cell<'a> {
             }
         };
         number.map(Some).ok_or_else(|| {
-            self.error(format!("{} is not a number", self.quoted()))
-                .help("write a number such as 12, -0.5 or 1e-3")
-                .into()
+            // A float may have any number of digits, but it may also be `NaN` or `inf`.
+            let (flaw, cure) = if word.parse::<f64>().is_ok() && word.contains(char::is_numeric) {
+                ("is too long to work with", "the limit is 5,000 digits, and an exponent of 5,000")
+            } else {
+                ("is not a number", "write a number such as 12, -0.5 or 1e-3")
+            };
+            self.error(format!("{} {flaw}", self.quoted())).help(cure).into()
         })
     }
 
