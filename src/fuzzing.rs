@@ -20,7 +20,7 @@ const TABLE_SPEC: &str = "
     input s: string
     input u: u8
     input f: f32
-    version v1 { if b && n > u { return x } return 0 }";
+    version v1 { if b && n > 2 { return x } return 0 }";
 
 /// The least that the importer needs to hear from a preprocessor.
 const MACHINE: &str = "\
