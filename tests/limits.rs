@@ -106,6 +106,12 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
+fn a_dense_spec_is_refused_before_it_is_parsed() {
+    let folder = spec(&format!("version a {{ return 1{} }}", "+1".repeat(2_000_000)));
+    capped(&folder, "check s.pdt").exits(2).says("past 4,000,000 words and signs");
+}
+
+#[test]
 fn running_out_of_memory_is_a_refusal() {
     let folder = Folder::new();
     File::create(folder.path("large")).unwrap().set_len(1200 << 20).unwrap();

@@ -17,7 +17,7 @@ pub(super) fn load(
     read: Read,
 ) -> Result<Vec<Declaration>> {
     let (open, done, declarations) = Default::default();
-    let mut loader = Loader { sources, read, open, done, bytes: 0, declarations };
+    let mut loader = Loader { sources, read, open, done, bytes: 0, tokens: 0, declarations };
     loader.file(Path::new(name), text)?;
     Ok(loader.declarations)
 }
@@ -29,6 +29,7 @@ struct Loader<'s, 'r> {
     open: Vec<PathBuf>,
     done: FxHashSet<PathBuf>,
     bytes: usize,
+    tokens: usize,
     declarations: Vec<Declaration>,
 }
 
@@ -37,6 +38,7 @@ impl Loader<'_, '_> {
         let name = path.display();
         self.bytes += text.len();
         syntax::check_size(&name.to_string(), self.bytes)?;
+        self.tokens = syntax::count_tokens(&name.to_string(), &text, self.tokens)?;
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }

@@ -19,7 +19,7 @@ use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use reader::Reader;
 
 pub(crate) use format::format;
-pub(crate) use tokens::one_line;
+pub(crate) use tokens::{count_tokens, one_line};
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,
     MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary, Version,

@@ -8,6 +8,9 @@ use crate::diagnostic::{Diagnostic, Result};
 /// The most tokens in one declaration: room for the most nodes that a version may have.
 const MAX_TOKENS: usize = 3_000_000;
 
+/// The most tokens in a spec. With a token in every byte, the tree of 16 MiB would take over 1 GB.
+const MAX_SPEC_TOKENS: usize = 4_000_000;
+
 /// Each word, string and other character with its offset. Blanks and comments are left out.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
@@ -29,6 +32,19 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
             return Some((start, &rest[..length]));
         }
     })
+}
+
+/// Adds the words and signs of the file `name` to those of the spec so far, within their limit.
+pub(crate) fn count_tokens(name: &str, text: &str, so_far: usize) -> Result<usize> {
+    let total = so_far + tokens(text).count();
+    if total <= MAX_SPEC_TOKENS {
+        return Ok(total);
+    }
+    Err(Diagnostic::error(format!(
+        "{name} takes the spec past 4,000,000 words and signs, the limit with includes"
+    ))
+    .help("move the versions that you are not comparing to another spec")
+    .into())
 }
 
 pub(super) fn is_letter(c: char) -> bool {

@@ -10,7 +10,7 @@ mod pieces;
 #[cfg(test)]
 mod tests;
 
-use super::{MAX_BYTES, parse};
+use super::{MAX_BYTES, count_tokens, parse};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use pieces::pieces;
 
@@ -23,6 +23,7 @@ pub(crate) fn format(name: &str, text: &str) -> Result<String> {
     if text.len() > MAX_BYTES {
         return Err(too_long().into());
     }
+    count_tokens(name, text, 0)?;
     let code = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut sources = Sources::default();
     let file = sources.add(name, code.to_owned());
