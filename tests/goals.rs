@@ -195,6 +195,16 @@ fn boundaries_are_met_where_the_comparison_decides() {
 }
 
 #[test]
+fn strings_of_a_length_are_plain_and_defaults_are_kept() {
+    let folder = spec(
+        r#"input code: string  input country: string = "US"  input months: int = 24
+           version v { if len(code) == 8 && ends_with(code, "-X") && months > 0 {} }"#,
+    );
+    let test = &folder.json("generate s.pdt --criterion branch")["tests"][0]["inputs"];
+    assert_eq!(test.to_string(), r#"{"code":"aaaaaa-X","country":"US","months":24}"#);
+}
+
+#[test]
 fn tied_inputs_get_plain_values_too() {
     let folder = spec(
         "input a, b: i32  input flags: u32  input r, s: real  input name: string

@@ -127,6 +127,13 @@ fn a_new_fault_is_a_difference() {
 }
 
 #[test]
+fn sameness_says_where_both_versions_fault() {
+    let folder = spec("input x: int version a { return 6 / x } version b { return 2 * 3 / x }");
+    assert_eq!(folder.json("diff s.pdt")["both_fault"], json!({"x": 0}));
+    folder.pdt("diff s.pdt").exits(0).prints("Both fault");
+}
+
+#[test]
 fn what_was_written_reads_back_the_same() {
     let folder = spec(
         "input text: string  input third: real  input f: f64  input cost: decimal(2)

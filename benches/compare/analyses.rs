@@ -33,6 +33,30 @@ pub fn against_peers(bench: &Bench) -> Result<()> {
             None => println!("| {name} | {own}, {tests} tests | CBMC is not installed | |"),
         }
     }
+    for (program, import, entry) in C_PROGRAMS {
+        let (name, source) =
+            (format!("MC/DC for `specs/c/{program}.c`, import included"), format!("{program}.c"));
+        if !bench.wants(&name) {
+            continue;
+        }
+        let code = std::fs::read_to_string(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("specs/c").join(&source),
+        )?;
+        bench.write(&source, &code)?;
+        bench.write("peer.c", format!("{code}\n{entry}"))?;
+        let mut importing = Command::new(&bench.arguments.pdt);
+        let imported = bench
+            .measure(importing.args(["import", &source, "-o", "c.pdt"]).args(import.split(' ')))?;
+        ensure!(imported.succeeded, "{source} was not imported");
+        let mut own = bench.pdt("generate c.pdt --minimal")?;
+        own.seconds += imported.seconds;
+        let tests = complete_suite(&own)?;
+        if let Some((peer, note)) =
+            cbmc(bench, "peer.c", &["--function", "entry", "--unwind", "9"])?
+        {
+            row(&name, &own, "CBMC", &peer, [format!(", {tests} tests"), note]);
+        }
+    }
     let name = "`reuse` on 10 three-way categories";
     if bench.wants(name) {
         bench.write("ten.pdt", workloads::categories(10))?;
@@ -65,6 +89,30 @@ pub fn against_peers(bench: &Bench) -> Result<()> {
     }
     Ok(())
 }
+
+/// Each with its flags for `import`, and an entry point that leaves CBMC the same inputs to choose.
+const C_PROGRAMS: [(&str, &str, &str); 3] = [
+    (
+        "advisory",
+        "--function advise --setup load_thresholds",
+        "void entry(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k,
+                    int l, int m, int n) {
+            own_altitude = a; other_altitude = b; own_rate = c; other_rate = d; range = e;
+            ground_clearance = f; closure = g; layer = h; gap_if_climbing = i; other_intent = j;
+            gap_if_descending = k; other_equipped = l; track_is_firm = m; gear_down = n;
+            load_thresholds(); advise(); }",
+    ),
+    (
+        "charger",
+        "--function charge_step",
+        "void entry(charger_t a, reading_t b) { charge_step(&a, &b); }",
+    ),
+    (
+        "dosing",
+        "--function dose --stub read_flow --stub run_pump",
+        "void entry(float a, bool b, uint16_t c) { strokes_today = c; dose(a, b); }",
+    ),
+];
 
 const FOCAL_LENGTH: [&str; 8] = [
     "check",

@@ -14,6 +14,7 @@ use dashu_int::UBig;
 use self::categories::Level;
 use self::project::Projector;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Number, Op, Value};
 use crate::solver::{Region, Solver, Study};
 use crate::symbolic::{Term, Terms};
 
@@ -95,7 +96,7 @@ impl Cells {
     }
 
     /// For each category in the spec's order: each choice's share, and how many cells take it.
-    pub fn choices(&mut self) -> Vec<Vec<(crate::model::Number, UBig)>> {
+    pub fn choices(&mut self) -> Vec<Vec<(Number, UBig)>> {
         let counts = self.counter.by_slot(&self.diagram, self.all);
         let mut levels: Vec<_> = self.levels.iter().zip(counts).collect();
         levels.sort_by_key(|(level, _)| level.category);
@@ -110,6 +111,13 @@ impl Cells {
         terms.all(self.levels.iter().zip(cell).map(|(level, &slot)| level.slots[slot]))
     }
 
+    /// That the inputs lie in the same cell as these.
+    pub fn containing(&self, terms: &mut Terms, inputs: &[Value]) -> Term {
+        let slots = self.levels.iter().flat_map(|level| &level.slots).copied();
+        let taken: Vec<Term> = slots.filter(|&slot| terms.holds(slot, inputs)).collect();
+        terms.all(taken)
+    }
+
     /// Whether the term is, word for word, a choice.
     pub fn has_choice(&self, term: Term) -> bool {
         self.levels.iter().any(|level| level.slots.contains(&term))
@@ -120,7 +128,7 @@ impl Cells {
         let mut same = Term::TRUE;
         for &slot in self.levels.iter().flat_map(|level| &level.slots[1..]) {
             let twin = terms.twin(slot);
-            let agree = terms.apply(crate::model::Op::Eq, &[slot, twin]);
+            let agree = terms.apply(Op::Eq, &[slot, twin]);
             same = terms.and(same, agree);
         }
         same

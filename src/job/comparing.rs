@@ -80,6 +80,7 @@ impl<'s> Job<'s> {
             to: self.name(pair.new),
             verdict: DiffVerdict::Undecided,
             differences: Vec::new(),
+            both_fault: None,
             tests: None,
             notices: Vec::new(),
         };
@@ -112,6 +113,13 @@ impl<'s> Job<'s> {
             Verdict::No => DiffVerdict::Same,
             _ => DiffVerdict::Undecided,
         };
+        if report.verdict == DiffVerdict::Same {
+            let (faults, mut domain) = (self.study.encoding(pair.new)?.faults, self.study.domain());
+            if let Ok(inputs) = self.study.solver.casually(|solver| domain.find(solver, faults)) {
+                self.study.confirm(&inputs, spec.run(pair.old, &inputs, &mut ()).is_fault())?;
+                report.both_fault = Some(Values::of_inputs(spec, &inputs));
+            }
+        }
         report.differences.extend(differences.iter().map(|difference| ResultDifference {
             inputs: Values::of_inputs(spec, &difference.inputs),
             from: RunResult::new(spec, pair.old, &difference.old),

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Condition, Flavour, Seen, Spec, Value};
 use crate::progress;
 use crate::solver::{Study, Verdict};
+use crate::symbolic::Term;
 
 /// A condition that is true and false within one cell.
 pub(crate) struct CellCut<'s> {
@@ -70,16 +71,22 @@ pub(crate) fn cell_cuts<'s>(
                     continue;
                 }
                 let evaluated = solver.terms.and(at.site.reached, at.evaluated[position]);
-                let evaluated = solver.terms.without(evaluated, hunt.encoding.faults);
-                let twin_evaluated = solver.terms.twin(evaluated);
-                let cutting = solver.terms.all([differ, evaluated, twin_evaluated]);
-                found = twins.find(solver, cutting).ok();
+                found = hunt.casually(|hunt| in_first_cell(hunt, cells, evaluated, value)).or_else(
+                    || {
+                        let (study, faults) = (&mut *hunt.study, hunt.encoding.faults);
+                        let evaluated = study.terms().without(evaluated, faults);
+                        let twin_evaluated = study.terms().twin(evaluated);
+                        let cutting = study.terms().all([differ, evaluated, twin_evaluated]);
+                        let both = twins.find(&mut study.solver, cutting).ok()?;
+                        Some(study.two_runs(&both).map(<[Value]>::to_vec))
+                    },
+                );
                 if found.is_some() {
                     break;
                 }
             }
             let Some(found) = found else { continue };
-            let [first, second] = hunt.study.two_runs(&found);
+            let [first, second] = found.each_ref().map(Vec::as_slice);
             let cell = |inputs| {
                 (0..spec.categories.len()).map(move |category| spec.choice_of(category, inputs))
             };
@@ -87,10 +94,25 @@ pub(crate) fn cell_cuts<'s>(
             for (inputs, value) in [(first, true), (second, false)] {
                 hunt.study.confirm(inputs, takes(&hunt, inputs, id, position, value))?;
             }
-            cuts.push(CellCut { condition, inputs: [first.to_vec(), second.to_vec()] });
+            cuts.push(CellCut { condition, inputs: found });
         }
     }
     Ok(cuts)
+}
+
+/// Most cuts show in the first cell that is tried, and that takes no question about two runs.
+fn in_first_cell(
+    hunt: &mut Hunt,
+    cells: &Cells,
+    evaluated: Term,
+    value: Term,
+) -> Option<[Vec<Value>; 2]> {
+    let (is_true, is_false) =
+        (hunt.terms().and(evaluated, value), hunt.terms().without(evaluated, value));
+    let first = hunt.find(is_true).ok()?;
+    let cell = cells.containing(hunt.terms(), &first);
+    let beside = hunt.terms().and(cell, is_false);
+    Some([first, hunt.find(beside).ok()?])
 }
 
 fn takes(hunt: &Hunt, inputs: &[Value], decision: usize, condition: usize, value: bool) -> bool {

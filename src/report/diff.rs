@@ -22,6 +22,9 @@ pub struct DiffReport {
     pub verdict: DiffVerdict,
     /// Up to ten such inputs, of different kinds.
     pub differences: Vec<ResultDifference>,
+    /// With `same`: an input on which both versions fault, if any is known. Nothing is compared there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub both_fault: Option<Values>,
     /// The class of each test, if a suite was given. Partial tests are left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Vec<ClassedTest>>,
@@ -68,10 +71,20 @@ pub struct ClassedTest {
 impl DiffReport {
     pub(super) fn describe_results(&self, document: &mut Document) {
         let (from, to) = (&self.from, &self.to);
-        document.text(match self.verdict {
-            DiffVerdict::Same => format!("{from} and {to} give the same result for every input. This is proved."),
-            DiffVerdict::Different => format!("{from} and {to} give different results. Here are examples."),
-            DiffVerdict::Undecided => format!("The solver could not tell whether {from} and {to} give the same results. Give the inputs ranges, or raise `--timeout`."),
+        let pair = format!("{from} and {to}");
+        document.text(match (self.verdict, &self.both_fault) {
+            (DiffVerdict::Same, None) => {
+                format!("{pair} give the same result for every input. This is proved.")
+            }
+            (DiffVerdict::Same, Some(inputs)) => format!(
+                "{pair} give the same result wherever they have one. This is proved. Both fault on \
+                 other inputs, such as {inputs}, and `pdt check` says why."
+            ),
+            (DiffVerdict::Different, _) => format!("{pair} give different results, for example:"),
+            (DiffVerdict::Undecided, _) => format!(
+                "The solver could not tell whether {pair} give the same results. Give the inputs \
+                 ranges, or raise `--timeout`."
+            ),
         });
         let columns =
             InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));

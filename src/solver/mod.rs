@@ -7,6 +7,7 @@ mod propagate;
 mod region;
 mod repair;
 mod study;
+mod texts;
 mod z3;
 
 use std::rc::Rc;

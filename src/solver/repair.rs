@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Component, Verdict};
-use crate::model::{Number, Op, Type, Value};
+use crate::model::{Number, Op, Value};
 use crate::symbolic::{Axis, Node, Term, Terms, ValueSet, Var};
 
 const MAX_ENUMERATED: usize = 16;
@@ -147,58 +147,42 @@ impl Repair<'_> {
         false
     }
 
+    /// Of the candidates that meet the goal, one that breaks the fewest conditions on strings.
     fn by_trial(&mut self, var: Var, goal: Term) -> Option<Value> {
         let before = self.values[var].clone();
-        let found = candidates(self.terms, var, self.component.set_of(var), &[goal], &before)
-            .into_iter()
-            .find(|candidate| {
-                self.values[var] = candidate.clone();
-                self.terms.holds(goal, self.values)
-            });
-        self.values[var] = before;
-        found
-    }
-}
-
-/// The constants among the first parts of some conditions.
-fn constants<'t>(terms: &'t Terms, conditions: &[Term]) -> Vec<&'t Value> {
-    let (mut found, mut waiting) = (Vec::new(), conditions.to_vec());
-    for _ in 0..MAX_MOVES * 16 {
-        match waiting.pop().map(|term| terms.node(term)) {
-            Some(Node::Const(value)) => found.push(value),
-            Some(Node::App(_, args)) => waiting.extend(args),
-            _ => {}
+        let on_strings = self
+            .component
+            .constraints
+            .iter()
+            .copied()
+            .filter(|&term| self.terms.facts(term).features.strings);
+        let related: Vec<Term> =
+            on_strings.filter(|_| matches!(before, Value::String(_))).collect();
+        let options = candidates(
+            self.terms,
+            var,
+            self.component.set_of(var),
+            &[&related[..], &[goal]].concat(),
+            &before,
+        );
+        let mut best: Option<(usize, Value)> = None;
+        for option in options {
+            self.values[var] = option;
+            let mut known = FxHashMap::default();
+            let mut holds = |term| self.terms.evaluate(term, self.values, &mut known).is_true();
+            if holds(goal) {
+                let broken = related.iter().filter(|&&term| !holds(term)).count();
+                best = best
+                    .filter(|(least, _)| *least <= broken)
+                    .or_else(|| Some((broken, self.values[var].clone())));
+                if broken == 0 {
+                    break;
+                }
+            }
         }
+        self.values[var] = before;
+        best.map(|(_, value)| value)
     }
-    found
-}
-
-/// The conditions' own strings; strings of the lengths that they name; and the string in hand with
-/// each character that they do not name made a letter.
-fn texts(terms: &Terms, conditions: &[Term], current: &Value) -> Vec<Value> {
-    let constants = constants(terms, conditions);
-    let named: Vec<String> = constants
-        .iter()
-        .filter(|value| matches!(value, Value::String(_)))
-        .map(|text| text.text(&Type::String))
-        .collect();
-    let lengths =
-        constants.iter().filter_map(|value| value.index()).filter(|&length| length < 1_000);
-    let filled = [0]
-        .into_iter()
-        .chain(lengths)
-        .flat_map(|length| ["a".repeat(length), "a".repeat(length + 1)]);
-    let lettered = ['a', 'x'].map(|letter| {
-        let keep = |c: char| if named.iter().any(|text| text.contains(c)) { c } else { letter };
-        current.text(&Type::String).chars().map(keep).collect()
-    });
-    named
-        .iter()
-        .cloned()
-        .chain(filled)
-        .chain(lettered)
-        .map(|text: String| Value::String(text.into()))
-        .collect()
 }
 
 /// Plain members of a set, for conditions whose shape says nothing.
@@ -211,7 +195,7 @@ pub(super) fn candidates(
 ) -> Vec<Value> {
     let axis = &terms.variables[var].axis;
     if *axis == Axis::Text {
-        return texts(terms, conditions, current);
+        return super::texts::candidates(terms, conditions, current);
     }
     let plainest = axis.plainest(set);
     let start = plainest.as_ref().and_then(Value::exact).unwrap_or_default();

@@ -103,6 +103,9 @@ fn behaviour(page: &Page, links: &Links) -> Markup {
     html! {
         (change.diff.from) " and " (change.diff.to)
         @match change.diff.verdict {
+            DiffVerdict::Same if change.diff.both_fault.is_some() => {
+                " give the same result wherever they have one. This is proved. Both fault on other inputs."
+            }
             DiffVerdict::Same => { " give the same result for every input. This is proved." }
             DiffVerdict::Different => { " give " a href="#changes" { "different results" } "." }
             DiffVerdict::Undecided => { " may or may not give the same results: the solver gave up." }

@@ -4,6 +4,7 @@ mod bits;
 mod floats;
 mod model;
 mod numbers;
+mod session;
 mod strings;
 #[cfg(test)]
 mod tests;
@@ -11,18 +12,16 @@ mod translate;
 
 use std::time::{Duration, Instant};
 
-use z3::{Params, SatResult};
+use rustc_hash::FxHashMap;
+use z3::Model;
 
+use self::session::{Memory, Session};
 use self::translate::{Theory, Translator};
 use super::{Answer, Component, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::model::Value;
-use crate::symbolic::{Features, Term, Terms};
+use crate::symbolic::{Features, Term, Terms, Var};
 
-/// Z3's own count of work, which unlike time is the same on every machine. About a tenth of a second.
-const BRIEF_WORK: u32 = 400_000;
-/// A brief question that does no counted work is still cut off.
-const BRIEF_TIME: Duration = Duration::from_secs(2);
 /// How often a model with irrational values is nudged toward a rational one.
 const MAX_NUDGES: usize = 4;
 
@@ -54,15 +53,15 @@ pub(super) enum Effort {
 pub(super) struct Z3 {
     timeout: Duration,
     translators: [Translator; 3],
-    /// For brief questions, by theory. Making a solver costs the time of many questions.
-    shared: [Option<z3::Solver>; 3],
+    /// For brief questions. Making a solver costs the time of many questions.
+    shared: FxHashMap<(Theory, Memory), Session>,
 }
 
 impl Z3 {
     pub fn new(timeout: Duration) -> Self {
         let translators =
             [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
-        Self { timeout, translators, shared: [None, None, None] }
+        Self { timeout, translators, shared: FxHashMap::default() }
     }
 
     /// Uses the component's entries of `values` as scratch.
@@ -87,21 +86,25 @@ impl Z3 {
             attempts.chain((effort == Effort::Full).then_some((thorough, effort)))
         {
             let translator = &mut self.translators[theory as usize];
-            let verdict = match effort {
-                Effort::Brief => {
-                    let solver = self.shared[theory as usize]
-                        .get_or_insert_with(|| new_solver(effort, self.timeout));
-                    solver.push();
-                    let verdict = question.put(solver, translator);
-                    solver.pop(1);
-                    verdict
-                }
-                // Only a solver that was never pushed uses the tactics that hard questions need.
-                Effort::Full => question.put(
-                    &new_solver(effort, self.timeout.saturating_sub(start.elapsed())),
-                    translator,
-                ),
-            };
+            let is_plain = (theory == Theory::Bits || !features.nonlinear)
+                && !features.floats
+                && !features.strings;
+            let memory = if is_plain { Memory::Keeps } else { Memory::Forgets };
+            let verdict =
+                question.put(translator, |translator, terms, vars, claims| match effort {
+                    Effort::Brief => {
+                        let new = || Session::new(memory, effort, self.timeout);
+                        self.shared
+                            .entry((theory, memory))
+                            .or_insert_with(new)
+                            .check(translator, terms, vars, claims)
+                    }
+                    Effort::Full => {
+                        let time = self.timeout.saturating_sub(start.elapsed());
+                        Session::new(Memory::Single, effort, time)
+                            .check(translator, terms, vars, claims)
+                    }
+                });
             match verdict {
                 Some(Verdict::Yes) => return Ok(component.read(question.values)),
                 Some(Verdict::No) if theory != Theory::FloatsAsReals => return Err(Verdict::No),
@@ -125,21 +128,6 @@ fn theories(features: Features) -> (&'static [Theory], Theory) {
     }
 }
 
-fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
-    let (work, time) = match effort {
-        Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
-        Effort::Full => (0, time),
-    };
-    let mut params = Params::new();
-    params.set_u32("rlimit", work);
-    params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
-    // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
-    params.set_bool("ctrl_c", false);
-    let solver = z3::Solver::new();
-    solver.set_params(&params);
-    solver
-}
-
 struct Question<'a> {
     terms: &'a mut Terms,
     component: &'a Component,
@@ -149,20 +137,18 @@ struct Question<'a> {
 
 impl Question<'_> {
     /// `None` where Z3 gives up, or its model is of no use.
-    fn put(&mut self, solver: &z3::Solver, translator: &mut Translator) -> Option<Verdict> {
-        for &(var, _) in &self.component.vars {
-            solver.assert(translator.span(self.terms, var)?);
-        }
-        for &claim in self.claims {
-            solver.assert(translator.claim(self.terms, claim)?);
-        }
+    fn put(
+        &mut self,
+        translator: &mut Translator,
+        mut check: impl FnMut(&mut Translator, &Terms, &[Var], &[Term]) -> Option<Option<Model>>,
+    ) -> Option<Verdict> {
+        let (vars, mut claims): (Vec<Var>, _) =
+            (self.component.vars.iter().map(|&(var, _)| var).collect(), self.claims.to_vec());
         for nudges in 0..MAX_NUDGES {
-            match solver.check() {
-                SatResult::Unsat if nudges == 0 => return Some(Verdict::No),
-                SatResult::Unsat | SatResult::Unknown => return None,
-                SatResult::Sat => {}
-            }
-            let (found, mut rounded) = (solver.get_model()?, None);
+            let Some(found) = check(translator, self.terms, &vars, &claims)? else {
+                return (nudges == 0).then_some(Verdict::No);
+            };
+            let mut rounded = None;
             for &(var, _) in &self.component.vars {
                 let (value, is_exact) = translator.read(self.terms, &found, var)?;
                 self.values[var] = value;
@@ -174,8 +160,7 @@ impl Question<'_> {
             // Holding one rounded value may leave the others a solution that can be written down.
             let var = rounded?;
             let held = [self.terms.var(var), self.terms.constant(self.values[var].clone())];
-            let held = self.terms.apply(crate::model::Op::Eq, &held);
-            solver.assert(translator.claim(self.terms, held)?);
+            claims.push(self.terms.apply(crate::model::Op::Eq, &held));
         }
         None
     }

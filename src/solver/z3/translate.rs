@@ -8,7 +8,7 @@ use super::{bits, floats, numbers, strings};
 use crate::model::{Op, Value};
 use crate::symbolic::{Axis, Node, Sort, Term, Terms, Var};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Theory {
     /// Whole numbers are integers.
     Arithmetic,
