@@ -36,17 +36,7 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(memory: Memory, effort: Effort, time: Duration) -> Self {
-        let (work, time) = match effort {
-            Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
-            Effort::Full => (0, time),
-        };
-        let mut params = Params::new();
-        params.set_u32("rlimit", work);
-        params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
-        // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
-        params.set_bool("ctrl_c", false);
-        let solver = z3::Solver::new();
-        solver.set_params(&params);
+        let solver = new_solver(effort, time);
         if memory != Memory::Single {
             solver.push();
         }
@@ -96,4 +86,19 @@ impl Session {
             SatResult::Unknown => None,
         }
     }
+}
+
+pub(super) fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
+    let (work, time) = match effort {
+        Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
+        Effort::Full => (0, time),
+    };
+    let mut params = Params::new();
+    params.set_u32("rlimit", work);
+    params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
+    // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
+    params.set_bool("ctrl_c", false);
+    let solver = z3::Solver::new();
+    solver.set_params(&params);
+    solver
 }

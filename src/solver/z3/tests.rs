@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 use z3::SatResult;
 
 use self::samples::{TYPES, Writer};
+use super::Effort;
+use super::session::new_solver;
 use super::translate::{Theory, Translator};
-use super::{Effort, new_solver};
 use crate::model::{End, Op, Spec, Value};
 use crate::symbolic::{Axis, Encoding, Node, Sort, Term, Terms, ValueSet, Var, encode};
 
