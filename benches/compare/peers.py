@@ -42,7 +42,7 @@ def read(path: str, budget: int) -> Problem:
 def highs(problem: Problem, limit: float) -> Answer:
     import highspy
 
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("mip_rel_gap", 0.0)
     solver.setOptionValue("time_limit", limit)
@@ -50,7 +50,8 @@ def highs(problem: Problem, limit: float) -> Answer:
     for test in tests:
         solver.addCol(-problem.worths[test], 0, 1, 0, [], [])
         solver.changeColIntegrality(test, highspy.HighsVarType.kInteger)
-    solver.addRow(-highspy.kHighsInf, problem.budget, len(tests), tests, problem.costs)
+    costs = [float(cost) for cost in problem.costs]
+    solver.addRow(-highspy.kHighsInf, problem.budget, len(tests), tests, costs)
     for test, needed in problem.requires:
         solver.addRow(-highspy.kHighsInf, 0, 2, [test, needed], [1, -1])
     start = time.perf_counter()
