@@ -80,7 +80,9 @@ impl DiffReport {
                 "{pair} give the same result wherever they have one. This is proved. Both fault on \
                  other inputs, such as {inputs}, and `pdt check` says why."
             ),
-            (DiffVerdict::Different, _) => format!("{pair} give different results, for example:"),
+            (DiffVerdict::Different, _) => {
+                format!("{pair} give different results. Here are examples.")
+            }
             (DiffVerdict::Undecided, _) => format!(
                 "The solver could not tell whether {pair} give the same results. Give the inputs \
                  ranges, or raise `--timeout`."

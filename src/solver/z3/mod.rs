@@ -32,13 +32,14 @@ pub(crate) fn version() -> String {
 }
 
 /// Older ones ignore time limits on some questions, and would hang.
-pub(super) fn refuse_if_old() -> Result<(), Diagnostic> {
+pub(super) fn refuse_if_old() -> crate::diagnostic::Result<()> {
     let loaded = version();
     let major = loaded.split('.').next().and_then(|major| major.parse::<u32>().ok());
     match major {
         Some(..5) => {
             Err(Diagnostic::error(format!("pdt needs Z3 5 or later, and has loaded {loaded}"))
-                .help("build it again without PDT_Z3_DIR, or with that naming a newer Z3"))
+                .help("build it again without PDT_Z3_DIR, or with that naming a newer Z3")
+                .into())
         }
         _ => Ok(()),
     }
