@@ -117,7 +117,13 @@ fn judge(program: &Program, clang: &str) -> Counts {
         folder.compiled(clang, "test_original.c").exits(0);
         let is_confirmed = |compiler| folder.compiled(compiler, "test_mutant.c").code != Some(0);
         let can_fault = each(&diff["differences"]).any(|it| it["to"]["fault"].is_string());
-        assert!(is_confirmed(clang) || can_fault && is_confirmed(&sanitised), "{change}: {diff}");
+        // A longer array is an input that the original's test cannot set. Then each program must
+        // give its own of the two results.
+        let gives_its_own = || {
+            folder.pdt("export s.pdt mutant --tests witness.csv --to c -o own.c").exits(0);
+            !can_fault && folder.compiled(clang, "own.c").code == Some(0)
+        };
+        assert!(is_confirmed(clang) || can_fault && is_confirmed(&sanitised) || gives_its_own(), "{change}: {diff}");
         counts.different += 1;
         counts.killed_by_minimal += minimal;
         counts.killed_by_boundary += boundary;
