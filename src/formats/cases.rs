@@ -3,8 +3,9 @@
 
 use super::suite::{Suite, heading};
 use super::table::{Cell, Entry, Source, Table};
+use super::values::{value_in, written, written_end};
 use crate::diagnostic::{Result, nearest};
-use crate::model::{End, Number, Op, Outcome, Spec, Type, Value};
+use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
 
 /// What a test's `expected` cell says.
@@ -253,77 +254,5 @@ impl Tests for Cases<'_> {
             }
         }
         (!faults.is_empty()).then(|| faults.join("; "))
-    }
-}
-
-/// `None` for an empty cell; the inner error says why a word is not among an enum's members.
-fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
-    let word = cell.word();
-    let value = match ty {
-        Type::String => Some(Value::String(cell.text().into())),
-        _ if word.is_empty() => None,
-        Type::Bool => cell.boolean()?.map(Value::Bool),
-        Type::Enum(declared) => {
-            let bare = word
-                .strip_prefix(&declared.name)
-                .and_then(|rest| rest.strip_prefix('.'))
-                .unwrap_or(word);
-            let members = || declared.members.iter().map(String::as_str);
-            let loosely: Vec<usize> = match members().position(|member| member == bare) {
-                Some(exact) => vec![exact],
-                None => (0..declared.members.len())
-                    .filter(|&at| declared.members[at].to_lowercase() == bare.to_lowercase())
-                    .collect(),
-            };
-            let [member] = loosely[..] else {
-                let hint =
-                    nearest(bare, members()).map(|meant| format!("; did you mean `{meant}`?"));
-                return Ok(Some(Err(format!(
-                    "{} is no member of {}{}",
-                    cell.quoted(),
-                    declared.name,
-                    hint.unwrap_or_default()
-                ))));
-            };
-            Some(Value::whole(member))
-        }
-        Type::Float(float) => {
-            let special = word.parse::<f64>().ok().filter(|special| {
-                !special.is_finite() && !word.contains(|c: char| c.is_ascii_digit())
-            });
-            let wide = match special {
-                Some(special) => Value::F64(special),
-                None => match cell.number()?.unwrap_or(Number::ZERO) {
-                    zero if zero.is_zero() && word.starts_with('-') => Value::F64(-0.0),
-                    number => float.nearest(&number),
-                },
-            };
-            Some(Op::ToFloat(*float).apply(&[wide]))
-        }
-        _ => {
-            match word.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok()) {
-                Some(bits) => Some(Value::whole(bits)),
-                None => cell.number()?.map(Value::Number),
-            }
-        }
-    };
-    Ok(value.map(Ok))
-}
-
-/// A cell's text, and whether a spreadsheet may take it for a number.
-fn written(value: &Value, ty: &Type) -> (String, bool) {
-    let text = value.text(ty);
-    let is_number = !matches!(ty, Type::Bool | Type::String | Type::Enum(_))
-        && crate::model::parse_number(&text).is_some()
-        && !text.contains('/');
-    (text, is_number)
-}
-
-fn written_end(end: &End, ty: Option<&Type>) -> Option<(String, bool)> {
-    match end {
-        End::Nothing => None,
-        End::Value(value) => Some(written(value, ty?)),
-        End::Error(message) => Some((format!("error: {message}"), false)),
-        End::Fault(fault, _) => Some((format!("fault: {fault}"), false)),
     }
 }

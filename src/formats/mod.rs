@@ -12,3 +12,4 @@ mod junit;
 pub(crate) mod selection;
 pub(crate) mod suite;
 pub(crate) mod table;
+mod values;

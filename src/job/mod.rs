@@ -2,6 +2,7 @@
 
 mod comparing;
 mod curve;
+mod differences;
 mod domain;
 mod history;
 mod page;

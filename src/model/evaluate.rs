@@ -1,103 +1,14 @@
 //! Runs checked code on concrete inputs. This is the meaning of the language: every answer of the
 //! solver is replayed here before it is shown.
 
-use std::sync::Arc;
-
 use super::{
-    Arm, Decision, DecisionId, Expr, ExprId, Fault, FunctionId, Logic, Op, Place, Predicate,
-    Program, Spec, Stmt, StmtKind, Value,
+    Arm, Decision, DecisionId, End, Expr, ExprId, Fault, FunctionId, Logic, Observer, Op, Outcome,
+    Place, Program, Seen, Spec, Step, Stmt, StmtKind, Value,
 };
-use crate::diagnostic::Span;
 
 /// A suite may be run before any formula is built. This is twice what formulas allow, so that the
 /// solver's answers still replay.
 const MAX_VALUE_SIZE: usize = 1 << 21;
-
-/// What became of one condition in one evaluation of its decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Seen {
-    True,
-    False,
-    SkippedTrue,
-    SkippedFalse,
-    /// Skipped, and it would have faulted or raised an error.
-    Undefined,
-    /// Skipped, and nobody asked for its value.
-    Skipped,
-}
-
-impl Seen {
-    pub fn of(value: bool) -> Self {
-        if value { Self::True } else { Self::False }
-    }
-
-    pub fn skipped(value: Option<bool>) -> Self {
-        value.map_or(
-            Self::Undefined,
-            |value| if value { Self::SkippedTrue } else { Self::SkippedFalse },
-        )
-    }
-
-    pub fn evaluated(self) -> Option<bool> {
-        match self {
-            Self::True => Some(true),
-            Self::False => Some(false),
-            _ => None,
-        }
-    }
-
-    /// Its value, skipped or not.
-    pub fn value(self) -> Option<bool> {
-        match self {
-            Self::True | Self::SkippedTrue => Some(true),
-            Self::False | Self::SkippedFalse => Some(false),
-            Self::Undefined | Self::Skipped => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Step<'a> {
-    Statement(&'a Stmt),
-    Condition(ExprId),
-    /// The side of a `?:` that was chosen, or a global's start value.
-    Value(ExprId),
-}
-
-/// Watches a run. `()` watches nothing.
-pub(crate) trait Observer<'a> {
-    fn wants_skipped(&self, _decision: &Decision) -> bool {
-        false
-    }
-
-    /// Called when an evaluation is complete, so after those of the decisions inside it.
-    fn decided(&mut self, _decision: DecisionId, _conditions: &[Seen], _outcome: bool) {}
-
-    fn stepped(&mut self, _function: FunctionId, _step: Step<'a>) {}
-}
-
-impl Observer<'_> for () {}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Nothing,
-    Value(Value),
-    Error(Arc<str>),
-    Fault(Fault, Span),
-}
-
-/// A version's result. A fault has no outputs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Outcome {
-    pub end: End,
-    pub outputs: Vec<Value>,
-}
-
-impl Outcome {
-    pub fn is_fault(&self) -> bool {
-        matches!(self.end, End::Fault(..))
-    }
-}
 
 impl Spec {
     pub fn run<'a>(
@@ -118,29 +29,6 @@ impl Spec {
             _ => machine.globals[inputs.len()..][..self.outputs.len()].to_vec(),
         };
         Outcome { end, outputs }
-    }
-
-    pub fn holds(&self, predicate: &Predicate, inputs: &[Value]) -> bool {
-        self.domain.value_of(predicate.expr, inputs).is_ok_and(|value| value.is_true())
-    }
-
-    /// Why the inputs are outside the domain, if they are.
-    pub fn objection(&self, inputs: &[Value]) -> Option<String> {
-        if let Some(objection) =
-            self.inputs.iter().zip(inputs).find_map(|(input, value)| input.objection(value))
-        {
-            return Some(objection);
-        }
-        let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
-        Some(format!("it breaks `assume {}`", broken.text))
-    }
-
-    /// The choice that the inputs take in a category, if it applies.
-    pub fn choice_of(&self, category: usize, inputs: &[Value]) -> Option<usize> {
-        let category = &self.categories[category];
-        let met =
-            |test: &Option<Predicate>| test.as_ref().is_none_or(|test| self.holds(test, inputs));
-        category.choices.iter().position(|choice| met(&choice.test)).filter(|_| met(&category.when))
     }
 }
 

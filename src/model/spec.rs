@@ -185,6 +185,29 @@ impl Spec {
         Ok((old, new))
     }
 
+    pub fn holds(&self, predicate: &Predicate, inputs: &[Value]) -> bool {
+        self.domain.value_of(predicate.expr, inputs).is_ok_and(|value| value.is_true())
+    }
+
+    /// Why the inputs are outside the domain, if they are.
+    pub fn objection(&self, inputs: &[Value]) -> Option<String> {
+        if let Some(objection) =
+            self.inputs.iter().zip(inputs).find_map(|(input, value)| input.objection(value))
+        {
+            return Some(objection);
+        }
+        let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
+        Some(format!("it breaks `assume {}`", broken.text))
+    }
+
+    /// The choice that the inputs take in a category, if it applies.
+    pub fn choice_of(&self, category: usize, inputs: &[Value]) -> Option<usize> {
+        let category = &self.categories[category];
+        let met =
+            |test: &Option<Predicate>| test.as_ref().is_none_or(|test| self.holds(test, inputs));
+        category.choices.iter().position(|choice| met(&choice.test)).filter(|_| met(&category.when))
+    }
+
     /// `x = 1, plan = gold`.
     pub fn show_inputs(&self, values: &[Value]) -> String {
         let pairs = self.inputs.iter().zip(values);

@@ -123,7 +123,10 @@ fn judge(program: &Program, clang: &str) -> Counts {
             folder.pdt("export s.pdt mutant --tests witness.csv --to c -o own.c").exits(0);
             !can_fault && folder.compiled(clang, "own.c").code == Some(0)
         };
-        assert!(is_confirmed(clang) || can_fault && is_confirmed(&sanitised) || gives_its_own(), "{change}: {diff}");
+        assert!(
+            is_confirmed(clang) || can_fault && is_confirmed(&sanitised) || gives_its_own(),
+            "{change}: {diff}"
+        );
         counts.different += 1;
         counts.killed_by_minimal += minimal;
         counts.killed_by_boundary += boundary;

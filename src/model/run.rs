@@ -1,0 +1,92 @@
+//! What can be seen of a run, and how it ends.
+
+use std::sync::Arc;
+
+use super::{Decision, DecisionId, ExprId, Fault, FunctionId, Stmt, Value};
+use crate::diagnostic::Span;
+
+/// What became of one condition in one evaluation of its decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Seen {
+    True,
+    False,
+    SkippedTrue,
+    SkippedFalse,
+    /// Skipped, and it would have faulted or raised an error.
+    Undefined,
+    /// Skipped, and nobody asked for its value.
+    Skipped,
+}
+
+impl Seen {
+    pub fn of(value: bool) -> Self {
+        if value { Self::True } else { Self::False }
+    }
+
+    pub fn skipped(value: Option<bool>) -> Self {
+        value.map_or(
+            Self::Undefined,
+            |value| if value { Self::SkippedTrue } else { Self::SkippedFalse },
+        )
+    }
+
+    pub fn evaluated(self) -> Option<bool> {
+        match self {
+            Self::True => Some(true),
+            Self::False => Some(false),
+            _ => None,
+        }
+    }
+
+    /// Its value, skipped or not.
+    pub fn value(self) -> Option<bool> {
+        match self {
+            Self::True | Self::SkippedTrue => Some(true),
+            Self::False | Self::SkippedFalse => Some(false),
+            Self::Undefined | Self::Skipped => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step<'a> {
+    Statement(&'a Stmt),
+    Condition(ExprId),
+    /// The side of a `?:` that was chosen, or a global's start value.
+    Value(ExprId),
+}
+
+/// Watches a run. `()` watches nothing.
+pub(crate) trait Observer<'a> {
+    fn wants_skipped(&self, _decision: &Decision) -> bool {
+        false
+    }
+
+    /// Called when an evaluation is complete, so after those of the decisions inside it.
+    fn decided(&mut self, _decision: DecisionId, _conditions: &[Seen], _outcome: bool) {}
+
+    fn stepped(&mut self, _function: FunctionId, _step: Step<'a>) {}
+}
+
+impl Observer<'_> for () {}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Nothing,
+    Value(Value),
+    Error(Arc<str>),
+    Fault(Fault, Span),
+}
+
+/// A version's result. A fault has no outputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub end: End,
+    pub outputs: Vec<Value>,
+}
+
+impl Outcome {
+    pub fn is_fault(&self) -> bool {
+        matches!(self.end, End::Fault(..))
+    }
+}
