@@ -3,7 +3,7 @@
 
 use super::suite::{Suite, heading};
 use super::table::{Cell, Entry, Source, Table};
-use super::values::{value_in, written, written_end};
+use super::values::{error_message, value_in, written, written_end};
 use crate::diagnostic::{Result, nearest};
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
@@ -97,14 +97,13 @@ impl<'s> Cases<'s> {
             _ if cell.word().is_empty() => None,
             _ => Some(Expected::Other(cell.word().to_owned())),
         };
-        let end = self.cell(row, self.suite.columns().expected).and_then(|cell| {
-            match cell.word().split_once(':') {
-                Some((word, message)) if word.trim().eq_ignore_ascii_case("error") => {
-                    Some(Expected::Error(message.trim().to_owned()))
+        let end =
+            self.cell(row, self.suite.columns().expected).and_then(|cell| {
+                match error_message(cell.word()) {
+                    Some(message) => Some(Expected::Error(message.to_owned())),
+                    None => read(cell, self.spec.versions[version].returns.as_ref()),
                 }
-                _ => read(cell, self.spec.versions[version].returns.as_ref()),
-            }
-        });
+            });
         let outputs = self.outputs.iter().zip(&self.spec.outputs);
         (
             end,

@@ -75,3 +75,9 @@ pub(super) fn written_end(end: &End, ty: Option<&Type>) -> Option<(String, bool)
         End::Fault(fault, _) => Some((format!("fault: {fault}"), false)),
     }
 }
+
+/// The message of text written as `error: message`.
+pub(super) fn error_message(text: &str) -> Option<&str> {
+    let (word, message) = text.split_once(':')?;
+    word.trim().eq_ignore_ascii_case("error").then(|| message.trim())
+}

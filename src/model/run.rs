@@ -38,6 +38,11 @@ impl Seen {
         }
     }
 
+    /// The same, but a skipped condition's value is forgotten.
+    pub fn without_skipped_value(self) -> Self {
+        self.evaluated().map_or(Self::Skipped, Self::of)
+    }
+
     /// Its value, skipped or not.
     pub fn value(self) -> Option<bool> {
         match self {

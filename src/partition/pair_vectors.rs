@@ -36,8 +36,7 @@ impl PairVectors {
         if !self.decisions.contains_key(&decision) {
             let mut grouped = Grouped::new();
             for vector in self.list(hunt, decision, most)? {
-                let evaluated =
-                    vector.seen.iter().map(|seen| seen.evaluated().map_or(Seen::Skipped, Seen::of));
+                let evaluated = vector.seen.iter().map(|seen| seen.without_skipped_value());
                 grouped.entry(evaluated.collect()).or_default().push(vector.seen.clone());
                 known.insert(vector.seen);
             }

@@ -100,9 +100,7 @@ impl Traces {
                 && seen.len() > 1
                 && !self.pair_vectors[decision].contains(seen)
             {
-                reduced.extend(
-                    seen.iter().map(|seen| seen.evaluated().map_or(Seen::Skipped, Seen::of)),
-                );
+                reduced.extend(seen.iter().map(|seen| seen.without_skipped_value()));
                 seen = &reduced;
             }
             node = self.nodes[node].edges[self.edge(node, decision, seen).map_err(|_| Unlisted)?].2;

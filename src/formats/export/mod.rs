@@ -8,6 +8,7 @@ mod pytest;
 mod rust;
 
 use super::cases::{Cases, Expected};
+use super::values::error_message;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::model::{End, Spec, Type, Value};
 use crate::suite::{Standing, Tests};
@@ -104,12 +105,14 @@ impl<'s> Plan<'s> {
             .help(help)
             .into())
         };
+        // A function may return text that merely looks like an error.
+        let own_message = match &row.end {
+            End::Error(own) => Some(own.trim()),
+            End::Value(Value::String(own)) => error_message(own),
+            _ => None,
+        };
         match end {
-            // A function may return text that merely looks like an error.
-            Some(Expected::Error(message)) if matches!(&row.end, End::Value(Value::String(own)) if own.split_once(':').is_some_and(|(word, rest)| word.trim().eq_ignore_ascii_case("error") && rest.trim() == message)) =>
-                {}
-            Some(Expected::Error(message)) if matches!(&row.end, End::Error(own) if own.trim() == message) =>
-                {}
+            Some(Expected::Error(message)) if own_message == Some(message.as_str()) => {}
             Some(Expected::Error(message)) => row.end = End::Error(message.into()),
             Some(expected) => row.end = End::Value(value(expected, self.returns(), "expected")?),
             None => {}
