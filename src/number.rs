@@ -1,5 +1,7 @@
 //! Exact numbers, and their written form.
 
+use std::cmp::Ordering;
+
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
 
@@ -7,6 +9,16 @@ pub(crate) type Number = dashu_ratio::RBig;
 
 /// The most digits, and the largest exponent, that a written number may have.
 const MAX_DIGITS: usize = 5_000;
+
+/// As `Ord`, and far quicker on small whole numbers, which most are.
+#[inline]
+pub(crate) fn compare_numbers(a: &Number, b: &Number) -> Ordering {
+    if a.denominator().is_one() && b.denominator().is_one() {
+        a.numerator().cmp(b.numerator())
+    } else {
+        a.cmp(b)
+    }
+}
 
 pub(crate) fn power_of_ten(exponent: i32) -> Number {
     let power = Number::from(UBig::from(10u8).pow(exponent.unsigned_abs() as usize));

@@ -9,7 +9,7 @@ use super::statement::Passable;
 use super::unit::{Context, Cost};
 use super::{Checker, MAX_NODES};
 use crate::diagnostic::Span;
-use crate::model::{Block, DecisionId, Expr, FunctionId, Program, Stmt, StmtKind};
+use crate::model::{Block, DecisionId, Expr, FunctionId, Program, RangeTest, Stmt, StmtKind};
 
 #[derive(Clone, Copy)]
 enum Visit {
@@ -112,6 +112,8 @@ impl Checker<'_> {
         }
         let mut program = std::mem::take(&mut self.unit.program);
         sort_decisions(&mut program);
+        program.range_tests =
+            program.decisions.iter().map(|each| RangeTest::of(&program, each)).collect();
         program
     }
 }

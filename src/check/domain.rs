@@ -47,8 +47,13 @@ impl<'a> Checker<'a> {
             Some(value) => Some(self.expect(value, Some(&ty))?),
             None => None,
         };
-        let mut input =
-            Input { name: name.text.clone(), span: name.span, ty, range: range?, default: None };
+        let mut input = Input {
+            name: name.text.as_str().into(),
+            span: name.span,
+            ty,
+            range: range?,
+            default: None,
+        };
         if let Some(default) = default {
             let value = default.value()?;
             if !input.admits(value) || !self.in_set(&default, global)? {

@@ -1,6 +1,6 @@
 //! Gives every goal its status against a suite.
 
-use super::{Aim, Goal, Hunt, Recorder, Standard, Tally};
+use super::{Aim, Goal, Hunt, Recorder, Standard, Tally, Vector};
 use crate::diagnostic::Result;
 use crate::model::{Flavour, Value};
 use crate::progress;
@@ -70,8 +70,14 @@ fn unmet(hunt: &mut Hunt, standard: Standard, goal: &Goal, tally: &Tally) -> Res
     };
     Ok(match found {
         Ok(inputs) => {
-            let replayed = replay(hunt, standard, &inputs)?;
-            hunt.study.confirm(&inputs[0], replayed.meets(goal))?;
+            let runs = inputs.iter().map(|inputs| replay(hunt, standard, goal, inputs));
+            let is_met = match (goal.aim, &runs.collect::<Result<Vec<_>>>()?[..]) {
+                (Aim::Independence(condition), [these, those]) => these.iter().any(|half| {
+                    those.iter().any(|other| half.pairs_with(other, condition, standard.flavour))
+                }),
+                (aim, runs) => runs[0].iter().any(|vector| vector.meets(aim)),
+            };
+            hunt.study.confirm(&inputs[0], is_met)?;
             Status::Missed { inputs, beside: None }
         }
         Err(Verdict::No) => hunt.explain(goal, standard.flavour),
@@ -93,24 +99,21 @@ fn complete_pair(
             at.pairs_with(terms, half, condition, standard.flavour)
         });
         if let Ok(inputs) = hunt.casually(|hunt| hunt.find(partner)) {
-            let inputs = vec![inputs];
-            let replayed = replay(hunt, standard, &inputs)?;
-            let pairs = replayed
-                .vectors(goal.decision)
-                .any(|(other, _)| other.pairs_with(half, condition, standard.flavour));
-            hunt.study.confirm(&inputs[0], pairs)?;
-            return Ok(Some(Status::Missed { inputs, beside: Some(test) }));
+            let pairs = |other: &Vector| other.pairs_with(half, condition, standard.flavour);
+            hunt.study
+                .confirm(&inputs, replay(hunt, standard, goal, &inputs)?.iter().any(pairs))?;
+            return Ok(Some(Status::Missed { inputs: vec![inputs], beside: Some(test) }));
         }
     }
     Ok(None)
 }
 
-fn replay(hunt: &Hunt, standard: Standard, tests: &[Vec<Value>]) -> Result<Tally> {
-    let (mut tally, mut run) = (Tally::new(hunt.program, standard), Recorder::new(standard));
-    for (test, inputs) in tests.iter().enumerate() {
-        let outcome = run.run(hunt.study.spec, hunt.version, inputs);
-        hunt.study.confirm(inputs, !outcome.is_fault())?;
-        tally.add(hunt.program, test, &run);
-    }
-    Ok(tally)
+/// Each evaluation of the goal's decision in a run on the inputs.
+fn replay(hunt: &Hunt, standard: Standard, goal: &Goal, inputs: &[Value]) -> Result<Vec<Vector>> {
+    let mut run = Recorder::new(standard);
+    let outcome = run.run(hunt.study.spec, hunt.version, inputs);
+    hunt.study.confirm(inputs, !outcome.is_fault())?;
+    let logic = &hunt.program.decisions[goal.decision].logic;
+    let own = run.evaluations().filter(|&(decision, _)| decision == goal.decision);
+    Ok(own.map(|(_, seen)| Vector::new(logic, seen)).collect())
 }

@@ -128,7 +128,7 @@ impl Formulas {
             .enumerate()
             .map(|(at, &seen)| self.is_as_seen(terms, at, seen))
             .collect();
-        terms.all(each)
+        terms.all_by_halves(&each)
     }
 
     /// That the evaluation makes a pair with a vector that shows the condition.
@@ -139,18 +139,15 @@ impl Formulas {
         condition: usize,
         flavour: Flavour,
     ) -> Term {
-        let mut all = Term::TRUE;
-        for (at, &seen) in vector.seen.iter().enumerate().filter(|&(at, _)| at != condition) {
-            let agreement = match (flavour, seen.value()) {
-                (Flavour::Masking, _) | (_, None) => Term::TRUE,
-                _ if at < condition && seen.evaluated().is_some() => {
-                    self.is_as_seen(terms, at, seen)
-                }
-                (Flavour::UniqueCause, Some(value)) => self.agrees(terms, at, value),
-                (Flavour::ShortCircuit, _) => Term::TRUE,
-            };
-            all = terms.and(all, agreement);
-        }
+        let agreement = |(at, &seen): (usize, &Seen)| match (flavour, seen.value()) {
+            (Flavour::Masking, _) | (_, None) => Term::TRUE,
+            _ if at == condition => Term::TRUE,
+            _ if at < condition && seen.evaluated().is_some() => self.is_as_seen(terms, at, seen),
+            (Flavour::UniqueCause, Some(value)) => self.agrees(terms, at, value),
+            (Flavour::ShortCircuit, _) => Term::TRUE,
+        };
+        let each: Vec<Term> = vector.seen.iter().enumerate().map(agreement).collect();
+        let all = terms.all_by_halves(&each);
         let shows = self.shows(terms, condition, vector.seen[condition] != Seen::True);
         terms.and(all, shows)
     }

@@ -1,65 +1,40 @@
 //! What a suite's tests did at each decision, as the evaluator saw it.
 
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Aim, Goal, Standard, Vector};
-use crate::model::{Decision, DecisionId, Flavour, Observer, Outcome, Program, Seen, Spec, Value};
+use super::pairs::{Way, pairs};
+use super::{Aim, Goal, Recorder, Standard, Vector};
+use crate::model::{Conditions, DecisionId, Flavour, Program, Seen};
 
-/// Notes every evaluation of one run.
-pub(crate) struct Recorder {
-    /// Skipped conditions get their values in decisions of up to this many.
-    most_conditions: usize,
-    seen: Vec<Seen>,
-    /// Each evaluation's decision, and where its conditions end in `seen`.
-    ends: Vec<(DecisionId, usize)>,
+/// Up to this many evaluations are searched without hashing.
+const FEW: usize = 4;
+
+#[derive(Clone, Default)]
+struct Evaluations {
+    /// The distinct ones, each with the tests that cause it, in order.
+    distinct: IndexMap<Conditions, (Vector, Vec<u32>), FxBuildHasher>,
+    /// For each condition, once all tests are in and any is asked about.
+    pairs: OnceLock<Vec<Vec<Way>>>,
 }
 
-impl Recorder {
-    /// Sees all that goals depend on.
-    pub fn new(standard: Standard) -> Self {
-        let most_conditions = if standard.needs_skipped() { usize::MAX } else { 0 };
-        Self { most_conditions, seen: Vec::new(), ends: Vec::new() }
-    }
-
-    pub fn with_skipped_up_to(self, conditions: usize) -> Self {
-        Self { most_conditions: self.most_conditions.max(conditions), ..self }
-    }
-
-    /// A run that faults leaves no evaluations.
-    pub fn run(&mut self, spec: &Spec, version: usize, inputs: &[Value]) -> Outcome {
-        self.seen.clear();
-        self.ends.clear();
-        let outcome = spec.run(version, inputs, self);
-        if outcome.is_fault() {
-            self.ends.clear();
+impl Evaluations {
+    fn position(&self, seen: &[Seen]) -> Option<usize> {
+        match self.distinct.len() {
+            ..=FEW => self.distinct.keys().position(|known| known.iter().eq(seen)),
+            _ => self.distinct.get_index_of(seen),
         }
-        outcome
     }
 
-    pub fn evaluations(&self) -> impl Iterator<Item = (DecisionId, &[Seen])> {
-        let starts = std::iter::once(0).chain(self.ends.iter().map(|&(_, end)| end));
-        self.ends
-            .iter()
-            .zip(starts)
-            .map(|(&(decision, end), start)| (decision, &self.seen[start..end]))
+    fn tests(&self, at: u32) -> &[u32] {
+        &self.distinct[at as usize].1
     }
 }
 
-impl Observer<'_> for Recorder {
-    fn wants_skipped(&self, decision: &Decision) -> bool {
-        decision.conditions.len() <= self.most_conditions
-    }
-
-    fn decided(&mut self, decision: DecisionId, conditions: &[Seen], _: bool) {
-        self.seen.extend(conditions);
-        self.ends.push((decision, self.seen.len()));
-    }
-}
-
-/// The distinct evaluations of one decision, each with the tests that cause it, in order.
-type Evaluations = IndexMap<Box<[Seen]>, (Vector, Vec<u32>), FxBuildHasher>;
-
+/// Every test is added before any goal is asked about.
 #[derive(Clone)]
 pub(crate) struct Tally {
     flavour: Flavour,
@@ -67,9 +42,6 @@ pub(crate) struct Tally {
     most_tests: usize,
     decisions: Vec<Evaluations>,
 }
-
-/// One way to meet a goal: a vector from each list, by its position in the decision's tally.
-type Way = Vec<Vec<usize>>;
 
 impl Tally {
     pub fn new(program: &Program, standard: Standard) -> Self {
@@ -90,11 +62,11 @@ impl Tally {
     pub fn add(&mut self, program: &Program, test: usize, run: &Recorder) {
         for (decision, seen) in run.evaluations() {
             let known = &mut self.decisions[decision];
-            let at = known.get_index_of(seen).unwrap_or_else(|| {
+            let at = known.position(seen).unwrap_or_else(|| {
                 let vector = Vector::new(&program.decisions[decision].logic, seen);
-                known.insert_full(seen.into(), (vector, Vec::new())).0
+                known.distinct.insert_full(seen.into(), (vector, Vec::new())).0
             });
-            let tests = &mut known[at].1;
+            let tests = &mut known.distinct[at].1;
             if tests.len() < self.most_tests && tests.last() != Some(&(test as u32)) {
                 tests.push(test as u32);
             }
@@ -104,8 +76,8 @@ impl Tally {
     /// Takes in a tally of later tests.
     pub fn append(&mut self, later: Self) {
         for (known, more) in self.decisions.iter_mut().zip(later.decisions) {
-            for (seen, (vector, tests)) in more {
-                let own = &mut known.entry(seen).or_insert((vector, Vec::new())).1;
+            for (seen, (vector, tests)) in more.distinct {
+                let own = &mut known.distinct.entry(seen).or_insert((vector, Vec::new())).1;
                 own.extend(tests.into_iter().take(self.most_tests - own.len()));
             }
         }
@@ -113,115 +85,74 @@ impl Tally {
 
     /// Each distinct evaluation of a decision, with the first test that causes it.
     pub fn vectors(&self, decision: DecisionId) -> impl Iterator<Item = (&Vector, usize)> {
-        self.decisions[decision].values().map(|(vector, tests)| (vector, tests[0] as usize))
+        let distinct = self.decisions[decision].distinct.values();
+        distinct.map(|(vector, tests)| (vector, tests[0] as usize))
+    }
+
+    /// The tests that cause any such evaluation, perhaps more than once each.
+    pub fn tests_causing(
+        &self,
+        decision: DecisionId,
+        is_wanted: impl Fn(&Vector) -> bool + Clone,
+    ) -> impl Iterator<Item = u32> + Clone {
+        let distinct = self.decisions[decision].distinct.values();
+        distinct.filter(move |(vector, _)| is_wanted(vector)).flat_map(|(_, tests)| tests).copied()
     }
 
     pub fn meets(&self, goal: &Goal) -> bool {
-        !self.ways(goal).is_empty()
+        !self.first_ways(goal, 1).is_empty()
     }
 
     /// Every way to meet a goal: a test from each list. A pair has the true half first.
     pub fn ways_by_test(&self, goal: &Goal) -> Vec<Vec<Vec<u32>>> {
-        let tests = |vectors: &Vec<usize>| {
-            let mut tests: Vec<u32> = vectors
-                .iter()
-                .flat_map(|&at| &self.decisions[goal.decision][at].1)
-                .copied()
-                .collect();
-            tests.sort_unstable();
-            tests.dedup();
-            tests
-        };
-        self.ways(goal).iter().map(|way| way.iter().map(tests).collect()).collect()
+        let ways = self.first_ways(goal, usize::MAX);
+        let tests = |vectors: &Vec<u32>| self.first_tests(goal.decision, vectors, usize::MAX);
+        ways.iter().map(|way| way.iter().map(tests).collect()).collect()
     }
 
     /// The first tests that meet a goal, up to `most`; for independence, one pair.
     pub fn witnesses(&self, goal: &Goal, most: usize) -> Vec<usize> {
-        let Some(way) = self.ways(goal).into_iter().next() else { return Vec::new() };
-        let tests = |at: &usize| {
-            self.decisions[goal.decision][*at].1.iter().take(most).map(|&test| test as usize)
-        };
-        if way.len() > 1 {
-            return way.iter().flat_map(|half| tests(&half[0]).take(1)).collect();
-        }
-        let mut first: Vec<usize> = way[0].iter().take(most).flat_map(tests).collect();
-        first.sort_unstable();
-        first.dedup();
-        first.truncate(most);
-        first
+        let most = if matches!(goal.aim, Aim::Independence(_)) { 1 } else { most };
+        let way = self.first_ways(goal, most).into_iter().take(1).flatten();
+        let tests = way.flat_map(|vectors| self.first_tests(goal.decision, &vectors, most));
+        tests.map(|test| test as usize).collect()
     }
 
-    fn ways(&self, goal: &Goal) -> Vec<Way> {
-        let vectors = self.decisions[goal.decision].values().map(|(vector, _)| vector).enumerate();
-        let meeting: Vec<usize> = match goal.aim {
-            Aim::Outcome(value) => {
-                vectors.filter(|(_, vector)| vector.outcome == value).map(|(at, _)| at).collect()
-            }
-            Aim::Value(condition, value) => vectors
-                .filter(|(_, vector)| vector.seen[condition] == Seen::of(value))
-                .map(|(at, _)| at)
-                .collect(),
-            Aim::Independence(condition) => return self.pairs(goal.decision, condition),
-        };
+    fn first_tests(&self, decision: DecisionId, vectors: &[u32], most: usize) -> Vec<u32> {
+        let of_vector = |&at: &u32| self.decisions[decision].tests(at).iter().take(most).copied();
+        let mut tests: Vec<u32> = vectors.iter().take(most).flat_map(of_vector).collect();
+        tests.sort_unstable();
+        tests.dedup();
+        tests.truncate(most);
+        tests
+    }
+
+    /// Up to `most` ways to make a pair, or else the one way, with up to `most` vectors.
+    fn first_ways(&self, goal: &Goal, most: usize) -> Vec<Way> {
+        let vectors = self.vectors(goal.decision).map(|(vector, _)| vector);
+        if let Aim::Independence(condition) = goal.aim {
+            let of_all = || pairs(&vectors.collect::<Vec<_>>(), self.flavour);
+            let of_all = self.decisions[goal.decision].pairs.get_or_init(of_all);
+            return of_all.get(condition).into_iter().flatten().take(most).cloned().collect();
+        }
+        let meeting = (0..).zip(vectors).filter(|(_, vector)| vector.meets(goal.aim));
+        let meeting: Vec<u32> = meeting.map(|(at, _)| at).take(most).collect();
         if meeting.is_empty() { Vec::new() } else { vec![vec![meeting]] }
-    }
-
-    /// Sorts the vectors that show the condition by what a pair must have in common.
-    fn pairs(&self, decision: DecisionId, condition: usize) -> Vec<Way> {
-        let vector = |at: usize| &self.decisions[decision][at].0;
-        let showing: Vec<usize> = (0..self.decisions[decision].len())
-            .filter(|&at| vector(at).shows(condition).is_some())
-            .collect();
-        let is_unique_cause = self.flavour == Flavour::UniqueCause;
-        let has_wildcards =
-            is_unique_cause && showing.iter().any(|&at| vector(at).seen.contains(&Seen::Undefined));
-        let mut alike = IndexMap::<Vec<Option<bool>>, [Vec<usize>; 2], FxBuildHasher>::default();
-        for at in showing {
-            let (before, after) = vector(at).seen.split_at(condition);
-            let common = match self.flavour {
-                Flavour::Masking => Vec::new(),
-                _ if is_unique_cause && !has_wildcards => {
-                    before.iter().chain(&after[1..]).map(|seen| seen.value()).collect()
-                }
-                _ => before.iter().map(|seen| seen.evaluated()).collect(),
-            };
-            alike.entry(common).or_default()[usize::from(after[0] == Seen::False)].push(at);
-        }
-        let ways = alike.into_values().flat_map(|[true_halves, false_halves]| {
-            if !has_wildcards {
-                return vec![vec![true_halves, false_halves]];
-            }
-            let partners = |half: usize| {
-                false_halves
-                    .iter()
-                    .copied()
-                    .filter(|&other| {
-                        vector(half).pairs_with(vector(other), condition, self.flavour)
-                    })
-                    .collect()
-            };
-            true_halves.into_iter().map(|half| vec![vec![half], partners(half)]).collect()
-        });
-        ways.filter(|way| way.iter().all(|half| !half.is_empty())).collect()
     }
 
     /// Tests that meet every goal that the suite meets, in order. Of those from `first_optional` on,
     /// none can be spared.
     pub fn essential(&self, goals: &[Goal], first_optional: usize) -> Vec<usize> {
-        let mut ways_of = vec![Vec::new(); self.decisions.len()];
-        let mut kept: std::collections::BTreeSet<usize> = (0..first_optional).collect();
-        for goal in goals {
-            kept.extend(self.witnesses(goal, 1));
-            ways_of[goal.decision].extend(Some(self.ways(goal)).filter(|ways| !ways.is_empty()));
-        }
+        let mut kept: BTreeSet<usize> = (0..first_optional).collect();
+        kept.extend(goals.iter().flat_map(|goal| self.witnesses(goal, 1)));
         // How many of the kept tests cause each vector, and which vectors each optional one causes.
         let mut support: Vec<Vec<usize>> =
-            self.decisions.iter().map(|known| vec![0; known.len()]).collect();
+            self.decisions.iter().map(|known| vec![0; known.distinct.len()]).collect();
         let mut caused = FxHashMap::<usize, Vec<(u32, u32)>>::from_iter(
             kept.iter().map(|&test| (test, Vec::new())),
         );
         for (decision, known) in self.decisions.iter().enumerate() {
-            for (at, (_, tests)) in known.values().enumerate() {
+            for (at, (_, tests)) in known.distinct.values().enumerate() {
                 for test in tests {
                     if let Some(vectors) = caused.get_mut(&(*test as usize)) {
                         vectors.push((decision as u32, at as u32));
@@ -230,20 +161,23 @@ impl Tally {
                 }
             }
         }
+        // For each decision, the ways to meet each goal that is met.
+        let mut ways_of = vec![Vec::new(); self.decisions.len()];
+        for goal in goals {
+            let ways = self.first_ways(goal, usize::MAX);
+            ways_of[goal.decision].extend(Some(ways).filter(|ways| !ways.is_empty()));
+        }
         for test in kept.split_off(&first_optional).into_iter().rev() {
             let vectors =
                 caused[&test].iter().map(|&(decision, at)| (decision as usize, at as usize));
             vectors.clone().for_each(|(decision, at)| support[decision][at] -= 1);
-            let is_needed = vectors
-                .clone()
-                .filter(|&(decision, at)| support[decision][at] == 0)
-                .any(|(decision, _)| {
-                    let is_open = |way: &Way| {
-                        way.iter().all(|half| half.iter().any(|&at| support[decision][at] > 0))
-                    };
-                    ways_of[decision].iter().any(|ways: &Vec<Way>| !ways.iter().any(is_open))
-                });
-            if is_needed {
+            let loses_a_goal = |(decision, _): (usize, usize)| {
+                let is_caused = |&at: &u32| support[decision][at as usize] > 0;
+                let is_open = |way: &Way| way.iter().all(|half| half.iter().any(is_caused));
+                ways_of[decision].iter().any(|ways: &Vec<Way>| !ways.iter().any(is_open))
+            };
+            let mut lost = vectors.clone().filter(|&(decision, at)| support[decision][at] == 0);
+            if lost.any(loses_a_goal) {
                 vectors.for_each(|(decision, at)| support[decision][at] += 1);
                 kept.insert(test);
             }

@@ -4,6 +4,7 @@
 //! `short-circuit` adds that the two took the same way to the condition, since after it no
 //! condition is evaluated by both. `unique-cause` adds the skipped values to that.
 
+use super::Aim;
 use crate::model::{Flavour, Logic, Seen};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +38,15 @@ impl Vector {
     /// The condition's value, if it was evaluated and not masked.
     pub fn shows(&self, condition: usize) -> Option<bool> {
         self.unmasked.binary_search(&condition).ok().and(self.seen[condition].evaluated())
+    }
+
+    /// No one vector shows a condition to be independent.
+    pub fn meets(&self, aim: Aim) -> bool {
+        match aim {
+            Aim::Outcome(value) => self.outcome == value,
+            Aim::Value(condition, value) => self.seen[condition] == Seen::of(value),
+            Aim::Independence(_) => false,
+        }
     }
 
     pub fn pairs_with(&self, other: &Self, condition: usize, flavour: Flavour) -> bool {

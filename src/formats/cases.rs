@@ -25,7 +25,7 @@ pub(crate) struct Cases<'s> {
 }
 
 fn input_names(spec: &Spec) -> Vec<&str> {
-    spec.inputs.iter().map(|input| input.name.as_str()).collect()
+    spec.inputs.iter().map(|input| &*input.name).collect()
 }
 
 fn output_headings(spec: &Spec) -> impl Iterator<Item = String> {
@@ -113,18 +113,16 @@ impl<'s> Cases<'s> {
         )
     }
 
-    /// The suite of `tests`, whose first rows are those of `original`. The others get the version's results.
+    /// The suite of `tests`, whose first rows are those of `original`. Each of the others
+    /// expects its outcome.
     pub fn write(
         spec: &'s Spec,
         version: usize,
         original: Option<&Self>,
         tests: &[Test],
+        outcomes: &[Option<Outcome>],
     ) -> Result<Self> {
         let kept = original.map_or(0, Tests::count);
-        let outcomes: Vec<Option<Outcome>> = tests[kept..]
-            .iter()
-            .map(|test| Some(spec.run(version, &test.values()?, &mut ())))
-            .collect();
         let names = input_names(spec);
         let mut headings = original
             .map_or(Vec::new(), |original| original.suite.table().header().names().to_vec());

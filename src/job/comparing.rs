@@ -1,9 +1,11 @@
 //! Questions about two versions: `reuse`, `refine` and `analyze`.
 
+use std::rc::Rc;
+
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::Job;
-use super::suites::finish;
+use super::suites::{finish, outcome};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
 use crate::model::End;
@@ -14,7 +16,7 @@ use crate::report::{
 };
 use crate::reuse::{self, Chance, Matrix, Overlap, Pair, simulate};
 use crate::solver::Verdict;
-use crate::suite::{Audit, Detail, Extension, Test};
+use crate::suite::{Extension, Test};
 
 /// Two partitions may meet in this many times as many places as one may have subdomains.
 const MEETINGS_PER_SUBDOMAIN: usize = 10;
@@ -181,7 +183,7 @@ impl<'s> Job<'s> {
         overlap: Option<&Overlap>,
         given: Option<&Cases>,
     ) -> Result<Vec<Test>> {
-        let (spec, standard, seed) = (self.spec, self.standard, self.options.seed);
+        let (standard, seed) = (self.standard, self.options.seed);
         let tests = match given {
             Some(given) => given.all()?,
             None => {
@@ -197,15 +199,7 @@ impl<'s> Job<'s> {
         let mut suite = Extension::new(&mut self.study, pair.new, standard, seed, tests)?;
         if let Some(overlap) = overlap {
             suite.fill_for(overlap.new)?;
-            let audit = Audit::new(
-                spec,
-                pair.new,
-                standard,
-                Some(&overlap.new.traces),
-                &suite.tests,
-                Detail::None,
-            )?;
-            pair.reveal(&mut suite, overlap, &audit)?;
+            pair.reveal(&mut suite, overlap)?;
             suite.reach(overlap.new)?;
         } else {
             let revealing = pair.revealing(suite.hunt.study)?;
@@ -219,8 +213,12 @@ impl<'s> Job<'s> {
     fn impact(&self, pair: Pair, tests: &[Test]) -> (Impact, Vec<String>) {
         let (old, spec) =
             (tests.iter().take_while(|test| test.purpose.is_none()).count(), self.spec);
-        let changes =
-            |row: usize| Some(pair.run(spec, tests[row].clone().runnable(spec).ok()?).is_some());
+        let sides = [pair.old, pair.new].map(|at| (at, self.partitions.get(&at).map(Rc::as_ref)));
+        let changes = |row: usize| {
+            let inputs = tests[row].clone().runnable(spec).ok()?;
+            let [old, new] = sides.map(|(at, partition)| outcome(spec, at, partition, &inputs));
+            Some(pair.differ(spec, &old, &new))
+        };
         let changes: Vec<Option<bool>> =
             (0..old).into_par_iter().with_min_len(256).map(changes).collect();
         let count = |kind| changes.iter().filter(|&&change| change == kind).count();

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
 use super::Job;
 use crate::coverage::{Aim, Hunt, Status, Tally, assess, faults, goals_of};
 use crate::diagnostic::Result;
 use crate::formats::cases::{Cases, Expected};
-use crate::model::{Outcome, Spec, Type, Value};
+use crate::model::{End, Outcome, Spec, Type, Value};
 use crate::partition::{Limits, Partition, subdomain_id};
 use crate::report::{
     CoverageReport, Datum, GoalResult, GoalStatus, Goals, Notice, NoticeKind, Place, RunResult,
@@ -46,16 +48,13 @@ impl<'s> Job<'s> {
         tests: &[Test],
     ) -> Result<SuiteReport> {
         let (spec, from_file) = (self.spec, given.map_or(0, Tests::count));
+        let added = tests[from_file..].par_iter().with_min_len(256);
+        let outcomes: Vec<Option<Outcome>> =
+            added.map(|test| Some(outcome(spec, version, partition, &test.values()?))).collect();
         // What is judged is the suite as it will be read back.
-        let written = Cases::write(spec, version, given, tests)?;
-        let mut audit = Audit::new(
-            spec,
-            version,
-            self.standard,
-            partition.map(|partition| &partition.traces),
-            &written,
-            Detail::Witnesses,
-        )?;
+        let written = Cases::write(spec, version, given, tests, &outcomes)?;
+        let mut audit =
+            Audit::new(spec, version, self.standard, partition, &written, Detail::Witnesses)?;
         audit.set_aside.retain(|(row, _)| tests[*row].purpose.is_none());
         let goals = self.goals(version, &audit.tally, |row| &tests[row].id)?;
         let mut notices = notices(&audit, |row| &tests[row].id);
@@ -78,9 +77,9 @@ impl<'s> Job<'s> {
             inputs: Values::of_inputs(spec, test.inputs.iter().map(Option::as_ref)),
             expected: match row < from_file {
                 true => stated(spec, version, written.expected(row, version)),
-                false => test
-                    .values()
-                    .map(|inputs| RunResult::new(spec, version, &outcome(spec, version, &inputs))),
+                false => {
+                    outcomes[row - from_file].as_ref().map(|end| RunResult::new(spec, version, end))
+                }
             },
             added: test.purpose.is_some(),
             purpose: test.purpose.clone(),
@@ -117,7 +116,7 @@ impl<'s> Job<'s> {
             self.spec,
             version,
             self.standard,
-            partition.as_ref().map(|partition| &partition.traces),
+            partition.as_deref(),
             given,
             Detail::Everything,
         )?;
@@ -235,10 +234,12 @@ pub(super) fn finish(mut suite: Extension, options: &super::Options) -> Result<(
         let ends: Vec<_> = suite
             .tests
             .iter()
-            .filter_map(|test| Some(outcome(spec, version, &test.clone().runnable(spec).ok()?).end))
+            .filter_map(|test| {
+                Some(spec.run(version, &test.clone().runnable(spec).ok()?, &mut ()).end)
+            })
             .collect();
         for ((span, fault), inputs) in faults(suite.hunt.study, version)? {
-            if !ends.contains(&crate::model::End::Fault(fault.clone(), span)) {
+            if !ends.contains(&End::Fault(fault.clone(), span)) {
                 suite.add(inputs, format!("{fault} at {}", spec.sources.locate(span)));
             }
         }
@@ -247,8 +248,14 @@ pub(super) fn finish(mut suite: Extension, options: &super::Options) -> Result<(
     Ok((suite.finish(), is_minimum))
 }
 
-fn outcome(spec: &Spec, version: usize, inputs: &[Value]) -> Outcome {
-    spec.run(version, inputs, &mut ())
+/// The version's partition, if there is one, may remember the run.
+pub(super) fn outcome(
+    spec: &Spec,
+    version: usize,
+    partition: Option<&Partition>,
+    inputs: &[Value],
+) -> Outcome {
+    partition.map_or_else(|| spec.run(version, inputs, &mut ()), |it| it.run(spec, inputs).outcome)
 }
 
 pub(super) fn notices<'t>(audit: &Audit, id: impl Fn(usize) -> &'t str) -> Vec<Notice> {
@@ -282,11 +289,9 @@ fn stated(
         value: end.as_ref().and_then(|end| datum(end, spec.versions[version].returns.as_ref())),
         error: if let Some(Expected::Error(message)) = end { Some(message) } else { None },
         fault: None,
-        outputs: outputs
-            .filter_map(|(output, expected)| {
-                Some((output.name.clone(), datum(expected.as_ref()?, Some(&output.ty))?))
-            })
-            .collect(),
+        outputs: Values::new(outputs.filter_map(|(output, expected)| {
+            Some((&*output.name, datum(expected.as_ref()?, Some(&output.ty))?))
+        })),
     };
     Some(result).filter(|result| *result != RunResult::default())
 }

@@ -25,7 +25,7 @@ impl Job<'_> {
             self.spec,
             version,
             self.standard,
-            partition.as_ref().map(|partition| &partition.traces),
+            partition.as_deref(),
             suite,
             if partition.is_some() { Detail::None } else { Detail::Everything },
         )?;

@@ -112,7 +112,9 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
             StmtKind::Run(expr) => drop(self.value(*expr)?),
             StmtKind::If { arms, otherwise } => {
                 let block = self.choose(arms)?.unwrap_or(otherwise);
-                return crate::deep(|| self.block(block));
+                if !block.is_empty() {
+                    return crate::deep(|| self.block(block));
+                }
             }
             StmtKind::While { test, max, body } => {
                 let mut rounds = 0;
@@ -166,6 +168,7 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
     }
 
     /// A constant or a variable, where it lies.
+    #[inline]
     fn peek(&self, expr: ExprId) -> Option<&Value> {
         match &self.program.exprs[expr] {
             Expr::Const(value) => Some(value),
@@ -244,7 +247,20 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         Ok(None)
     }
 
+    #[inline]
     fn decide(&mut self, id: DecisionId) -> Run<bool> {
+        if let Some(Some(test)) = self.program.range_tests.get(id)
+            && self.overwritten.is_none()
+            && let Some(outcome) = test.outcome(self.slot(test.place))
+        {
+            self.step(Step::Condition(test.condition));
+            self.observer.decided(id, &[Seen::of(outcome)], outcome);
+            return Ok(outcome);
+        }
+        self.decide_in_full(id)
+    }
+
+    fn decide_in_full(&mut self, id: DecisionId) -> Run<bool> {
         let decision = &self.program.decisions[id];
         let start = self.seen.len();
         let outcome = self.logic(decision, &decision.logic)?;

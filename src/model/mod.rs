@@ -3,18 +3,22 @@
 mod evaluate;
 mod operator;
 mod program;
+mod range_test;
 mod run;
 mod spec;
 mod types;
 mod value;
 
-pub(crate) use crate::number::{Number, decimal_places, parse_number, power_of_ten, show_number};
+pub(crate) use crate::number::{
+    Number, compare_numbers, decimal_places, parse_number, power_of_ten, show_number,
+};
 pub(crate) use operator::{Fault, Op};
 pub(crate) use program::{
     Arm, Block, Condition, Decision, DecisionId, Expr, ExprId, Function, FunctionId, Logic, Member,
     Place, Program, Stmt, StmtKind,
 };
-pub(crate) use run::{End, Observer, Outcome, Seen, Step};
+pub(crate) use range_test::RangeTest;
+pub(crate) use run::{Conditions, End, Observer, Outcome, Seen, Step};
 pub use spec::Flavour;
 pub(crate) use spec::{Category, Choice, Input, Output, Predicate, Range, Spec, Version};
 pub(crate) use types::{Enum, FloatType, IntType, Type};

@@ -181,6 +181,7 @@ impl Op {
     }
 
     /// `Eq`, `Lt` or `Le`.
+    #[inline]
     pub fn compares(self, a: &Value, b: &Value) -> bool {
         match a.compare(b) {
             Some(Ordering::Less) => self != Self::Eq,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Op, Value};
+use super::{Op, RangeTest, Value};
 use crate::diagnostic::Span;
 
 pub(crate) type ExprId = usize;
@@ -16,6 +16,8 @@ pub(crate) struct Program {
     pub exprs: Vec<Expr>,
     pub functions: Vec<Function>,
     pub decisions: Vec<Decision>,
+    /// For each decision, once the program is complete.
+    pub range_tests: Vec<Option<RangeTest>>,
     /// The start values of the globals that follow the inputs: each output, then each `var`.
     /// Each may read the inputs and the globals before it, and holds no call or decision.
     pub initialisers: Vec<ExprId>,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Decision, DecisionId, ExprId, Fault, FunctionId, Stmt, Value};
 use crate::diagnostic::Span;
 
@@ -17,6 +19,9 @@ pub(crate) enum Seen {
     /// Skipped, and nobody asked for its value.
     Skipped,
 }
+
+/// What became of each condition in one evaluation. Those of most decisions fit in place.
+pub(crate) type Conditions = SmallVec<[Seen; 16]>;
 
 impl Seen {
     pub fn of(value: bool) -> Self {

@@ -1,6 +1,7 @@
 //! A spec whose names and types have been checked.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{ExprId, FunctionId, Number, Program, Type, Value};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span, nearest};
@@ -47,7 +48,7 @@ pub(crate) struct Spec {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
-    pub name: String,
+    pub name: Arc<str>,
     pub span: Span,
     pub ty: Type,
     pub range: Range,

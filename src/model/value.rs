@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dashu_base::BitTest;
 
-use super::{Number, Type, show_number};
+use super::{Number, Type, compare_numbers, show_number};
 
 /// `==` is identity: a NaN equals itself, and the two zeros differ. [`Value::compare`] is the
 /// language's comparison.
@@ -57,6 +57,16 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub fn small_whole(&self) -> Option<i64> {
+        match self {
+            Self::Number(number) if number.denominator().is_one() => {
+                number.numerator().try_into().ok()
+            }
+            _ => None,
+        }
+    }
+
     pub fn index(&self) -> Option<usize> {
         match self {
             Self::Number(number) => usize::try_from(number.numerator()).ok(),
@@ -65,9 +75,10 @@ impl Value {
     }
 
     /// `None` where either is a NaN.
+    #[inline]
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
-            (Self::Number(a), Self::Number(b)) => Some(a.cmp(b)),
+            (Self::Number(a), Self::Number(b)) => Some(compare_numbers(a, b)),
             (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),
             (Self::String(a), Self::String(b)) => Some(a.cmp(b)),
             _ => self.float()?.partial_cmp(&other.float()?),

@@ -2,21 +2,25 @@
 
 mod cuts;
 mod explore;
+mod landing;
 mod pair_vectors;
 mod traces;
 mod tree;
 
-use self::tree::Tree;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
+use self::landing::LongRuns;
 use crate::cells::{CellSet, Cells, Combine};
-use crate::coverage::Standard;
+use crate::coverage::{Recorder, Standard};
 use crate::diagnostic::Result;
-use crate::model::Value;
+use crate::model::{Spec, Value};
 use crate::solver::{Study, Verdict};
 use crate::symbolic::Term;
 
 pub(crate) use cuts::{CellCut, cell_cuts};
+pub(crate) use landing::Landing;
 pub(crate) use traces::Traces;
-pub(crate) use tree::Leaf;
+pub(crate) use tree::{Leaf, Tree};
 
 /// Where to stop listing.
 #[derive(Clone, Copy)]
@@ -36,6 +40,7 @@ pub(crate) struct Partition {
     pub fault: Vec<usize>,
     /// How many parts of the domain may hold further subdomains, for all the solver could tell.
     pub undecided: usize,
+    long_runs: LongRuns,
 }
 
 /// A subdomain's id, or `fault`.
@@ -58,7 +63,15 @@ impl Partition {
             leaf.subdomain = end.and_then(|end| traces.subdomain_at(end));
             leaf.subdomain.map_or(&mut fault, |subdomain| &mut subdomains[subdomain]).push(index);
         }
-        Ok(Self { version, traces, tree, subdomains, fault, undecided })
+        Ok(Self {
+            version,
+            traces,
+            tree,
+            subdomains,
+            fault,
+            undecided,
+            long_runs: LongRuns::default(),
+        })
     }
 
     fn leaves(&self, subdomain: Option<usize>) -> impl Iterator<Item = &Leaf> {
@@ -91,12 +104,29 @@ impl Partition {
         Ok(examples)
     }
 
+    /// Runs the inputs in the evaluator.
+    pub fn run(&self, spec: &Spec, inputs: &[Value]) -> Landing {
+        self.long_runs.get(inputs).unwrap_or_else(|| {
+            let mut run = self.traces.recorder();
+            let landing = self.run_recorded(spec, inputs, &mut run);
+            self.long_runs.offer(inputs, run.evaluations().len(), &landing);
+            landing
+        })
+    }
+
+    /// As [`Self::run`], leaving the evaluations in a recorder that [`Traces::recorder`] made.
+    pub fn run_recorded(&self, spec: &Spec, inputs: &[Value], run: &mut Recorder) -> Landing {
+        let outcome = run.run(spec, self.version, inputs);
+        let program = &spec.versions[self.version].program;
+        let subdomain = self.traces.subdomain_of(program, run).filter(|_| !outcome.is_fault());
+        Landing { outcome, subdomain }
+    }
+
     /// Replays each input, to see that it lies in the subdomain given.
     pub fn confirm(&self, study: &Study, claims: Vec<(&[Value], Option<usize>)>) -> Result<()> {
-        use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
-        let (spec, traces, version) = (study.spec, &self.traces, self.version);
+        let spec = study.spec;
         let is_wrong = |&&(inputs, subdomain): &&(&[Value], Option<usize>)| {
-            spec.objection(inputs).is_some() || traces.run(spec, version, inputs) != Ok(subdomain)
+            spec.objection(inputs).is_some() || !self.run(spec, inputs).lies_in(subdomain)
         };
         match claims.par_iter().with_min_len(64).find_first(is_wrong) {
             Some((inputs, _)) => study.confirm(inputs, false),

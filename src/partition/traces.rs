@@ -1,26 +1,23 @@
 //! What a criterion looks at in a trace, and the subdomain that each trace belongs to.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::coverage::{Criterion, Recorder, Standard};
-use crate::model::{DecisionId, Program, Seen, Spec, Value};
+use crate::model::{Conditions, DecisionId, Program, Seen};
 
 /// In a larger decision, C/DC looks only at the evaluated conditions.
 pub(super) const MAX_FULL_VECTOR: usize = 4;
 
 /// One evaluation, as the criterion sees it, and the node that it leads to.
-type Edge = (Box<[Seen]>, DecisionId, usize);
+type Edge = (Conditions, DecisionId, usize);
 
 #[derive(Default)]
 struct Node {
     /// In order: true before false.
-    edges: Vec<Edge>,
+    edges: SmallVec<[Edge; 2]>,
     subdomain: Option<usize>,
 }
-
-/// A trace that the solver could not tell was possible.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Unlisted;
 
 /// The traces of a version, sharing their beginnings.
 pub(crate) struct Traces {
@@ -42,7 +39,19 @@ impl Traces {
     fn edge(&self, from: usize, decision: DecisionId, looked_at: &[Seen]) -> Result<usize, usize> {
         self.nodes[from]
             .edges
-            .binary_search_by(|(seen, own, _)| (&**seen, *own).cmp(&(looked_at, decision)))
+            .binary_search_by(|(seen, own, _)| seen.iter().cmp(looked_at).then(own.cmp(&decision)))
+    }
+
+    #[inline]
+    fn step(&self, from: usize, decision: DecisionId, looked_at: &[Seen]) -> Option<usize> {
+        let edges = &self.nodes[from].edges[..];
+        let edge = match (looked_at, edges.len()) {
+            (&[only], ..=2) => {
+                edges.iter().find(|edge| edge.0[..] == [only] && edge.1 == decision)?
+            }
+            _ => &edges[self.edge(from, decision, looked_at).ok()?],
+        };
+        Some(edge.2)
     }
 
     pub(super) fn extend(
@@ -85,15 +94,16 @@ impl Traces {
         Recorder::new(self.standard).with_skipped_up_to(if is_cdc { MAX_FULL_VECTOR } else { 0 })
     }
 
-    /// The subdomain of a run that did not fault.
-    pub fn subdomain_of(&self, program: &Program, run: &Recorder) -> Result<usize, Unlisted> {
+    /// The subdomain of a run that did not fault, if its trace is listed.
+    pub fn subdomain_of(&self, program: &Program, run: &Recorder) -> Option<usize> {
         let (mut node, mut reduced) = (Self::START, Vec::new());
         for (decision, mut seen) in run.evaluations() {
             reduced.clear();
             if self.standard.criterion == Criterion::Branch {
                 let outcome = program.decisions[decision]
                     .logic
-                    .short_circuit(&mut |at| seen[at].evaluated().ok_or(Unlisted))?;
+                    .short_circuit(&mut |at| seen[at].evaluated().ok_or(()))
+                    .ok()?;
                 reduced.push(Seen::of(outcome));
                 seen = &reduced;
             } else if self.standard.needs_skipped()
@@ -103,20 +113,8 @@ impl Traces {
                 reduced.extend(seen.iter().map(|seen| seen.without_skipped_value()));
                 seen = &reduced;
             }
-            node = self.nodes[node].edges[self.edge(node, decision, seen).map_err(|_| Unlisted)?].2;
+            node = self.step(node, decision, seen)?;
         }
-        self.nodes[node].subdomain.ok_or(Unlisted)
-    }
-
-    /// Runs the inputs in the evaluator. `None` if they fault.
-    pub fn run(
-        &self,
-        spec: &Spec,
-        version: usize,
-        inputs: &[Value],
-    ) -> Result<Option<usize>, Unlisted> {
-        let mut run = self.recorder();
-        let faults = run.run(spec, version, inputs).is_fault();
-        (!faults).then(|| self.subdomain_of(&spec.versions[version].program, &run)).transpose()
+        self.nodes[node].subdomain
     }
 }

@@ -28,9 +28,9 @@ impl UsualInputs {
         }
         let usual = counts.iter().filter_map(|(name, values)| {
             let &(count, value) = values.values().rev().max_by_key(|(count, _)| count)?;
-            (count >= total.div_ceil(2).max(2)).then(|| (name.to_string(), value.clone()))
+            (count >= total.div_ceil(2).max(2)).then(|| (*name, value.clone()))
         });
-        Self(usual.collect())
+        Self(Values::new(usual))
     }
 
     pub fn introduce(&self, document: &mut Document) {
@@ -43,7 +43,7 @@ impl UsualInputs {
     /// The inputs of `row` that are not the usual ones.
     pub fn rest(&self, row: &Values) -> String {
         let own = row.iter().filter(|&(name, value)| self.0.get(name) != Some(value));
-        let own: Values = own.map(|(name, value)| (name.to_owned(), value.clone())).collect();
+        let own = Values::new(own.map(|(name, value)| (name, value.clone())));
         if own.is_empty() && !row.is_empty() { "all as usual".into() } else { own.to_string() }
     }
 }

@@ -1,8 +1,10 @@
 //! Inputs, results and probabilities, as every report holds them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -16,30 +18,45 @@ pub(super) const MAX_INPUT_COLUMNS: usize = 6;
 /// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as `1/3`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Datum(#[schemars(extend("type" = ["number", "boolean", "string"]))] serde_json::Value);
+pub struct Datum(
+    #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string"]))]
+    Scalar,
+);
+
+/// Less than half the size of a JSON value, and a suite may hold millions.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+enum Scalar {
+    Bool(bool),
+    Number(serde_json::Number),
+    Text(Box<str>),
+}
 
 impl Datum {
     pub(crate) fn new(value: &Value, ty: &Type) -> Self {
+        if let Value::Bool(truth) = value {
+            return Self(Scalar::Bool(*truth));
+        }
         let text = value.text(ty);
-        Self(match (value, ty) {
-            (Value::Bool(truth), _) => (*truth).into(),
-            (_, Type::String | Type::Enum(_)) => text.into(),
-            _ => text.parse::<serde_json::Number>().map_or_else(|_| text.into(), Into::into),
-        })
+        let number = text.parse().ok().filter(|_| !matches!(ty, Type::String | Type::Enum(_)));
+        Self(number.map_or_else(|| Scalar::Text(text.into()), Scalar::Number))
     }
 
     pub(crate) fn of_text(text: &str) -> Self {
-        Self(text.into())
+        Self(Scalar::Text(text.into()))
     }
 
     pub(crate) fn cell(&self) -> Cell {
-        Cell::new(self, if self.0.is_number() { CellKind::Number } else { CellKind::Text })
+        let is_number = matches!(self.0, Scalar::Number(_));
+        Cell::new(self, if is_number { CellKind::Number } else { CellKind::Text })
     }
 
     /// As `Display`, but a string that would not show as itself is quoted.
     fn legible(&self) -> String {
-        match self.0.as_str() {
-            Some(text) if text.is_empty() || text.trim() != text || text.contains([',', '\n']) => {
+        match &self.0 {
+            Scalar::Text(text)
+                if text.is_empty() || text.trim() != &**text || text.contains([',', '\n']) =>
+            {
                 format!("{text:?}")
             }
             _ => self.to_string(),
@@ -49,9 +66,10 @@ impl Datum {
 
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.as_str() {
-            Some(text) => f.write_str(text),
-            None => write!(f, "{}", self.0),
+        match &self.0 {
+            Scalar::Bool(truth) => write!(f, "{truth}"),
+            Scalar::Number(number) => write!(f, "{number}"),
+            Scalar::Text(text) => f.write_str(text),
         }
     }
 }
@@ -59,7 +77,9 @@ impl fmt::Display for Datum {
 /// Values by name, in the spec's order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Values(IndexMap<String, Datum>);
+pub struct Values(
+    #[schemars(with = "IndexMap<String, Datum>")] IndexMap<Arc<str>, Datum, FxBuildHasher>,
+);
 
 impl Values {
     /// Inputs without a value are left out.
@@ -67,12 +87,15 @@ impl Values {
         spec: &Spec,
         values: impl IntoIterator<Item = impl Into<Option<&'v Value>>>,
     ) -> Self {
-        let named = spec.inputs.iter().zip(values);
-        named
-            .filter_map(|(input, value)| {
-                Some((input.name.clone(), Datum::new(value.into()?, &input.ty)))
-            })
-            .collect()
+        let mut named = IndexMap::with_capacity_and_hasher(spec.inputs.len(), FxBuildHasher);
+        named.extend(spec.inputs.iter().zip(values).filter_map(|(input, value)| {
+            Some((input.name.clone(), Datum::new(value.into()?, &input.ty)))
+        }));
+        Self(named)
+    }
+
+    pub(crate) fn new(values: impl IntoIterator<Item = (impl Into<Arc<str>>, Datum)>) -> Self {
+        Self(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
     /// The value with this name.
@@ -82,17 +105,11 @@ impl Values {
 
     /// Each name and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Datum)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.0.iter().map(|(name, value)| (&**name, value))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-impl FromIterator<(String, Datum)> for Values {
-    fn from_iter<I: IntoIterator<Item = (String, Datum)>>(values: I) -> Self {
-        Self(values.into_iter().collect())
     }
 }
 
@@ -110,7 +127,7 @@ pub(super) struct InputColumns<'a>(Vec<&'a str>);
 impl<'a> InputColumns<'a> {
     pub fn of(rows: impl IntoIterator<Item = &'a Values>) -> Self {
         let fullest = rows.into_iter().max_by_key(|values| values.0.len());
-        Self(fullest.iter().flat_map(|values| values.0.keys()).map(String::as_str).collect())
+        Self(fullest.iter().flat_map(|values| values.0.keys()).map(|name| &**name).collect())
     }
 
     pub fn table(&self, before: &[&'a str], after: &[&'a str]) -> Table {
@@ -158,9 +175,9 @@ pub struct RunResult {
 impl RunResult {
     pub(crate) fn new(spec: &Spec, version: usize, outcome: &Outcome) -> Self {
         let outputs = spec.outputs.iter().zip(&outcome.outputs);
-        let outputs = outputs
-            .map(|(output, value)| (output.name.clone(), Datum::new(value, &output.ty)))
-            .collect();
+        let outputs = Values::new(
+            outputs.map(|(output, value)| (&*output.name, Datum::new(value, &output.ty))),
+        );
         let result = Self { outputs, ..Self::default() };
         match (&outcome.end, &spec.versions[version].returns) {
             (End::Value(value), Some(ty)) => Self { value: Some(Datum::new(value, ty)), ..result },
@@ -175,7 +192,7 @@ impl RunResult {
         let differing =
             self.outputs.0.iter().filter(|&(name, value)| other.outputs.get(name) != Some(value));
         Self {
-            outputs: differing.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            outputs: Values::new(differing.map(|(name, value)| (name.clone(), value.clone()))),
             ..self.clone()
         }
     }

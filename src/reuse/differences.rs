@@ -1,11 +1,17 @@
 //! Inputs on which two versions give different results.
 
+use std::collections::BTreeMap;
+
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use rustc_hash::FxHashSet;
+
 use super::Overlap;
 use crate::diagnostic::Result;
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
+use crate::partition::subdomain_id;
 use crate::progress;
 use crate::solver::{Study, Verdict};
-use crate::suite::{Audit, Extension};
+use crate::suite::Extension;
 use crate::symbolic::{Ending, Term};
 
 /// The most differences that are looked for.
@@ -124,51 +130,42 @@ impl Pair {
     }
 
     /// Adds a test for each new subdomain in which results differ and no test shows it.
-    pub fn reveal(self, suite: &mut Extension, overlap: &Overlap, audit: &Audit) -> Result<()> {
-        let (spec, mut domain) = (suite.hunt.study.spec, suite.hunt.study.domain());
-        let mut is_shown = vec![false; overlap.new.subdomains.len()];
-        for (test, subdomain) in suite.tests.iter().zip(&audit.subdomains) {
-            if let Some(subdomain) = subdomain.filter(|&subdomain| !is_shown[subdomain]) {
-                is_shown[subdomain] =
-                    test.values().and_then(|inputs| self.run(spec, inputs)).is_some();
+    pub fn reveal(self, suite: &mut Extension, overlap: &Overlap) -> Result<()> {
+        let spec = suite.hunt.study.spec;
+        let shown_in = |inputs: &[Value]| {
+            let [old, new] = [overlap.old, overlap.new].map(|side| side.run(spec, inputs));
+            new.subdomain.filter(|_| self.differ(spec, &old.outcome, &new.outcome))
+        };
+        progress::begin("running tests", None);
+        let tests = suite.tests.par_iter().with_min_len(64);
+        let shown: FxHashSet<usize> =
+            tests.filter_map(|test| shown_in(&test.clone().runnable(spec).ok()?)).collect();
+
+        // For each subdomain, an input, and whether the old version faults on it.
+        let mut found = BTreeMap::<usize, (Vec<Value>, bool)>::new();
+        let stage = "looking for changed results";
+        overlap.walk(suite.hunt.study, stage, |[old, new], region, solver| {
+            let Some((subdomain, ending)) = new.subdomain.zip(new.ending.as_ref()) else { return };
+            let faulted = old.ending.is_none();
+            // A changed value says more than a fault that is gone.
+            let is_better = found.get(&subdomain).is_none_or(|(_, known)| *known && !faulted);
+            if is_better && !shown.contains(&subdomain) {
+                let differs =
+                    |old: &Ending| old.differs(&mut solver.terms, ending, self.types(spec));
+                let differs = old.ending.as_ref().map_or(Term::TRUE, differs);
+                found.extend(region.find(solver, differs).map(|it| (subdomain, (it, faulted))));
             }
+        })?;
+
+        let found: Vec<_> = found.into_iter().map(|(at, (inputs, _))| (at, inputs)).collect();
+        let is_wrong = |(subdomain, inputs): &&(usize, Vec<Value>)| {
+            spec.objection(inputs).is_some() || shown_in(inputs) != Some(*subdomain)
+        };
+        if let Some((_, inputs)) = found.par_iter().with_min_len(64).find_first(is_wrong) {
+            suite.hunt.study.confirm(inputs, false)?;
         }
-        progress::begin("looking for changed results", Some(overlap.meetings.len()));
-        let mut found = std::collections::BTreeMap::new();
-        // A changed value says more than a fault that is gone, so the old faults come last.
-        let (faulting, sound) = overlap
-            .meetings
-            .split_at(overlap.meetings.partition_point(|meeting| meeting.old.is_none()));
-        for meeting in sound.iter().chain(faulting) {
-            progress::advance(1);
-            let Some(subdomain) = meeting.new.filter(|&new| !is_shown[new]) else { continue };
-            for &(old, new) in &meeting.leaves {
-                let study = &mut *suite.hunt.study;
-                let differs = match (
-                    &overlap.old.tree.leaves[old].ending,
-                    &overlap.new.tree.leaves[new].ending,
-                ) {
-                    (Some(old), Some(new)) => old.differs(study.terms(), new, self.types(spec)),
-                    _ => Term::TRUE,
-                };
-                let path = overlap.path(study, (old, new));
-                let showing = study.terms().and(path, differs);
-                if let Ok(inputs) = domain.find(&mut study.solver, showing) {
-                    found.insert(subdomain, self.replay(study, inputs)?.inputs);
-                    is_shown[subdomain] = true;
-                    break;
-                }
-            }
-        }
-        overlap.new.confirm(
-            suite.hunt.study,
-            found.iter().map(|(&subdomain, inputs)| (&inputs[..], Some(subdomain))).collect(),
-        )?;
         for (subdomain, inputs) in found {
-            suite.add(
-                inputs,
-                format!("shows the change in {}", crate::partition::subdomain_id(Some(subdomain))),
-            );
+            suite.add(inputs, format!("shows the change in {}", subdomain_id(Some(subdomain))));
         }
         Ok(())
     }

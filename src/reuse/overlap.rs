@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::cells::{CellSet, Cells, Combine, Factor, Scale};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Spec, Value};
-use crate::partition::Partition;
+use crate::partition::{Leaf, Partition, Tree};
 use crate::progress;
-use crate::solver::Study;
-use crate::symbolic::Term;
+use crate::solver::{Region, Solver, Study};
 
 /// The inputs that lie in one old and one new subdomain. `None` is `fault`.
 #[derive(Default)]
@@ -18,10 +19,8 @@ pub(crate) struct Meeting {
     pub old: Option<usize>,
     pub new: Option<usize>,
     pub weight: UBig,
-    /// The old and the new leaf of each part of it.
-    pub leaves: Vec<(usize, usize)>,
-    /// The cells of each part.
-    factors: Vec<Box<[Factor]>>,
+    /// The cells of each part of it.
+    factors: SmallVec<[Box<[Factor]>; 1]>,
 }
 
 pub(crate) struct Overlap<'p> {
@@ -47,6 +46,21 @@ fn too_many(spec: &Spec, partitions: [&Partition; 2], limit: usize) -> Error {
     Diagnostic::error(message).help("use `--minimal`, or raise `--max-subdomains`").into()
 }
 
+fn walk(
+    partitions: [&Partition; 2],
+    study: &mut Study,
+    stage: &'static str,
+    mut visit: impl FnMut([&Leaf; 2], &mut Region, &mut Solver) -> Result<()>,
+) -> Result<()> {
+    let (trees, mut last) = (partitions.map(|partition| &partition.tree), None);
+    progress::begin(stage, Some(trees[0].leaves.len()));
+    let mut domain = study.domain();
+    Tree::walk_together(trees, &mut domain, &mut study.solver, &mut |[old, new], region, solver| {
+        progress::advance(usize::from(last.replace(old) != Some(old)));
+        visit([&trees[0].leaves[old], &trees[1].leaves[new]], region, solver)
+    })
+}
+
 impl<'p> Overlap<'p> {
     /// `limit` is the most pairs of leaves that may meet.
     pub fn new(
@@ -56,37 +70,22 @@ impl<'p> Overlap<'p> {
         new: &'p Partition,
         limit: usize,
     ) -> Result<Self> {
-        progress::begin("intersecting subdomains", Some(old.tree.leaves.len()));
         let (mut found, mut count, mut pieces) = (BTreeMap::<_, Meeting>::new(), 0, UBig::ZERO);
         let (spec, mut scale) = (study.spec, cells.scale(CellSet::ALL));
-        old.tree.walk(
-            &mut study.domain(),
-            &mut study.solver,
-            &mut |old_leaf, region, solver| {
-                progress::advance(1);
-                new.tree.walk(region, solver, &mut |new_leaf, region, solver| {
-                    count += 1;
-                    if count > limit {
-                        return Err(too_many(spec, [old, new], limit));
-                    }
-                    let (old, new) =
-                        (old.tree.leaves[old_leaf].subdomain, new.tree.leaves[new_leaf].subdomain);
-                    let (meeting, factors) = (
-                        found.entry((old, new)).or_insert(Meeting {
-                            old,
-                            new,
-                            ..Meeting::default()
-                        }),
-                        cells.factors(solver, region),
-                    );
-                    pieces += cells.count_factors(&factors);
-                    meeting.weight += scale.weigh_factors(&cells.diagram, cells.all, &factors);
-                    meeting.leaves.push((old_leaf, new_leaf));
-                    meeting.factors.push(factors.into());
-                    Ok(())
-                })
-            },
-        )?;
+        walk([old, new], study, "intersecting subdomains", |leaves, region, solver| {
+            count += 1;
+            if count > limit {
+                return Err(too_many(spec, [old, new], limit));
+            }
+            let [old, new] = leaves.map(|leaf| leaf.subdomain);
+            let meeting =
+                found.entry((old, new)).or_insert(Meeting { old, new, ..Meeting::default() });
+            let factors = cells.factors(solver, region);
+            pieces += cells.count_factors(&factors);
+            meeting.weight += scale.weigh_factors(&cells.diagram, cells.all, &factors);
+            meeting.factors.push(factors.into());
+            Ok(())
+        })?;
         let mut overlap = Self { old, new, meetings: found.into_values().collect(), is_cut: false };
         // Unless some cell was met twice, the weights are right as they stand.
         if pieces != cells.count(cells.all) {
@@ -120,21 +119,32 @@ impl<'p> Overlap<'p> {
         self.meetings.chunk_by(|a, b| a.old == b.old)
     }
 
-    /// That the inputs lie in both leaves.
-    pub fn path(&self, study: &mut Study, (old, new): (usize, usize)) -> Term {
-        study.terms().and(self.old.tree.leaves[old].path, self.new.tree.leaves[new].path)
+    /// Visits each part of each meeting, with its old and its new leaf.
+    pub fn walk(
+        &self,
+        study: &mut Study,
+        stage: &'static str,
+        mut visit: impl FnMut([&Leaf; 2], &mut Region, &mut Solver),
+    ) -> Result<()> {
+        walk([self.old, self.new], study, stage, |leaves, region, solver| {
+            visit(leaves, region, solver);
+            Ok(())
+        })
     }
 
     /// An input of each meeting, replayed in both versions.
     pub fn examples(&self, study: &mut Study, meetings: &[&Meeting]) -> Result<Vec<Vec<Value>>> {
-        progress::begin("choosing examples", Some(meetings.len()));
-        let mut domain = study.domain();
-        let example = |meeting: &&Meeting| {
-            progress::advance(1);
-            let path = self.path(study, meeting.leaves[0]);
-            domain.find(&mut study.solver, path).map_err(|_| study.lost())
-        };
-        let examples: Vec<Vec<Value>> = meetings.iter().map(example).collect::<Result<_>>()?;
+        let mut wanted: FxHashMap<_, usize> =
+            meetings.iter().map(|meeting| (meeting.old, meeting.new)).zip(0..).collect();
+        let mut examples = vec![Vec::new(); meetings.len()];
+        self.walk(study, "choosing examples", |[old, new], region, solver| {
+            if let Some(at) = wanted.remove(&(old.subdomain, new.subdomain)) {
+                examples[at] = region.example(solver);
+            }
+        })?;
+        if !wanted.is_empty() {
+            return Err(study.lost());
+        }
         let claims = examples.iter().map(Vec::as_slice).zip(meetings);
         self.old.confirm(
             study,

@@ -55,11 +55,8 @@ pub(crate) fn simulate(
                 regions.insert(key.clone(), region);
             }
             let inputs = regions[&key].sample(study.terms(), &mut rng);
-            let run = |partition: &crate::partition::Partition| {
-                partition.traces.run(study.spec, partition.version, &inputs)
-            };
-            study.confirm(&inputs, run(overlap.old) == Ok(meeting.old))?;
-            if let Ok(Some(subdomain)) = run(overlap.new) {
+            study.confirm(&inputs, overlap.old.run(study.spec, &inputs).lies_in(meeting.old))?;
+            if let Some(subdomain) = overlap.new.run(study.spec, &inputs).subdomain {
                 let (count, last) = &mut reached[subdomain];
                 *count += usize::from(last.replace(suite) != Some(suite));
             }

@@ -4,9 +4,13 @@
 mod conflict;
 mod polish;
 mod propagate;
+mod refutations;
 mod region;
 mod repair;
+mod string_cases;
 mod study;
+#[cfg(test)]
+mod tests;
 mod texts;
 mod z3;
 
@@ -15,9 +19,11 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use self::z3::{Effort, Z3};
+use self::refutations::Refutations;
+use self::string_cases::StringCases;
+use self::z3::{Effort, Reply, Z3};
 use crate::model::Value;
-use crate::symbolic::{Rewriter, Term, Terms, ValueSet, Var};
+use crate::symbolic::{Term, Terms, ValueSet, Var};
 
 pub(crate) use self::z3::version as z3_version;
 pub(crate) use region::Region;
@@ -58,6 +64,8 @@ pub(crate) struct Solver {
     pub asked: usize,
     z3: Z3,
     answers: FxHashMap<Component, Answer>,
+    refutations: Refutations,
+    strings: FxHashMap<Var, StringCases>,
     polished: FxHashMap<Component, Rc<[Value]>>,
     /// Sets of constraints that used up the time. Nothing that includes one gets as long again.
     too_hard: Vec<Vec<Term>>,
@@ -72,6 +80,8 @@ impl Solver {
             asked: 0,
             z3: Z3::new(timeout),
             answers: FxHashMap::default(),
+            refutations: Refutations::default(),
+            strings: FxHashMap::default(),
             polished: FxHashMap::default(),
             too_hard: Vec::new(),
         }
@@ -107,6 +117,9 @@ impl Solver {
 
     fn ask(&mut self, component: &Component, values: &mut [Value]) -> Answer {
         let narrowed = &propagate::propagate(&mut self.terms, component).ok_or(Verdict::No)?;
+        if self.refutations.rule_out(narrowed) {
+            return Err(Verdict::No);
+        }
         for (var, set) in &narrowed.vars {
             let variable = &self.terms.variables[*var];
             if !variable.axis.holds(set, &values[*var]) {
@@ -118,8 +131,8 @@ impl Solver {
             Verdict::No => return Err(Verdict::No),
             Verdict::Unknown => {}
         }
-        if let Some(found) = self.keeping_strings(narrowed, values) {
-            return Ok(found);
+        if let Some(answer) = self.by_string_cases(narrowed, values) {
+            return answer;
         }
         let includes = |hard: &Vec<Term>| {
             hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
@@ -130,32 +143,18 @@ impl Solver {
             Effort::Full
         };
         self.asked += 1;
-        let answer = self.z3.solve(&mut self.terms, narrowed, values, effort);
-        if effort == Effort::Full && answer == Err(Verdict::Unknown) {
-            self.too_hard.push(component.constraints.clone());
+        match self.z3.solve(&mut self.terms, narrowed, values, effort) {
+            Reply::Met => Ok(component.read(values)),
+            Reply::Refuted(part) => {
+                self.refutations.add(part);
+                Err(Verdict::No)
+            }
+            Reply::GaveUp => {
+                self.too_hard
+                    .extend((effort == Effort::Full).then(|| component.constraints.clone()));
+                Err(Verdict::Unknown)
+            }
         }
-        answer
-    }
-
-    /// Z3 is far quicker without its theory of strings, and the strings in hand will often do.
-    fn keeping_strings(&mut self, whole: &Component, values: &mut [Value]) -> Option<Rc<[Value]>> {
-        let (strings, vars): (Vec<_>, Vec<_>) = whole
-            .vars
-            .iter()
-            .cloned()
-            .partition(|&(var, _)| matches!(values[var], Value::String(_)));
-        (!strings.is_empty() && !vars.is_empty()).then_some(())?;
-        let mut fixed = Rewriter::default();
-        for (var, _) in strings {
-            fixed.replace(self.terms.var(var), self.terms.constant(values[var].clone()));
-        }
-        let constraints =
-            whole.constraints.iter().map(|&term| fixed.rewrite(&mut self.terms, term));
-        let rest = Component { vars, constraints: constraints.collect() };
-        (!rest.constraints.contains(&Term::FALSE)).then_some(())?;
-        self.asked += 1;
-        self.z3.solve(&mut self.terms, &rest, values, Effort::Brief).ok()?;
-        whole.is_met(&self.terms, values).then(|| whole.read(values))
     }
 }
 

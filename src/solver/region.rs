@@ -10,10 +10,15 @@ use super::{Component, Solver, Verdict};
 use crate::model::{Op, Value};
 use crate::symbolic::{MAX_INTRICACY, Term, Terms, ValueSet, Var};
 
+/// How many of a variable's ties a comparison is held against.
+const MAX_RIVALS: usize = 16;
+
 #[derive(Clone)]
 enum Change {
     Narrowed(Var, ValueSet),
     Tied(Term),
+    /// A tie that a later one implies was taken off its variables.
+    Outdone(Term),
     /// The witness had this value before.
     Moved(Var, Value),
 }
@@ -63,6 +68,11 @@ impl Region {
         self.trail.len()
     }
 
+    /// Makes the conditions so far final, which frees what it would take to drop them or list them.
+    pub fn forget_marks(&mut self) {
+        self.trail = Vec::new();
+    }
+
     /// Drops the conditions added since the mark, and takes back the witness of that time.
     pub fn undo(&mut self, terms: &mut Terms, mark: usize) {
         for change in self.trail.drain(mark..).rev() {
@@ -71,8 +81,9 @@ impl Region {
                 Change::Moved(var, before) => self.witness[var] = before,
                 Change::Tied(term) => {
                     self.tied.remove(&terms.positive(term).0);
-                    terms.support(term).iter().for_each(|&var| _ = self.ties[var].pop());
+                    detach(&mut self.ties, terms, term);
                 }
+                Change::Outdone(term) => attach(&mut self.ties, terms, term),
             }
         }
     }
@@ -170,6 +181,7 @@ impl Region {
                     sets.push((var, self.sets[var].clone()))
                 }
                 Change::Tied(term) => ties.push(term),
+                Change::Outdone(term) => ties.retain(|&tie| tie != term),
                 _ => {}
             }
         }
@@ -210,14 +222,36 @@ impl Region {
         true
     }
 
-    fn has_tied(&self, terms: &Terms, term: Term) -> Option<bool> {
+    fn has_tied(&self, terms: &mut Terms, term: Term) -> Option<bool> {
         let (positive, value) = terms.positive(term);
-        term.truth().or_else(|| Some(*self.tied.get(&positive)? == value))
+        let known = term.truth().or_else(|| Some(*self.tied.get(&positive)? == value));
+        known.or_else(|| {
+            let (own, rivals) = self.rivals(terms, term)?;
+            let allowed = rivals.into_iter().map(|(_, set)| set);
+            allowed.reduce(|all, set| all.intersection(&set))?.lies_in(&own)
+        })
+    }
+
+    /// The gaps that a comparison allows, and those of the latest ties that compare the same terms.
+    fn rivals(&self, terms: &mut Terms, term: Term) -> Option<(ValueSet, Vec<(Term, ValueSet)>)> {
+        let own = terms.as_gap(term)?;
+        let latest = self.ties[*terms.support(term).first()?].iter().rev().take(MAX_RIVALS);
+        let rivals = latest.filter_map(|&tie| {
+            terms.as_gap(tie).filter(|gap| gap.between == own.between).map(|gap| (tie, gap.set))
+        });
+        let rivals = rivals.collect();
+        Some((own.set, rivals))
     }
 
     fn tie(&mut self, terms: &mut Terms, term: Term) {
+        if let Some((own, rivals)) = self.rivals(terms, term) {
+            for (rival, _) in rivals.iter().filter(|(_, set)| own.lies_in(set) == Some(true)) {
+                detach(&mut self.ties, terms, *rival);
+                self.trail.push(Change::Outdone(*rival));
+            }
+        }
         self.tied.extend([terms.positive(term)]);
-        terms.support(term).iter().for_each(|&var| self.ties[var].push(term));
+        attach(&mut self.ties, terms, term);
         self.trail.push(Change::Tied(term));
     }
 
@@ -225,7 +259,7 @@ impl Region {
         let mut doubtful = Vec::new();
         for at in mark..self.trail.len() {
             match self.trail[at] {
-                Change::Moved(..) => {}
+                Change::Moved(..) | Change::Outdone(_) => {}
                 Change::Tied(term) => doubtful.push(term),
                 Change::Narrowed(var, _) => {
                     let (variable, set) = (&solver.terms.variables[var], &self.sets[var]);
@@ -288,5 +322,17 @@ impl Region {
         vars.sort_unstable_by_key(|&(var, _)| var);
         constraints.sort_unstable();
         Component { vars, constraints }
+    }
+}
+
+fn attach(ties: &mut [Vec<Term>], terms: &mut Terms, term: Term) {
+    terms.support(term).iter().for_each(|&var| ties[var].push(term));
+}
+
+fn detach(ties: &mut [Vec<Term>], terms: &mut Terms, term: Term) {
+    for &var in terms.support(term).iter() {
+        if let Some(at) = ties[var].iter().rposition(|&tie| tie == term) {
+            ties[var].remove(at);
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::{Component, Verdict};
 use crate::model::{Number, Op, Value};
 use crate::symbolic::{Axis, Node, Term, Terms, ValueSet, Var};
 
-const MAX_ENUMERATED: usize = 16;
+const MAX_ENUMERATED: usize = 64;
 const MAX_MOVES: usize = 12;
 /// How many of a comparison's variables are tried.
 const MAX_MOVERS: usize = 4;

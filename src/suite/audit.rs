@@ -5,8 +5,8 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::{Test, Tests};
 use crate::coverage::{MAX_NAMED, Recorder, Standard, Tally};
 use crate::diagnostic::Result;
-use crate::model::{End, Spec, Value};
-use crate::partition::Traces;
+use crate::model::{End, Outcome, Spec, Value};
+use crate::partition::{Landing, Partition};
 use crate::progress;
 
 /// Rows given to a thread at a time.
@@ -30,7 +30,7 @@ impl Test {
         let missing: Vec<&str> = given
             .clone()
             .filter(|(_, value)| value.is_none())
-            .map(|(input, _)| input.name.as_str())
+            .map(|(input, _)| &*input.name)
             .collect();
         if !missing.is_empty() {
             let objection = given.find_map(|(input, value)| input.objection(value.as_ref()?));
@@ -55,7 +55,7 @@ pub(crate) enum Detail {
 
 pub(crate) struct Audit {
     pub tally: Tally,
-    /// For each row, if traces were given and the test lies in a listed subdomain.
+    /// For each row, if a partition was given and the test lies in a listed subdomain.
     pub subdomains: Vec<Option<usize>>,
     /// The rows that cover nothing.
     pub set_aside: Vec<(usize, Standing)>,
@@ -68,7 +68,7 @@ impl Audit {
         spec: &Spec,
         version: usize,
         standard: Standard,
-        traces: Option<&Traces>,
+        partition: Option<&Partition>,
         tests: &dyn Tests,
         detail: Detail,
     ) -> Result<Self> {
@@ -81,30 +81,28 @@ impl Audit {
                 set_aside: Vec::new(),
                 mismatches: Vec::new(),
             };
-            let mut run = traces.map_or_else(|| Recorder::new(standard), Traces::recorder);
+            let mut run =
+                partition.map_or_else(|| Recorder::new(standard), |it| it.traces.recorder());
             for row in (batch * BATCH..tests.count()).take(BATCH) {
-                let outcome =
-                    tests.test(row)?.runnable(spec).map(|values| run.run(spec, version, &values));
-                let outcome = outcome.and_then(|outcome| match &outcome.end {
-                    End::Fault(fault, span) => Err(Standing::Faulting(format!(
-                        "{fault} at {}",
-                        spec.sources.locate(*span)
-                    ))),
-                    _ => Ok(outcome),
+                let landing = tests.test(row)?.runnable(spec).map(|inputs| match partition {
+                    Some(partition) if detail == Detail::None => partition.run(spec, &inputs),
+                    Some(partition) => partition.run_recorded(spec, &inputs, &mut run),
+                    None => Landing { outcome: run.run(spec, version, &inputs), subdomain: None },
                 });
-                audit.subdomains.push(
-                    traces
-                        .filter(|_| outcome.is_ok())
-                        .and_then(|traces| traces.subdomain_of(program, &run).ok()),
-                );
-                match outcome {
+                audit.subdomains.push(landing.as_ref().ok().and_then(|landing| landing.subdomain));
+                match landing.map(|landing| landing.outcome) {
+                    Ok(Outcome { end: End::Fault(fault, span), .. }) => {
+                        let place = spec.sources.locate(span);
+                        audit
+                            .set_aside
+                            .push((row, Standing::Faulting(format!("{fault} at {place}"))));
+                    }
                     Ok(outcome) => {
                         if detail != Detail::None {
                             audit.tally.add(program, row, &run);
                         }
-                        audit
-                            .mismatches
-                            .extend(tests.mismatch(row, version, &outcome).map(|how| (row, how)));
+                        let mismatch = tests.mismatch(row, version, &outcome);
+                        audit.mismatches.extend(mismatch.map(|how| (row, how)));
                     }
                     Err(standing) => audit.set_aside.push((row, standing)),
                 }

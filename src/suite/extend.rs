@@ -44,7 +44,7 @@ impl<'a, 's> Extension<'a, 's> {
             self.hunt.study.spec,
             self.hunt.version,
             self.standard,
-            partition.map(|partition| &partition.traces),
+            partition,
             &self.tests,
             if partition.is_some() { Detail::None } else { Detail::Everything },
         )
@@ -143,11 +143,10 @@ impl<'a, 's> Extension<'a, 's> {
         let needed = if goals.is_empty() { self.tests.len() } else { had + special.len() };
         let kept = tally.essential(&goals, needed);
         self.tests = kept.into_iter().map(|row| std::mem::take(&mut self.tests[row])).collect();
-        let met: Vec<_> = goals.iter().filter(|goal| tally.meets(goal)).collect();
         let count = self.tests.len();
         self.is_minimum = had == 0
             && self.hunt.study.is_complete()
-            && lower_bound(&mut self.hunt, self.standard, &met, count) >= count;
+            && lower_bound(&mut self.hunt, self.standard, &goals, &tally, count) >= count;
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! A number of tests that every suite which meets the same goals must have.
 
-use crate::coverage::{Aim, Goal, Hunt, Standard};
+use rustc_hash::FxHashSet;
+
+use crate::coverage::{Aim, Goal, Hunt, Standard, Tally};
 use crate::model::Flavour;
 use crate::solver::Verdict;
 use crate::symbolic::Term;
@@ -8,30 +10,44 @@ use crate::symbolic::Term;
 /// Questions spent on finding goals that exclude each other.
 const MAX_COMPARISONS: usize = 3_000;
 
-/// `met` are goals known to be feasible. It looks no further once it reaches `enough`.
+/// For the goals that the tally meets. It looks no further once it reaches `enough`.
 pub(super) fn lower_bound(
     hunt: &mut Hunt,
     standard: Standard,
-    met: &[&Goal],
+    goals: &[Goal],
+    tally: &Tally,
     enough: usize,
 ) -> usize {
-    let from_pairs = pair_bound(hunt, standard, met);
+    let met: Vec<&Goal> = goals.iter().filter(|goal| tally.meets(goal)).collect();
+    let from_pairs = pair_bound(hunt, standard, &met);
     if from_pairs >= enough {
         return from_pairs;
     }
-    let mut exclusive: Vec<Term> = Vec::new();
+    // Needs that exclude each other, and the tests that meet any of them.
+    let (mut exclusive, mut taken) = (Vec::<Term>::new(), FxHashSet::default());
     let mut comparisons = 0..MAX_COMPARISONS;
     for goal in met.iter().rev() {
         let is_pair = matches!(goal.aim, Aim::Independence(_));
         for half in [false, true].into_iter().take(1 + usize::from(is_pair)) {
+            if exclusive.len() == enough || comparisons.is_empty() {
+                break;
+            }
+            let tests = tally.tests_causing(goal.decision, |vector| match goal.aim {
+                Aim::Independence(condition) => vector.shows(condition) == Some(half),
+                aim => vector.meets(aim),
+            });
+            if tests.clone().any(|test| taken.contains(&test)) {
+                continue;
+            }
             let need = hunt.meeting(goal.decision, goal.aim, half);
             let mut excludes = |other: &Term| {
                 let both = hunt.terms().and(need, *other);
                 comparisons.next().is_some()
                     && hunt.casually(|hunt| hunt.allows(both)) == Verdict::No
             };
-            if exclusive.len() < enough && exclusive.iter().rev().all(&mut excludes) {
+            if exclusive.iter().rev().all(&mut excludes) {
                 exclusive.push(need);
+                taken.extend(tests);
             }
         }
     }

@@ -63,11 +63,7 @@ pub(super) fn needs(
         }
         // Conditions first: meeting them mostly meets the decision's own goals too.
         for &aim in missed.iter().rev() {
-            let is_met = chosen.iter().any(|vector| match aim {
-                Aim::Outcome(value) => vector.outcome == value,
-                Aim::Value(at, value) => vector.seen[at] == Seen::of(value),
-                Aim::Independence(_) => true,
-            });
+            let is_met = chosen.iter().any(|vector| vector.meets(aim));
             if !is_met && !matches!(aim, Aim::Independence(_)) {
                 // Packing finds out whether it is feasible.
                 needs.push(hunt.meeting(decision, aim, true).into());
@@ -109,20 +105,11 @@ impl Growth<'_, '_, '_> {
         best
     }
 
-    fn halves<'v>(
-        &'v self,
-        chosen: &'v [Vector],
-        condition: usize,
-    ) -> impl Iterator<Item = &'v Vector> + Clone {
-        let shows = move |vector: &&Vector| vector.shows(condition).is_some();
-        self.had.iter().copied().filter(shows).take(MAX_HALVES).chain(chosen.iter().filter(shows))
-    }
-
     fn is_shown(&self, chosen: &[Vector], condition: usize) -> bool {
-        let halves = self.halves(chosen, condition);
-        halves
-            .clone()
-            .any(|half| halves.clone().any(|other| half.pairs_with(other, condition, self.flavour)))
+        let (these, those): (Vec<&Vector>, Vec<&Vector>) = halves(self.had, chosen, condition)
+            .partition(|half| half.seen[condition] == Seen::True);
+        let pairs = |half: &Vector, other| half.pairs_with(other, condition, self.flavour);
+        these.iter().any(|half| those.iter().any(|other| pairs(half, other)))
     }
 
     fn grow(&mut self, order: &[usize], rng: &mut fastrand::Rng) -> Vec<Vector> {
@@ -152,9 +139,9 @@ impl Growth<'_, '_, '_> {
         condition: usize,
         tried: &mut usize,
     ) -> bool {
-        let untried: Vec<Vector> = self.halves(chosen, condition).skip(*tried).cloned().collect();
+        let untried: Vec<&Vector> = halves(self.had, chosen, condition).skip(*tried).collect();
         *tried += untried.len();
-        let partner = untried.iter().find_map(|half| self.partner(half, condition));
+        let partner = untried.into_iter().find_map(|half| self.partner(half, condition));
         partner.map(|partner| chosen.push(partner)).is_some()
     }
 
@@ -184,6 +171,16 @@ impl Growth<'_, '_, '_> {
         }
         self.hunt.pair(decision, condition, flavour).ok().map(|pair| pair.map(|(vector, _)| vector))
     }
+}
+
+/// The vectors in hand that show the condition.
+fn halves<'v>(
+    had: &'v [&Vector],
+    chosen: &'v [Vector],
+    condition: usize,
+) -> impl Iterator<Item = &'v Vector> {
+    let shows = move |vector: &&Vector| vector.shows(condition).is_some();
+    had.iter().copied().filter(shows).take(MAX_HALVES).chain(chosen.iter().filter(shows))
 }
 
 /// Values that give the node this value with no operand to spare, and let `favoured` decide it.

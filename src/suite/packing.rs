@@ -45,6 +45,7 @@ impl Slot {
         let fits = family.is_none_or(|family| !self.families.contains(&family))
             && self.region.add(solver, term) == Verdict::Yes;
         if fits {
+            self.region.forget_marks();
             self.needs.push(at);
             self.families.extend(family);
         }

@@ -3,7 +3,7 @@
 use dashu_base::Abs;
 
 use super::{Cut, ValueSet};
-use crate::model::{FloatType, Input, Number, Type, Value, decimal_places, power_of_ten};
+use crate::model::{FloatType, Input, Number, Op, Type, Value, decimal_places, power_of_ten};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Axis {
@@ -99,6 +99,17 @@ impl Axis {
         })
     }
 
+    /// Where `slope * x + offset`, compared with 0 by `Eq`, `Lt` or `Le`, is true. The slope is not 0.
+    pub fn solve(&self, op: Op, slope: Number, offset: Number) -> ValueSet {
+        let root = -offset / &slope;
+        let from = |included| self.from(&root, included);
+        match op {
+            Op::Eq => from(true).intersection(&from(false).complement()),
+            _ if slope < Number::ZERO => from(op == Op::Le),
+            _ => from(op == Op::Lt).complement(),
+        }
+    }
+
     pub fn position(&self, value: &Value) -> Number {
         match self {
             Self::Floats(_) => rank_of(value).into(),
@@ -109,6 +120,7 @@ impl Axis {
     pub fn holds(&self, set: &ValueSet, value: &Value) -> bool {
         match value {
             Value::Number(number) => set.contains(number),
+            Value::Bool(truth) => set.contains(&u8::from(*truth).into()),
             _ => set.contains(&self.position(value)),
         }
     }
@@ -180,6 +192,9 @@ impl Axis {
         if set.contains(&Number::ZERO) {
             return Some(self.value_at(&Number::ZERO));
         }
+        if *self == Self::Bool {
+            return set.contains(&Number::ONE).then_some(Value::Bool(true));
+        }
         let mut each: Vec<Value> =
             set.intervals().filter_map(|(low, high)| self.plainest_between(low, high)).collect();
         if each.len() > 1 { each.into_iter().min_by_key(Plainness::of) } else { each.pop() }
@@ -191,7 +206,7 @@ impl Axis {
         let positive = low.is_some_and(|low| low.at >= Number::ZERO);
         let (inner, _) = if positive { first } else { last }?;
         let edge = inner.exact()?;
-        if *self == Self::Bool || *self == Self::Grid(Number::ONE) {
+        if *self == Self::Grid(Number::ONE) {
             return Some(inner);
         }
         let interval = ValueSet::between(low, high);

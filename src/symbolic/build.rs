@@ -4,6 +4,8 @@ use super::facts::Sort;
 use super::{Node, Term, Terms};
 use crate::model::{Number, Op, Value, power_of_ten};
 
+const MAX_ENTRIES: u8 = 32;
+
 impl Terms {
     pub fn number(&mut self, number: impl Into<Number>) -> Term {
         self.constant(Value::Number(number.into()))
@@ -50,6 +52,16 @@ impl Terms {
         terms.into_iter().fold(Term::TRUE, |all, term| self.and(all, term))
     }
 
+    /// As `all`, for long lists that differ from each other in few places: those share most parts.
+    pub fn all_by_halves(&mut self, terms: &[Term]) -> Term {
+        if terms.len() <= 2 {
+            return self.all(terms.iter().copied());
+        }
+        let (early, late) = terms.split_at(terms.len() / 2);
+        let (early, late) = (self.all_by_halves(early), self.all_by_halves(late));
+        self.and(early, late)
+    }
+
     pub fn any(&mut self, terms: impl IntoIterator<Item = Term>) -> Term {
         terms.into_iter().fold(Term::FALSE, |any, term| self.or(any, term))
     }
@@ -90,6 +102,9 @@ impl Terms {
             (Op::Mul | Op::Div | Op::Concat, &[a, _]) if self.overgrown => return a,
             _ => {}
         }
+        if let Some(table) = self.over_tables(op, args) {
+            return table;
+        }
         let values: Option<Vec<Value>> = args.iter().map(|&arg| self.value(arg).cloned()).collect();
         match (values, args) {
             (Some(values), _) => self.constant(op.apply(&values)),
@@ -97,6 +112,21 @@ impl Terms {
             (None, &[a, b]) => self.binary(op, a, b),
             _ => self.app(op, args),
         }
+    }
+
+    /// Works the operation out for each entry of small tables. Flags and states that are built from
+    /// constants then leave the solver only the conditions, with no bits or arithmetic.
+    fn over_tables(&mut self, op: Op, args: &[Term]) -> Option<Term> {
+        let entries = |all: u8, &arg: &Term| all.checked_mul(self.facts(arg).entries?);
+        args.iter().try_fold(1, entries).filter(|entries| (2..=MAX_ENTRIES).contains(entries))?;
+        let at = args.iter().position(|&arg| self.value(arg).is_none())?;
+        let &[test, this, that] = self.args_of(args[at], Op::Select)? else { return None };
+        let [this, that] = [this, that].map(|entry| {
+            let mut args = args.to_vec();
+            args[at] = entry;
+            self.apply(op, &args)
+        });
+        Some(self.select(test, this, that))
     }
 
     fn app(&mut self, op: Op, args: &[Term]) -> Term {

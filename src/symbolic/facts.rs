@@ -59,6 +59,8 @@ pub(crate) struct Facts {
     pub features: Features,
     /// The least and the most that a whole number can be.
     pub bounds: Option<Box<(IBig, IBig)>>,
+    /// For a table, which is a constant or a choice between two tables: how many constants it holds.
+    pub(super) entries: Option<u8>,
     /// About how many bits its value takes, when each input takes 64.
     growth: u32,
 }
@@ -96,7 +98,8 @@ impl Facts {
 
     fn leaf(sort: Sort, reads: Reads, bounds: Option<(IBig, IBig)>, growth: usize) -> Self {
         let (bounds, growth) = (bounds.map(Box::new), growth.try_into().unwrap_or(u32::MAX));
-        Self { sort, reads, features: Features::default(), bounds, growth }
+        let entries = (reads == Reads::Nothing).then_some(1);
+        Self { sort, reads, features: Features::default(), bounds, entries, growth }
     }
 
     fn of_constant(value: &Value) -> Self {
@@ -180,7 +183,9 @@ impl Facts {
         };
         let bounded = sort == Sort::Int && growth <= MAX_GROWTH;
         let bounds = bounded.then(|| bounds_of(op, values)).flatten().map(Box::new);
-        Self { sort, reads, features, bounds, growth }
+        let entries =
+            (op == Op::Select).then(|| values[0].entries?.checked_add(values[1].entries?));
+        Self { sort, reads, features, bounds, entries: entries.flatten(), growth }
     }
 }
 

@@ -4,43 +4,14 @@
 use rustc_hash::FxHashMap;
 
 use super::facts::{Reads, Sort};
+use super::shape::Shape;
 use super::{Axis, Node, Term, Terms, ValueSet, Var};
-use crate::model::{FloatType, Number, Op, Value};
+use crate::model::{Number, Op, Value};
 
 /// Beyond this a set is not worth keeping: a long chain of tests would make one for each link.
 pub(crate) const MAX_INTRICACY: usize = 64;
 /// A variable of so few values is tried at each.
 const MAX_TRIED: usize = 32;
-
-#[derive(Clone, Debug)]
-pub(super) enum Shape {
-    Fixed(Value),
-    /// A number: slope times the variable, plus offset.
-    Line(Number, Number),
-    /// The float variable itself, perhaps widened.
-    Float,
-    /// A Boolean: true on this set.
-    Set(ValueSet),
-    Unknown,
-}
-
-impl Shape {
-    fn set(self) -> Option<ValueSet> {
-        match self {
-            Self::Fixed(value) => Some(ValueSet::all_or_none(value.is_true())),
-            Self::Set(set) => Some(set),
-            _ => None,
-        }
-    }
-
-    fn line(&self) -> Option<(Number, Number)> {
-        match self {
-            Self::Fixed(Value::Number(offset)) => Some((Number::ZERO, offset.clone())),
-            Self::Line(slope, offset) => Some((slope.clone(), offset.clone())),
-            _ => None,
-        }
-    }
-}
 
 impl Terms {
     /// The variable and the values that a Boolean term allows it, if that is all the term says.
@@ -117,11 +88,11 @@ impl Slicer<'_> {
         let shape = match self.terms.node(term).clone() {
             Node::Const(value) => return Shape::Fixed(value),
             Node::Var(var) if var != self.var => return Shape::Fixed(self.values[var].clone()),
-            Node::Var(_) => Some(self.own_shape()),
+            Node::Var(_) => Some(self.terms.variables[self.var].own_shape()),
             Node::App(op, args) => {
                 let args: Vec<Shape> =
                     args.iter().map(|&arg| crate::deep(|| self.shape(arg))).collect();
-                self.combine(op, args)
+                self.terms.variables[self.var].combine(op, args)
             }
         };
         let shape = match shape {
@@ -137,15 +108,6 @@ impl Slicer<'_> {
         &self.terms.variables[self.var].axis
     }
 
-    fn own_shape(&self) -> Shape {
-        match self.axis() {
-            Axis::Bool => Shape::Set(self.axis().from(&Number::ONE, true)),
-            Axis::Grid(_) | Axis::Dense => Shape::Line(Number::ONE, Number::ZERO),
-            Axis::Floats(_) => Shape::Float,
-            Axis::Text => Shape::Unknown,
-        }
-    }
-
     fn by_trial(&self, term: Term) -> Option<Shape> {
         let members = self.axis().members(&self.terms.variables[self.var].span, MAX_TRIED)?;
         let mut values = vec![Value::Bool(false); self.var + 1];
@@ -157,73 +119,5 @@ impl Slicer<'_> {
             }
         }
         Some(Shape::Set(set))
-    }
-
-    fn combine(&self, op: Op, args: Vec<Shape>) -> Option<Shape> {
-        let fixed = |shape: &Shape| {
-            if let Shape::Fixed(value) = shape { Some(value.clone()) } else { None }
-        };
-        if let Some(values) = args.iter().map(fixed).collect::<Option<Vec<Value>>>() {
-            return Some(Shape::Fixed(op.apply(&values)));
-        }
-        let set = |at: usize| args[at].clone().set();
-        let choice = |test: ValueSet, a: &ValueSet, b: &ValueSet| {
-            Shape::Set(test.intersection(a).union(&test.complement().intersection(b)))
-        };
-        Some(match (op, &args[..]) {
-            (Op::Not, _) => Shape::Set(set(0)?.complement()),
-            (Op::And, [Shape::Fixed(value), other] | [other, Shape::Fixed(value)]) => {
-                if value.is_true() { other.clone() } else { Shape::Fixed(value.clone()) }
-            }
-            (Op::And, _) => Shape::Set(set(0)?.intersection(&set(1)?)),
-            (Op::Select, [Shape::Fixed(test), a, b]) => if test.is_true() { a } else { b }.clone(),
-            (Op::Select, [_, Shape::Set(_), _] | [_, _, Shape::Set(_)]) => {
-                choice(set(0)?, &set(1)?, &set(2)?)
-            }
-            (Op::Eq, [Shape::Set(_), _] | [_, Shape::Set(_)]) => {
-                choice(set(0)?, &set(1)?, &set(1)?.complement())
-            }
-            (Op::ToFloat(FloatType::F64), [Shape::Float]) => Shape::Float,
-            (
-                Op::Identical,
-                [Shape::Float, Shape::Fixed(at)] | [Shape::Fixed(at), Shape::Float],
-            ) => {
-                let own = self.axis().value_at(&self.axis().position(at));
-                Shape::Set(self.axis().only(Some(&own).filter(|&own| own == at)?))
-            }
-            (Op::Eq | Op::Lt | Op::Le, [Shape::Float, Shape::Fixed(at)]) => {
-                self.solve(op, Number::ONE, -at.exact()?)
-            }
-            (Op::Eq | Op::Lt | Op::Le, [Shape::Fixed(at), Shape::Float]) => {
-                self.solve(op, Number::NEG_ONE, at.exact()?)
-            }
-            (Op::Neg, [a]) => a.line().map(|(slope, offset)| Shape::Line(-slope, -offset))?,
-            (_, [a, b]) => {
-                let ((p, q), (r, s)) = (a.line()?, b.line()?);
-                match op {
-                    Op::Add => Shape::Line(p + r, q + s),
-                    Op::Sub => Shape::Line(p - r, q - s),
-                    Op::Mul if p.is_zero() || r.is_zero() => Shape::Line(p * &s + r * &q, q * s),
-                    Op::Div if r.is_zero() && !s.is_zero() => Shape::Line(p / &s, q / s),
-                    Op::Eq | Op::Lt | Op::Le => self.solve(op, p - r, q - s),
-                    _ => return None,
-                }
-            }
-            _ => return None,
-        })
-    }
-
-    /// Where `slope * x + offset`, compared with 0, is true.
-    fn solve(&self, op: Op, slope: Number, offset: Number) -> Shape {
-        if slope.is_zero() {
-            return Shape::Fixed(op.apply(&[Value::Number(offset), Value::whole(0)]));
-        }
-        let root = -offset / &slope;
-        let from = |included| self.axis().from(&root, included);
-        Shape::Set(match op {
-            Op::Eq => from(true).intersection(&from(false).complement()),
-            _ if slope < Number::ZERO => from(op == Op::Le),
-            _ => from(op == Op::Lt).complement(),
-        })
     }
 }

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Reads};
-use super::slice::Shape;
-use super::{Axis, ValueSet};
+use super::shape::Shape;
+use super::{Axis, Gap, ValueSet};
 use crate::diagnostic::Span;
 use crate::model::{Input, Op, Range, Type, Value};
 
@@ -73,6 +73,7 @@ pub(crate) struct Terms {
     pub(super) shapes: FxHashMap<Term, Shape>,
     /// By term: the set that it stands for, once that has been asked. It is asked all the time.
     pub(super) sets: Vec<Option<Option<ValueSet>>>,
+    pub(super) gaps: FxHashMap<Term, Option<Gap>>,
     pub(super) twins: super::Rewriter,
     supports: FxHashMap<Term, Rc<[Var]>>,
     /// For each term, the number of the last walk that met it; and the current walk's.
@@ -96,7 +97,7 @@ impl Terms {
         let variables = run.clone().chain(run).map(|input| {
             let axis = Axis::of(&input.ty);
             Variable {
-                name: input.name.clone(),
+                name: input.name.to_string(),
                 ty: input.ty.clone(),
                 span: axis.span_of(input),
                 default: input.default.clone(),
@@ -111,6 +112,7 @@ impl Terms {
             messages: IndexSet::new(),
             shapes: FxHashMap::default(),
             sets: Vec::new(),
+            gaps: FxHashMap::default(),
             twins: super::Rewriter::default(),
             supports: FxHashMap::default(),
             walks: (Vec::new(), 0),

@@ -1,14 +1,31 @@
 //! Sets of positions on a line, as unions of intervals.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
-use crate::model::Number;
+use smallvec::SmallVec;
+
+use crate::model::{Number, compare_numbers};
 
 /// The gap just below or just above a number.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cut {
     pub at: Number,
     pub above: bool,
+}
+
+impl Ord for Cut {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        compare_numbers(&self.at, &other.at).then(self.above.cmp(&other.above))
+    }
+}
+
+impl PartialOrd for Cut {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Cut {
@@ -59,7 +76,9 @@ impl ValueSet {
     }
 
     pub fn contains(&self, position: &Number) -> bool {
-        let passed = self.cuts.partition_point(|cut| (&cut.at, cut.above) <= (position, false));
+        let is_passed =
+            |cut: &Cut| compare_numbers(&cut.at, position).then(cut.above.cmp(&false)).is_le();
+        let passed = self.cuts.partition_point(is_passed);
         self.starts_inside ^ (passed % 2 == 1)
     }
 
@@ -90,18 +109,25 @@ impl ValueSet {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
+        if other.cuts.is_empty() || self.cuts.is_empty() {
+            let (plain, rest) = if self.cuts.is_empty() { (self, other) } else { (other, self) };
+            return if plain.starts_inside { rest } else { plain }.clone();
+        }
         let (mut mine, mut theirs) = (self.cuts.iter().peekable(), other.cuts.iter().peekable());
         let mut inside = (self.starts_inside, other.starts_inside);
-        let mut cuts = Vec::new();
+        let mut cuts = SmallVec::<[&Cut; 8]>::new();
         while let Some(next) = mine.peek().into_iter().chain(theirs.peek()).min().copied() {
             let before = inside.0 && inside.1;
             inside.0 ^= mine.next_if_eq(&next).is_some();
             inside.1 ^= theirs.next_if_eq(&next).is_some();
             if before != (inside.0 && inside.1) {
-                cuts.push(next.clone());
+                cuts.push(next);
             }
         }
-        Self { starts_inside: self.starts_inside && other.starts_inside, cuts: cuts.into() }
+        Self {
+            starts_inside: self.starts_inside && other.starts_inside,
+            cuts: cuts.iter().map(|&cut| cut.clone()).collect(),
+        }
     }
 
     pub fn union(&self, other: &Self) -> Self {

@@ -192,7 +192,7 @@ fn run(
         plan.spec
             .inputs
             .iter()
-            .find(|own| own.name == *input)
+            .find(|own| *own.name == **input)
             .ok_or_else(|| unknown("input", input))?;
         lines.push(format!("{variable} = pdt_test->in_{input};"));
     }

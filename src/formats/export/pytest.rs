@@ -20,7 +20,7 @@ def same(got: Any, expected: object) -> bool:
 /// The function takes the inputs in order, and returns its value and then the outputs.
 pub(crate) fn pytest(plan: &Plan, module: &str, function: &str) -> String {
     let rows: String = plan.rows.iter().map(|own| row(plan, own)).collect();
-    let inputs: Vec<&str> = plan.spec.inputs.iter().map(|input| input.name.as_str()).collect();
+    let inputs: Vec<&str> = plan.spec.inputs.iter().map(|input| &*input.name).collect();
     let outputs = plan.spec.outputs.iter().map(|output| output.name.as_str());
     let results: Vec<&str> =
         plan.returns().map(|_| "the result").into_iter().chain(outputs).collect();

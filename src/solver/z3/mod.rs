@@ -13,11 +13,10 @@ mod translate;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use z3::Model;
 
-use self::session::{Memory, Session};
+use self::session::{Checked, Memory, Session};
 use self::translate::{Theory, Translator};
-use super::{Answer, Component, Verdict};
+use super::Component;
 use crate::diagnostic::Diagnostic;
 use crate::model::Value;
 use crate::symbolic::{Features, Term, Terms, Var};
@@ -51,6 +50,14 @@ pub(super) enum Effort {
     Full,
 }
 
+pub(super) enum Reply {
+    /// The values that meet the component are left in place.
+    Met,
+    /// A part of the component that no values meet.
+    Refuted(Component),
+    GaveUp,
+}
+
 pub(super) struct Z3 {
     timeout: Duration,
     translators: [Translator; 3],
@@ -72,7 +79,7 @@ impl Z3 {
         component: &Component,
         values: &mut [Value],
         effort: Effort,
-    ) -> Answer {
+    ) -> Reply {
         let start = Instant::now();
         let of_vars = component.vars.iter().map(|&(var, _)| terms.var(var));
         let features = of_vars.chain(component.constraints.iter().copied());
@@ -91,28 +98,27 @@ impl Z3 {
                 && !features.floats
                 && !features.strings;
             let memory = if is_plain { Memory::Keeps } else { Memory::Forgets };
-            let verdict =
-                question.put(translator, |translator, terms, vars, claims| match effort {
-                    Effort::Brief => {
-                        let new = || Session::new(memory, effort, self.timeout);
-                        self.shared
-                            .entry((theory, memory))
-                            .or_insert_with(new)
-                            .check(translator, terms, vars, claims)
-                    }
-                    Effort::Full => {
-                        let time = self.timeout.saturating_sub(start.elapsed());
-                        Session::new(Memory::Single, effort, time)
-                            .check(translator, terms, vars, claims)
-                    }
-                });
-            match verdict {
-                Some(Verdict::Yes) => return Ok(component.read(question.values)),
-                Some(Verdict::No) if theory != Theory::FloatsAsReals => return Err(Verdict::No),
-                _ => {}
+            let reply = question.put(translator, |translator, terms, vars, claims| match effort {
+                Effort::Brief => {
+                    let new = || Session::new(memory, effort, self.timeout);
+                    self.shared
+                        .entry((theory, memory))
+                        .or_insert_with(new)
+                        .check(translator, terms, vars, claims)
+                }
+                Effort::Full => {
+                    let time = self.timeout.saturating_sub(start.elapsed());
+                    Session::new(Memory::Single, effort, time)
+                        .check(translator, terms, vars, claims)
+                }
+            });
+            match reply {
+                Some(Reply::Refuted(_)) if theory == Theory::FloatsAsReals => {}
+                Some(reply) => return reply,
+                None => {}
             }
         }
-        Err(Verdict::Unknown)
+        Reply::GaveUp
     }
 }
 
@@ -137,17 +143,29 @@ struct Question<'a> {
 }
 
 impl Question<'_> {
+    /// What these claims say of the component. Its constraints were claimed first, then its sets.
+    fn part(&self, claims: &[usize]) -> Component {
+        let Component { vars, constraints } = self.component;
+        let (of_constraints, of_sets) =
+            claims.split_at(claims.partition_point(|&at| at < constraints.len()));
+        Component {
+            vars: of_sets.iter().map(|at| vars[at - constraints.len()].clone()).collect(),
+            constraints: of_constraints.iter().map(|&at| constraints[at]).collect(),
+        }
+    }
+
     /// `None` where Z3 gives up, or its model is of no use.
     fn put(
         &mut self,
         translator: &mut Translator,
-        mut check: impl FnMut(&mut Translator, &Terms, &[Var], &[Term]) -> Option<Option<Model>>,
-    ) -> Option<Verdict> {
+        mut check: impl FnMut(&mut Translator, &Terms, &[Var], &[Term]) -> Option<Checked>,
+    ) -> Option<Reply> {
         let (vars, mut claims): (Vec<Var>, _) =
             (self.component.vars.iter().map(|&(var, _)| var).collect(), self.claims.to_vec());
         for nudges in 0..MAX_NUDGES {
-            let Some(found) = check(translator, self.terms, &vars, &claims)? else {
-                return (nudges == 0).then_some(Verdict::No);
+            let found = match check(translator, self.terms, &vars, &claims)? {
+                Ok(found) => found,
+                Err(core) => return (nudges == 0).then(|| Reply::Refuted(self.part(&core))),
             };
             let mut rounded = None;
             for &(var, _) in &self.component.vars {
@@ -156,7 +174,7 @@ impl Question<'_> {
                 rounded = rounded.or((!is_exact).then_some(var));
             }
             if self.component.is_met(self.terms, self.values) {
-                return Some(Verdict::Yes);
+                return Some(Reply::Met);
             }
             // Holding one rounded value may leave the others a solution that can be written down.
             let var = rounded?;

@@ -27,6 +27,9 @@ pub(super) enum Memory {
     Single,
 }
 
+/// A model of the claims, or else the positions, in order, of some that cannot all hold.
+pub(super) type Checked = Result<Model, Vec<usize>>;
+
 pub(super) struct Session {
     solver: z3::Solver,
     memory: Memory,
@@ -43,20 +46,40 @@ impl Session {
         Self { solver, memory, switches: FxHashMap::default(), bounded: FxHashSet::default() }
     }
 
-    /// A model if the claims can hold, `Some(None)` if they cannot, and `None` if Z3 gives up.
+    /// `None` if Z3 gives up.
     pub fn check(
         &mut self,
         translator: &mut Translator,
         terms: &Terms,
         vars: &[Var],
         claims: &[Term],
-    ) -> Option<Option<Model>> {
+    ) -> Option<Checked> {
         if self.memory == Memory::Forgets || self.switches.len() > MAX_STORED + 2 * claims.len() {
-            self.solver.pop(1);
-            self.solver.push();
-            self.switches.clear();
-            self.bounded.clear();
+            self.forget();
         }
+        let checked = self.ask(translator, terms, vars, claims);
+        // Z3 may have spent its effort on the numbers in claims that are not being made.
+        if checked.is_none() && self.switches.keys().any(|claim| !claims.contains(claim)) {
+            self.forget();
+            return self.ask(translator, terms, vars, claims);
+        }
+        checked
+    }
+
+    fn forget(&mut self) {
+        self.solver.pop(1);
+        self.solver.push();
+        self.switches.clear();
+        self.bounded.clear();
+    }
+
+    fn ask(
+        &mut self,
+        translator: &mut Translator,
+        terms: &Terms,
+        vars: &[Var],
+        claims: &[Term],
+    ) -> Option<Checked> {
         for &var in vars {
             if !self.bounded.contains(&var) {
                 self.solver.assert(translator.span(terms, var)?);
@@ -81,8 +104,12 @@ impl Session {
         } else {
             self.solver.check_assumptions(&assumed)
         } {
-            SatResult::Sat => self.solver.get_model().map(Some),
-            SatResult::Unsat => Some(None),
+            SatResult::Sat => self.solver.get_model().map(Ok),
+            SatResult::Unsat if assumed.is_empty() => Some(Err((0..claims.len()).collect())),
+            SatResult::Unsat => {
+                let core: FxHashSet<Bool> = self.solver.get_unsat_core().into_iter().collect();
+                Some(Err((0..claims.len()).filter(|&at| core.contains(&assumed[at])).collect()))
+            }
             SatResult::Unknown => None,
         }
     }

@@ -1,0 +1,79 @@
+//! One solver answers many questions, with all that it remembers, as trying every input would.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::{Study, Verdict};
+use crate::model::Value;
+
+const TESTS: [&str; 20] = [
+    "x + y > 9",
+    "abs(x - 4) < y",
+    "x == 2 * y",
+    "max(x, y) - min(x, y) == 3",
+    "(x > 3 ? 1 : 2) + (y > 6 ? 4 : 0) == 5",
+    "x % 3 == y / 4",
+    "y < x",
+    "x + y <= 12",
+    "x + y + 1 == 10",
+    "y + x - 0.5 < 9",
+    "x - 2 <= y",
+    "y + 2 == x",
+    "x * y > 100",
+    "s == \"ab\"",
+    "s == \"\"",
+    "starts_with(s, \"a\")",
+    "contains(s, \"b\")",
+    "len(s) > 1",
+    "len(s) == x",
+    "(ends_with(s, \"a\") ? x : y) > 5",
+];
+
+fn formula(rng: &mut Rng, depth: usize) -> String {
+    if depth == 0 {
+        return format!("{}({})", ["", "!"][rng.usize(..2)], TESTS[rng.usize(..TESTS.len())]);
+    }
+    let operator = ["&&", "&&", "||"][rng.usize(..3)];
+    format!("({} {operator} {})", formula(rng, depth - 1), formula(rng, depth - 1))
+}
+
+#[test]
+fn no_input_meets_what_the_solver_rules_out() {
+    let texts = ["", "a", "b", "c", "aa", "ab", "ba", "cc", "ca", "aba", "abb", "bcb", "acc"];
+    let pairs = (0..100).map(|at| [at / 10, at % 10].map(Value::whole));
+    let inputs = pairs
+        .flat_map(|[x, y]| texts.map(|text| [x.clone(), y.clone(), Value::String(text.into())]));
+    let (inputs, mut counts): (Vec<_>, _) = (inputs.collect(), [0; 2]);
+    for seed in 0..4 {
+        let mut rng = Rng::with_seed(seed);
+        let choices: Vec<String> =
+            (0..16).map(|at| format!("c{at}: {}", formula(&mut rng, at % 3))).collect();
+        let spec = crate::check::spec(&format!(
+            "input x: int in 0..10 input y: int in 0..10 input s: string category c {{ {} }}",
+            choices.join(", ")
+        ));
+        let mut study = Study::new(&spec, Duration::from_secs(10)).unwrap();
+        let tests = spec.categories[0].choices.iter().filter_map(|choice| choice.test.as_ref());
+        let tests: Vec<_> = tests.collect();
+        for _ in 0..25 {
+            let (mut region, mut left) = (study.domain(), Vec::from_iter(&inputs));
+            for _ in 0..5 {
+                let test = tests[rng.usize(..tests.len())];
+                let term = study.predicate(test).unwrap();
+                let verdict = region.add(&mut study.solver, term);
+                let mut meeting = left.iter().filter(|inputs| spec.holds(test, &inputs[..]));
+                match verdict {
+                    Verdict::No => assert_eq!(meeting.next(), None, "seed {seed}: {}", test.text),
+                    Verdict::Yes => {
+                        assert!(spec.holds(test, &region.witness()[..3]), "{}", test.text);
+                        left = meeting.copied().collect();
+                    }
+                    Verdict::Unknown => continue,
+                }
+                counts[usize::from(verdict == Verdict::Yes)] += 1;
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 80), "{counts:?}");
+}
