@@ -10,6 +10,8 @@ use super::{
 /// solver's answers still replay.
 const MAX_VALUE_SIZE: usize = 1 << 21;
 
+const SMALL_DEPTH: usize = 6;
+
 impl Spec {
     pub fn run<'a>(
         &'a self,
@@ -178,16 +180,35 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         }
     }
 
-    /// Most conditions compare a variable with a constant, and that needs no copies.
+    /// The value of a short sum or product, if all its numbers are small and whole and none faults.
+    fn small(&self, expr: ExprId, depth: usize) -> Option<i64> {
+        let Expr::Apply { op, args, swapped: false, .. } = &self.program.exprs[expr] else {
+            return self.peek(expr)?.small_whole();
+        };
+        let operand = |at: usize| self.small(args[at], depth.checked_sub(1)?);
+        match op {
+            Op::Add => operand(0)?.checked_add(operand(1)?),
+            Op::Sub => operand(0)?.checked_sub(operand(1)?),
+            Op::Mul => operand(0)?.checked_mul(operand(1)?),
+            Op::Fit(int) => operand(0).filter(|&it| (int.min()..=int.max()).contains(&it.into())),
+            _ => None,
+        }
+    }
+
+    /// Most conditions compare variables, constants or short sums, and that needs no copies.
     fn truth(&mut self, expr: ExprId) -> Run<bool> {
         if let Expr::Apply { op, args, swapped, .. } = &self.program.exprs[expr] {
             if let (Op::Not, &[operand]) = (op, &args[..]) {
                 return crate::deep(|| self.truth(operand)).map(|truth| !truth);
             }
-            if let (Op::Eq | Op::Lt | Op::Le, &[a, b]) = (op, &args[..])
-                && let Some((a, b)) = self.peek(a).zip(self.peek(b))
-            {
-                return Ok(if *swapped { op.compares(b, a) } else { op.compares(a, b) });
+            if let (Op::Eq | Op::Lt | Op::Le, &[a, b]) = (op, &args[..]) {
+                let (a, b) = if *swapped { (b, a) } else { (a, b) };
+                if let Some((a, b)) = self.peek(a).zip(self.peek(b)) {
+                    return Ok(op.compares(a, b));
+                }
+                if let Some((a, b)) = self.small(a, SMALL_DEPTH).zip(self.small(b, SMALL_DEPTH)) {
+                    return Ok(op.accepts(a.cmp(&b)));
+                }
             }
         }
         Ok(self.value(expr)?.is_true())

@@ -183,10 +183,15 @@ impl Op {
     /// `Eq`, `Lt` or `Le`.
     #[inline]
     pub fn compares(self, a: &Value, b: &Value) -> bool {
-        match a.compare(b) {
-            Some(Ordering::Less) => self != Self::Eq,
-            Some(Ordering::Equal) => self != Self::Lt,
-            Some(Ordering::Greater) | None => false,
+        a.compare(b).is_some_and(|order| self.accepts(order))
+    }
+
+    /// As `compares`, for operands in this order.
+    pub fn accepts(self, order: Ordering) -> bool {
+        match order {
+            Ordering::Less => self != Self::Eq,
+            Ordering::Equal => self != Self::Lt,
+            Ordering::Greater => false,
         }
     }
 

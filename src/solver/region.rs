@@ -234,6 +234,7 @@ impl Region {
 
     /// The gaps that a comparison allows, and those of the latest ties that compare the same terms.
     fn rivals(&self, terms: &mut Terms, term: Term) -> Option<(ValueSet, Vec<(Term, ValueSet)>)> {
+        terms.as_set(term).is_none().then_some(())?;
         let own = terms.as_gap(term)?;
         let latest = self.ties[*terms.support(term).first()?].iter().rev().take(MAX_RIVALS);
         let rivals = latest.filter_map(|&tie| {

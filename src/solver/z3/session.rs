@@ -1,5 +1,6 @@
 //! A Z3 solver, and how claims are put to it.
 
+use std::sync::Once;
 use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -120,6 +121,10 @@ pub(super) fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
         Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
         Effort::Full => (0, time),
     };
+    // Paths share their beginnings, which flattening would copy into each. Z3 takes this setting
+    // only for the whole process.
+    static KEEP_SHARING: Once = Once::new();
+    KEEP_SHARING.call_once(|| z3::set_global_param("rewriter.flat_and_or", "false"));
     let mut params = Params::new();
     params.set_u32("rlimit", work);
     params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
