@@ -77,7 +77,10 @@ pub fn against_peers(bench: &Bench) -> Result<()> {
         let peer = baseline(bench, 0)?;
         for command in FOCAL_LENGTH {
             let (verb, rest) = command.split_once(' ').unwrap_or((command, ""));
-            let own = bench.pdt(format!("{verb} focal_length.pdt {rest}").trim())?;
+            let mut run = Command::new(&bench.arguments.pdt);
+            let own = bench
+                .measure(run.args([verb, "focal_length.pdt"]).args(rest.split_whitespace()))?;
+            ensure!(own.succeeded, "`pdt {command}` failed");
             row(
                 &format!("FocalLength: `{command}`"),
                 &own,
@@ -114,8 +117,9 @@ const C_PROGRAMS: [(&str, &str, &str); 3] = [
     ),
 ];
 
-const FOCAL_LENGTH: [&str; 8] = [
+const FOCAL_LENGTH: [&str; 11] = [
     "check",
+    "cells",
     "partition --criterion mcdc",
     "reuse",
     "refine V0 V1",
@@ -123,6 +127,8 @@ const FOCAL_LENGTH: [&str; 8] = [
     "coverage --tests focal_length.csv",
     "diff V0 V3",
     "analyze V0 V1 --budget 12",
+    "report V0 V1 --budget 12 -o report.html",
+    "export --tests focal_length.csv --to pytest",
 ];
 
 fn baseline(bench: &Bench, categories: usize) -> Result<Measure> {
@@ -204,8 +210,11 @@ fn digits(size: usize) -> usize {
 }
 
 /// Each with its smaller and its larger size.
-const GROWING: [(&str, [usize; 2], Work); 14] = [
+const GROWING: [(&str, [usize; 2], Work); 17] = [
     ("MC/DC for one decision of N conditions", [100, 1_000], |bench, size| {
+        minimal(bench, workloads::one_decision(size), size + 1)
+    }),
+    ("The same, for ten times the values in the suite", [100, 316], |bench, size| {
         minimal(bench, workloads::one_decision(size), size + 1)
     }),
     ("MC/DC for N three-condition `if`s in a row", [200, 2_000], |bench, size| {
@@ -227,10 +236,16 @@ const GROWING: [(&str, [usize; 2], Work); 14] = [
         refine(bench, workloads::bands(digits(size)), size)
     }),
     ("`reuse`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
-        reuse(bench, workloads::ladder(size), size)
+        reuse(bench, workloads::ladder(1, size), size)
     }),
     ("`refine`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
-        refine(bench, workloads::ladder(size), size)
+        refine(bench, workloads::ladder(1, size), size)
+    }),
+    ("`refine`, N subdomains in one ladder on a sum", [1_000, 10_000], |bench, size| {
+        refine(bench, workloads::ladder(2, size), size)
+    }),
+    ("`refine`, N subdomains in a tree", [3_000, 30_000], |bench, size| {
+        refine(bench, workloads::tree(size), size)
     }),
     ("`reuse`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
         reuse(bench, workloads::tied(size.ilog2() as usize), size)

@@ -89,15 +89,28 @@ pub fn bands(count: usize) -> String {
     inputs(count, "int") + &lines(count, category) + &version("old", 0) + &version("new", 3)
 }
 
-/// One input and one ladder of thresholds, which the new version moves.
-pub fn ladder(subdomains: usize) -> String {
+/// One ladder of thresholds for the sum of the inputs. The new version moves them all.
+pub fn ladder(count: usize, subdomains: usize) -> String {
+    let sum = joined(count, " + ", |at| format!("x{at}"));
     let version = |name: &str, moved: usize| {
-        format!(
-            "version {name} {{ {} return -1 }}\n",
-            lines(subdomains - 1, |at| format!("if x0 < {} {{ return {at} }}", 10 * at + moved))
-        )
+        let rung = |at: usize| format!("if {sum} < {} {{ return {at} }}", 10 * at + moved);
+        format!("version {name} {{ {} return -1 }}\n", lines(subdomains - 1, rung))
     };
-    inputs(1, "int") + &version("old", 0) + &version("new", 3)
+    inputs(count, "int") + &version("old", 0) + &version("new", 3)
+}
+
+/// The thresholds of [`ladder`] for one input, searched by halves.
+pub fn tree(subdomains: usize) -> String {
+    fn search(range: std::ops::Range<usize>, moved: usize) -> String {
+        if range.len() == 1 {
+            return format!("return {}", range.start);
+        }
+        let middle = range.start.midpoint(range.end);
+        let [below, above] = [range.start..middle, middle..range.end].map(|it| search(it, moved));
+        format!("if x0 < {} {{ {below} }} else {{ {above} }}", 10 * middle + moved)
+    }
+    let [old, new] = [0, 3].map(|moved| search(0..subdomains, moved));
+    format!("{}version old {{ {old} }} version new {{ {new} }}", inputs(1, "int"))
 }
 
 /// Each decision compares an input with the next, so all are tied, in 2 to the power of `count` subdomains.

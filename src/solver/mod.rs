@@ -12,6 +12,7 @@ mod study;
 #[cfg(test)]
 mod tests;
 mod texts;
+mod ties;
 mod z3;
 
 use std::rc::Rc;

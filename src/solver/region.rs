@@ -6,12 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repair::{draw, room};
+use super::ties::Ties;
 use super::{Component, Solver, Verdict};
 use crate::model::{Op, Value};
 use crate::symbolic::{MAX_INTRICACY, Term, Terms, ValueSet, Var};
-
-/// How many of a variable's ties a comparison is held against.
-const MAX_RIVALS: usize = 16;
 
 #[derive(Clone)]
 enum Change {
@@ -26,9 +24,8 @@ enum Change {
 #[derive(Clone)]
 pub(crate) struct Region {
     sets: Vec<ValueSet>,
-    /// For each variable, the conditions that read it and are not held as a set.
-    ties: Vec<Vec<Term>>,
-    /// The same, each without its negation, with the value that it must have.
+    ties: Ties,
+    /// Every tie, outdone or not, each without its negation, with the value that it must have.
     tied: FxHashMap<Term, bool>,
     witness: Vec<Value>,
     trail: Vec<Change>,
@@ -44,14 +41,14 @@ impl Region {
             .map(|each| each.plainest(&each.span).unwrap_or_else(|| each.ty.zero()))
             .collect();
         let sets = run.iter().map(|each| each.span.clone()).collect();
-        Self { sets, ties: vec![Vec::new(); run.len()], tied, witness, trail }
+        Self { sets, ties: Ties::new(run.len()), tied, witness, trail }
     }
 
     /// Takes in a second run, under the same conditions as the first.
     pub fn with_twin(mut self, terms: &mut Terms) -> Self {
         self.sets.extend_from_within(..);
         self.witness.extend_from_within(..);
-        self.ties.resize(self.sets.len(), Vec::new());
+        self.ties.extend_to(self.sets.len());
         for term in self.since(0).1 {
             let twin = terms.twin(term);
             self.tie(terms, twin);
@@ -81,9 +78,9 @@ impl Region {
                 Change::Moved(var, before) => self.witness[var] = before,
                 Change::Tied(term) => {
                     self.tied.remove(&terms.positive(term).0);
-                    detach(&mut self.ties, terms, term);
+                    self.ties.detach(terms, term);
                 }
-                Change::Outdone(term) => attach(&mut self.ties, terms, term),
+                Change::Outdone(term) => self.ties.attach(terms, term),
             }
         }
     }
@@ -125,10 +122,12 @@ impl Region {
         let mut values = self.witness.clone();
         let mut done = vec![false; values.len()];
         for var in 0..values.len() {
-            if self.ties[var].is_empty() {
+            if self.ties.of(var).next().is_none() {
                 let plainest = solver.terms.variables[var].plainest(&self.sets[var]);
                 plainest.into_iter().for_each(|value| values[var] = value);
-            } else if !done[var] {
+            } else if !done[var]
+                && solver.terms.variables[var].axis.members(&self.sets[var], 1).is_none()
+            {
                 let component = self.component(&mut solver.terms, var);
                 component.vars.iter().for_each(|&(var, _)| done[var] = true);
                 solver.polish(component, &mut values);
@@ -144,7 +143,8 @@ impl Region {
     pub fn sample(&self, terms: &mut Terms, rng: &mut fastrand::Rng) -> Vec<Value> {
         let mut values = self.witness[..terms.input_count()].to_vec();
         for var in 0..values.len() {
-            let free = room(terms, var, &self.sets[var], &self.ties[var], &values);
+            let ties: Vec<Term> = self.ties.of(var).collect();
+            let free = room(terms, var, &self.sets[var], &ties, &values);
             if let Some(value) = free.and_then(|free| draw(terms, var, &free, rng)) {
                 values[var] = value;
             }
@@ -226,33 +226,21 @@ impl Region {
         let (positive, value) = terms.positive(term);
         let known = term.truth().or_else(|| Some(*self.tied.get(&positive)? == value));
         known.or_else(|| {
-            let (own, rivals) = self.rivals(terms, term)?;
+            let (own, rivals) = self.ties.rivals(terms, term)?;
             let allowed = rivals.into_iter().map(|(_, set)| set);
             allowed.reduce(|all, set| all.intersection(&set))?.lies_in(&own)
         })
     }
 
-    /// The gaps that a comparison allows, and those of the latest ties that compare the same terms.
-    fn rivals(&self, terms: &mut Terms, term: Term) -> Option<(ValueSet, Vec<(Term, ValueSet)>)> {
-        terms.as_set(term).is_none().then_some(())?;
-        let own = terms.as_gap(term)?;
-        let latest = self.ties[*terms.support(term).first()?].iter().rev().take(MAX_RIVALS);
-        let rivals = latest.filter_map(|&tie| {
-            terms.as_gap(tie).filter(|gap| gap.between == own.between).map(|gap| (tie, gap.set))
-        });
-        let rivals = rivals.collect();
-        Some((own.set, rivals))
-    }
-
     fn tie(&mut self, terms: &mut Terms, term: Term) {
-        if let Some((own, rivals)) = self.rivals(terms, term) {
+        if let Some((own, rivals)) = self.ties.rivals(terms, term) {
             for (rival, _) in rivals.iter().filter(|(_, set)| own.lies_in(set) == Some(true)) {
-                detach(&mut self.ties, terms, *rival);
+                self.ties.detach(terms, *rival);
                 self.trail.push(Change::Outdone(*rival));
             }
         }
         self.tied.extend([terms.positive(term)]);
-        attach(&mut self.ties, terms, term);
+        self.ties.attach(terms, term);
         self.trail.push(Change::Tied(term));
     }
 
@@ -266,11 +254,9 @@ impl Region {
                     let (variable, set) = (&solver.terms.variables[var], &self.sets[var]);
                     if !variable.axis.holds(set, &self.witness[var]) {
                         let Some(value) = variable.plainest(set) else { return Verdict::No };
-                        self.trail.push(Change::Moved(
-                            var,
-                            std::mem::replace(&mut self.witness[var], value),
-                        ));
-                        doubtful.extend(&self.ties[var]);
+                        doubtful.extend(self.ties.doubtful(var, variable.axis.position(&value)));
+                        let before = std::mem::replace(&mut self.witness[var], value);
+                        self.trail.push(Change::Moved(var, before));
                     }
                 }
             }
@@ -313,7 +299,7 @@ impl Region {
         let (mut vars, mut constraints) = (FxHashSet::from_iter([start]), FxHashSet::default());
         let mut waiting = vec![start];
         while let Some(var) = waiting.pop() {
-            for &term in self.ties[var].iter().filter(|&&term| constraints.insert(term)) {
+            for term in self.ties.of(var).filter(|&term| constraints.insert(term)) {
                 waiting.extend(terms.support(term).iter().filter(|&&var| vars.insert(var)));
             }
         }
@@ -323,17 +309,5 @@ impl Region {
         vars.sort_unstable_by_key(|&(var, _)| var);
         constraints.sort_unstable();
         Component { vars, constraints }
-    }
-}
-
-fn attach(ties: &mut [Vec<Term>], terms: &mut Terms, term: Term) {
-    terms.support(term).iter().for_each(|&var| ties[var].push(term));
-}
-
-fn detach(ties: &mut [Vec<Term>], terms: &mut Terms, term: Term) {
-    for &var in terms.support(term).iter() {
-        if let Some(at) = ties[var].iter().rposition(|&tie| tie == term) {
-            ties[var].remove(at);
-        }
     }
 }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::{Study, Verdict};
 use crate::model::Value;
+use crate::symbolic::{Cut, ValueSet};
 
 const TESTS: [&str; 20] = [
     "x + y > 9",
@@ -76,4 +77,33 @@ fn no_input_meets_what_the_solver_rules_out() {
         }
     }
     assert!(counts.iter().all(|&count| count > 80), "{counts:?}");
+}
+
+#[test]
+fn a_region_with_many_holes_holds_just_the_values_left() {
+    let spec = crate::check::spec("input x: int in 0..400");
+    let mut study = Study::new(&spec, Duration::from_secs(10)).unwrap();
+    let (mut region, mut rng) = (study.domain(), Rng::with_seed(1));
+    let (mut left, mut earlier) = (Vec::from_iter(0..400), Vec::new());
+    let mut refused = 0;
+    for _ in 0..600 {
+        let (start, is_inside) = (rng.i32(0..400), rng.u8(..3) == 0);
+        let range = start..start + rng.i32(1..4);
+        let ends = [range.start, range.end].map(|end| Cut::below(end.into()));
+        let term = study.terms().within(0, &ValueSet::between(Some(&ends[0]), Some(&ends[1])));
+        let term = study.terms().is(term, is_inside);
+        earlier.push((region.mark(), left.clone()));
+        left.retain(|value| range.contains(value) == is_inside);
+        let verdict = region.add(&mut study.solver, term);
+        assert_eq!(verdict, if left.is_empty() { Verdict::No } else { Verdict::Yes });
+        refused += usize::from(left.is_empty());
+        let example = region.example(&mut study.solver)[0].small_whole().unwrap();
+        assert!(left.is_empty() || left.contains(&(example as i32)), "{example}");
+        if is_inside || left.is_empty() || rng.u8(..8) == 0 {
+            let (mark, before) = earlier.pop().unwrap();
+            region.undo(study.terms(), mark);
+            left = before;
+        }
+    }
+    assert!(refused > 20, "{refused}");
 }
