@@ -1,8 +1,7 @@
 //! Partition analysis for regression testing.
 //!
 //! A [`Spec`] describes a program's inputs, their categories and the decisions of each version. An
-//! [`Analysis`] of it answers with the plain data in [`report`], which serialises to the same JSON
-//! as the `pdt` command prints.
+//! [`Analysis`] of it answers with the plain data in [`report`].
 //!
 //! ```
 //! let spec = pdt::Spec::parse(
@@ -18,6 +17,21 @@
 //! # Ok::<(), pdt::Error>(())
 //! ```
 //!
+//! # The surface
+//!
+//! | Items | Job |
+//! |---|---|
+//! | [`Spec`], [`Suite`] | a checked spec, and a suite's file |
+//! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`] | questions about a spec |
+//! | [`plan()`], [`PlanOptions`], [`HistoryOptions`], [`Method`], [`Worth`] | what to run |
+//! | [`Budget`], [`Cost`], [`CostUnit`] | amounts of time, parsed from text |
+//! | [`report`] | the results; [`report::SuiteReport::to_csv`] writes a suite |
+//! | [`Error`], [`Diagnostic`] | bad input, and warnings |
+//!
+//! These keep working in later releases, which may add items, fields and variants. The wording of
+//! messages and reasons may change. Of other crates, only serde's `Serialize` is part of the
+//! surface. All else that `pdt` does is reached through the command.
+//!
 //! # Linking
 //!
 //! The build puts Z3 in a folder of its own, and a program that uses this crate must be told where.
@@ -31,6 +45,7 @@
 //! }
 //! ```
 #![allow(clippy::needless_doctest_main)]
+#![warn(unnameable_types, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 mod cells;
 mod check;
@@ -54,6 +69,7 @@ mod suite;
 mod symbolic;
 mod syntax;
 
+// For the binary alone, and no part of the surface.
 #[doc(hidden)]
 pub use cli::run;
 pub use coverage::Criterion;

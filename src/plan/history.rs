@@ -101,8 +101,7 @@ pub(crate) enum Doubt {
 /// The form of a history's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Form {
+pub(crate) enum Form {
     /// A row for each test and a column for each version.
     Matrix,
     /// A row for each run.
@@ -113,8 +112,7 @@ pub enum Form {
 
 /// How one file or folder of a history was read.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Reading {
+pub(crate) struct Reading {
     /// Its path, as given.
     pub file: String,
     /// What it was taken for.

@@ -27,11 +27,9 @@ pub use choice::PlanStatus;
 pub(crate) use choice::{Choice, Reach};
 pub(crate) use co_occurrence::{CoOccurrence, co_occurrence};
 pub(crate) use explanation::{Extension, Step};
-pub(crate) use history::{Doubt, History, MAX_RUNS, Origin, Record, Run, Verdict};
-pub use history::{Form, Reading};
+pub(crate) use history::{Doubt, Form, History, MAX_RUNS, Origin, Reading, Record, Run, Verdict};
 pub(crate) use knapsack::{Target, Way};
-pub use replay::ReplayMethod;
-pub(crate) use replay::{Replay, Score};
+pub(crate) use replay::{Replay, ReplayMethod, Score};
 pub(crate) use risk::Evidence;
 pub(crate) use workers::Share;
 

@@ -26,8 +26,7 @@ const DRAWS: usize = 20;
 /// A way of choosing tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ReplayMethod {
+pub(crate) enum ReplayMethod {
     /// Tests in a random order, skipping those that do not fit.
     Random,
     /// The stalest tests first, skipping those that do not fit.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, Document, Report, Table};
-use super::values::percent;
+use super::shares::percent;
 use crate::diagnostic::counted;
 
 /// The cells of a spec.
@@ -14,17 +14,16 @@ pub struct CellsReport {
     /// How many cells hold an input, in decimal digits.
     pub cells: String,
     /// How many combinations of choices hold none, in decimal digits.
-    pub impossible: String,
+    pub(crate) impossible: String,
     /// The spec's categories.
-    pub categories: Vec<CategorySummary>,
+    pub(crate) categories: Vec<CategorySummary>,
     /// False if the solver gave up on some cells, which are then counted as holding an input.
     pub complete: bool,
 }
 
 /// One category.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct CategorySummary {
+pub(crate) struct CategorySummary {
     /// Its name.
     pub name: String,
     /// Where it applies, if not everywhere.
@@ -36,8 +35,7 @@ pub struct CategorySummary {
 
 /// One choice of a category.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ChoiceSummary {
+pub(crate) struct ChoiceSummary {
     /// Its name.
     pub name: String,
     /// Its condition, or `otherwise`.
@@ -95,7 +93,7 @@ impl Report for CellsReport {
             }
         }
         document.table(table);
-        super::note_if_incomplete(document, self.complete);
+        document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {
@@ -110,6 +108,6 @@ impl Report for CellsReport {
                 names.into_iter().chain([Cell::number(choice.share), Cell::number(&choice.cells)]),
             );
         }
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

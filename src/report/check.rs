@@ -13,15 +13,15 @@ use crate::diagnostic::counted;
 #[non_exhaustive]
 pub struct CheckReport {
     /// The spec's title, or else its file.
-    pub spec: String,
+    pub(crate) spec: String,
     /// How many cells it has, in decimal digits.
-    pub cells: String,
+    pub(crate) cells: String,
     /// Its versions.
-    pub versions: Vec<VersionCheck>,
+    pub(crate) versions: Vec<VersionCheck>,
     /// Every fault that some input causes.
     pub faults: Vec<FaultFound>,
     /// Every condition that cuts a cell.
-    pub cuts: Vec<CutFound>,
+    pub(crate) cuts: Vec<CutFound>,
     /// Every warning, in one line each: empty choices, dead branches, cut cells and doubtful code.
     pub warnings: Vec<String>,
     /// False if the solver gave up on something, so that there may be more.
@@ -30,8 +30,7 @@ pub struct CheckReport {
 
 /// One version, in figures.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct VersionCheck {
+pub(crate) struct VersionCheck {
     /// Its name.
     pub version: String,
     /// How many decisions it has.
@@ -58,15 +57,14 @@ pub struct FaultFound {
     #[serde(flatten)]
     pub place: Place,
     /// The code that faults.
-    pub text: String,
+    pub(crate) text: String,
     /// An input that causes it.
     pub inputs: Values,
 }
 
 /// A condition that is true and false within one cell.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct CutFound {
+pub(crate) struct CutFound {
     /// The version that has it.
     pub version: String,
     /// Where it stands.
@@ -125,7 +123,7 @@ impl Report for CheckReport {
             ]);
         }
         document.table(faults);
-        super::note_if_incomplete(document, self.complete);
+        document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {
@@ -134,6 +132,6 @@ impl Report for CheckReport {
             ["version", "decisions", "conditions", "dead_branches", "cutting_conditions", "faults"]
                 .map(String::from)
                 .into();
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, Document, Report, Table};
+use super::input_columns::{InputColumns, UsualInputs};
 use super::suite::describe_notices;
-use super::usual::UsualInputs;
-use super::values::InputColumns;
 use super::{Notice, RunResult, Values, some_of};
 use crate::reuse::TestClass;
 
@@ -15,9 +14,9 @@ use crate::reuse::TestClass;
 #[non_exhaustive]
 pub struct DiffReport {
     /// The old version.
-    pub from: String,
+    pub(crate) from: String,
     /// The new version.
-    pub to: String,
+    pub(crate) to: String,
     /// Whether any input tells them apart.
     pub verdict: DiffVerdict,
     /// Up to ten such inputs, of different kinds.
@@ -140,7 +139,7 @@ impl Report for DiffReport {
             tests
                 .iter()
                 .for_each(|test| sheet.row([test.id.as_str(), test.class.word()].map(Cell::from)));
-            return super::csv(&sheet);
+            return sheet.to_csv();
         }
         let inputs = self
             .differences
@@ -158,6 +157,6 @@ impl Report for DiffReport {
             });
             sheet.row(inputs.iter().map(|(_, value)| value.cell()).chain(results));
         }
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

@@ -72,6 +72,16 @@ impl Document {
         self.blocks.push(Block::Text(text.into()));
     }
 
+    pub fn note_if_incomplete(&mut self, complete: bool) {
+        if !complete {
+            self.text(
+                "This is incomplete: the solver gave up on some questions, so there may be more \
+                 than is shown, and figures may be off. Give the inputs ranges, or raise \
+                 `--timeout`.",
+            );
+        }
+    }
+
     /// An empty list adds nothing.
     pub fn list(&mut self, items: impl IntoIterator<Item = String>) {
         let items: Vec<String> = items.into_iter().collect();

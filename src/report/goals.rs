@@ -1,13 +1,12 @@
-//! Goals and their statuses, and the coverage of a suite.
+//! Goals and their statuses.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, CellKind, Document, Report, Table};
-use super::suite::describe_notices;
-use super::usual::UsualInputs;
-use super::values::percent;
-use super::{CriterionUsed, Notice, Place, Values, some_of};
+use super::document::{Cell, CellKind, Document, Table};
+use super::input_columns::UsualInputs;
+use super::shares::percent;
+use super::{CriterionUsed, Place, Values};
 use crate::diagnostic::counted;
 
 /// How many tests a reader is shown for one goal.
@@ -28,9 +27,9 @@ pub struct Goals {
     /// How many the solver gave up on.
     pub undecided: usize,
     /// The share covered, of all goals.
-    pub share: f64,
+    pub(crate) share: f64,
     /// The share covered, of those not proved infeasible.
-    pub share_of_feasible: f64,
+    pub(crate) share_of_feasible: f64,
     /// In source order.
     pub list: Vec<GoalResult>,
 }
@@ -70,7 +69,7 @@ pub struct GoalResult {
     pub reason: Option<String>,
     /// The strongest flavour of MC/DC that could meet it, where the one in use cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub coupled: Option<String>,
+    pub(crate) coupled: Option<String>,
     /// If it is missed, an input that would meet it; two where a whole pair is missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Values>,
@@ -166,94 +165,5 @@ impl Goals {
                 document.table(table);
             }
         }
-    }
-}
-
-/// What a suite covers and misses.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct CoverageReport {
-    /// The version.
-    pub version: String,
-    /// The criterion.
-    #[serde(flatten)]
-    pub standard: CriterionUsed,
-    /// How many tests the suite has.
-    pub test_count: usize,
-    /// Each goal.
-    pub goals: Goals,
-    /// The version's subdomains, unless they are too many to list in passing.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub subdomains: Option<SubdomainCoverage>,
-    /// Tests that can all be dropped without losing a goal.
-    pub redundant: Vec<String>,
-    /// Tests that cover nothing, or expect something else than the spec gives.
-    pub notices: Vec<Notice>,
-}
-
-/// How many subdomains a suite reaches.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct SubdomainCoverage {
-    /// How many there are.
-    pub total: usize,
-    /// How many hold a test.
-    pub covered: usize,
-}
-
-impl Report for CoverageReport {
-    fn describe(&self, document: &mut Document) {
-        document.heading(format!(
-            "Coverage of {} by {}",
-            self.version,
-            counted(self.test_count, "test")
-        ));
-        let subdomains = self.subdomains.as_ref().map(|them| {
-            format!(" It reaches {} of {}.", them.covered, counted(them.total, "subdomain"))
-        });
-        document.text(self.goals.summary(&self.standard) + &subdomains.unwrap_or_default());
-        if !self.redundant.is_empty() {
-            let names = some_of(self.redundant.iter().map(String::as_str), 20);
-            document.text(format!(
-                "The same goals are met without {}: {names}.",
-                counted(self.redundant.len(), "redundant test")
-            ));
-        }
-        describe_notices(document, &self.notices);
-        self.goals.describe(
-            document,
-            &[
-                GoalStatus::Missed,
-                GoalStatus::Undecided,
-                GoalStatus::Infeasible,
-                GoalStatus::Covered,
-            ],
-        );
-    }
-
-    fn csv(&self) -> String {
-        let mut sheet =
-            Table::new(["id", "file", "line", "origin", "goal", "status", "tests", "detail"]);
-        for goal in &self.goals.list {
-            let Place { file, line, origin, .. } = &goal.place;
-            let detail = if goal.status == GoalStatus::Covered {
-                String::new()
-            } else {
-                goal.evidence().replace('\n', " ")
-            };
-            let rest = [
-                origin.clone().unwrap_or_default(),
-                goal.text.clone(),
-                goal.status.word().into(),
-                goal.tests.join("|"),
-                detail,
-            ];
-            sheet.row(
-                [(&goal.id).into(), file.into(), Cell::number(line)]
-                    .into_iter()
-                    .chain(rest.map(Cell::from)),
-            );
-        }
-        super::csv(&sheet)
     }
 }

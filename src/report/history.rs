@@ -15,8 +15,7 @@ const SHOWN: usize = 20;
 
 /// The versions and tests of a history.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct HistoryReport {
+pub(crate) struct HistoryReport {
     /// The names of the versions, oldest first.
     pub versions: Vec<String>,
     /// The tests, in the order of first mention.
@@ -33,8 +32,7 @@ pub struct HistoryReport {
 
 /// What a history knows of one test.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct TestHistory {
+pub(crate) struct TestHistory {
     /// Its id.
     pub id: String,
     /// Its stated cost, or the median of its five latest durations, if it has either.
@@ -149,6 +147,6 @@ impl Report for HistoryReport {
     fn csv(&self) -> String {
         let mut sheet = Table::new(["id", "cost", "runs", "failures", "flaky", "last_ran"]);
         self.tests.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

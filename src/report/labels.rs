@@ -9,8 +9,7 @@ use crate::diagnostic::{Sources, Span};
 
 /// The criterion that a report is about.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct CriterionUsed {
+pub(crate) struct CriterionUsed {
     /// `branch`, `cdc` or `mcdc`.
     pub criterion: String,
     /// For MC/DC: `unique-cause`, `short-circuit` or `masking`.
@@ -59,7 +58,7 @@ pub struct Place {
     pub line: usize,
     /// The line of the source that the spec was imported from, such as `brake.c:12`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub origin: Option<String>,
+    pub(crate) origin: Option<String>,
     #[serde(skip)]
     pub(crate) span: Span,
 }

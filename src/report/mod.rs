@@ -1,13 +1,19 @@
-//! Plain result data, and its forms: terminal text, JSON, CSV and Markdown.
+//! The results, as plain data.
+//!
+//! The public fields hold the answer. Serialising a report also gives the details: every field
+//! that its command prints with `--format json`, except `format`.
 
 mod amount;
+mod analysis;
 mod cells;
 mod check;
+mod coverage;
 mod diff;
 pub(crate) mod document;
 mod goals;
 mod history;
 pub(crate) mod html;
+mod input_columns;
 mod labels;
 mod markdown;
 mod partition;
@@ -16,49 +22,47 @@ mod refine;
 mod render;
 mod replay;
 mod reuse;
+mod shares;
 mod suite;
 mod terminal;
-mod usual;
 mod values;
 mod wrap;
 
 pub use amount::Amount;
-pub use cells::{CategorySummary, CellsReport, ChoiceSummary};
-pub use check::{CheckReport, CutFound, FaultFound, VersionCheck};
+pub use cells::CellsReport;
+pub use check::{CheckReport, FaultFound};
+pub use coverage::CoverageReport;
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
-pub use goals::{CoverageReport, GoalResult, GoalStatus, Goals, SubdomainCoverage};
-pub use history::{HistoryReport, TestHistory};
-pub use labels::{CriterionUsed, Place};
-pub(crate) use markdown::markdown;
+pub use goals::{GoalResult, GoalStatus, Goals};
+pub use labels::Place;
 pub use partition::{PartitionReport, Subdomain, VersionPartition};
-pub use plan::{
-    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, WorkerPlan,
-};
-pub use refine::{AnalysisReport, Impact, PartitionSummary, RefineReport, RefinedSubdomain};
-pub(crate) use render::{csv, json, schema};
-pub use replay::{ReplayReport, ReplayResult};
+pub use plan::{PlanReport, PlannedTest, WorkerPlan};
+pub use refine::{Impact, RefineReport};
 pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseTarget};
 pub use suite::{Notice, NoticeKind, SuiteReport, TestCase};
-pub(crate) use terminal::{Screen, terminal};
-pub(crate) use values::share;
 pub use values::{Datum, RunResult, Values};
-pub(crate) use wrap::wrap;
 
-pub use crate::plan::{Form as HistoryForm, PlanStatus, Reading as HistoryFile, ReplayMethod};
+pub use crate::plan::PlanStatus;
 pub use crate::reuse::TestClass;
+
+pub(crate) use analysis::AnalysisReport;
+pub(crate) use cells::{CategorySummary, ChoiceSummary};
+pub(crate) use check::{CutFound, VersionCheck};
+pub(crate) use coverage::SubdomainCoverage;
+pub(crate) use history::HistoryReport;
+pub(crate) use labels::CriterionUsed;
+pub(crate) use markdown::markdown;
+pub(crate) use plan::PlanBaseline;
+pub(crate) use refine::{PartitionSummary, RefinedSubdomain};
+pub(crate) use render::{json, schema};
+pub(crate) use replay::ReplayReport;
+pub(crate) use shares::share;
+pub(crate) use terminal::{Screen, terminal};
+pub(crate) use wrap::wrap;
 
 /// The first few of `names`, and how many more there are.
 fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
     let hidden = names.len().saturating_sub(shown);
     let listed = names.take(shown).collect::<Vec<_>>().join(", ");
     if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
-}
-
-fn note_if_incomplete(document: &mut document::Document, complete: bool) {
-    if !complete {
-        document.text(
-            "This is incomplete: the solver gave up on some questions, so there may be more than is \
-             shown, and figures may be off. Give the inputs ranges, or raise `--timeout`.",
-        );
-    }
 }

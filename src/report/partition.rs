@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Values;
 use super::cells::short_count;
 use super::document::{Cell, Document, Report, Table};
-use super::usual::UsualInputs;
+use super::input_columns::UsualInputs;
+use super::{CriterionUsed, Values};
 use crate::diagnostic::counted;
 
 /// The subdomains of some versions.
@@ -27,11 +27,11 @@ pub struct VersionPartition {
     pub version: String,
     /// What the subdomains are for.
     #[serde(flatten)]
-    pub standard: super::CriterionUsed,
+    pub(crate) standard: CriterionUsed,
     /// How many decisions the version has.
-    pub decisions: usize,
+    pub(crate) decisions: usize,
     /// How many conditions those have.
-    pub conditions: usize,
+    pub(crate) conditions: usize,
     /// In the order of their traces, true before false.
     pub subdomains: Vec<Subdomain>,
     /// The inputs that fault, if any do.
@@ -46,13 +46,22 @@ pub struct Subdomain {
     /// Such as `P7`; the same in every report.
     pub id: String,
     /// How many cells it meets, in decimal digits.
-    pub cells: String,
+    pub(crate) cells: String,
     /// One of its inputs.
     pub example: Values,
     /// Its path condition. A very long one is cut short with `…`.
     pub condition: String,
     /// Its cells, as patterns. A last pattern of `…` means that there are more.
-    pub patterns: Vec<String>,
+    pub(crate) patterns: Vec<String>,
+}
+
+/// The columns about cells say nothing where no subdomain depends on a choice.
+fn shown_columns<T>([id, cells, made_of, condition, example]: [T; 5], has_cells: bool) -> Vec<T> {
+    if has_cells {
+        vec![id, cells, made_of, condition, example]
+    } else {
+        vec![id, condition, example]
+    }
 }
 
 impl Report for PartitionReport {
@@ -73,14 +82,7 @@ impl Report for PartitionReport {
             usual.introduce(document);
             let has_cells = all().any(|subdomain| subdomain.patterns != ["any"]);
             let header = ["Id", "Cells", "Made of", "Path condition", "Example"];
-            let is_shown = |&(column, _): &(usize, _)| has_cells || !(1..=2).contains(&column);
-            let mut table = Table::new(
-                header
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(column, _)| has_cells || !(1..=2).contains(column))
-                    .map(|(_, name)| name),
-            );
+            let mut table = Table::new(shown_columns(header, has_cells));
             for subdomain in all() {
                 let separator = if subdomain.patterns[0].contains(':') { "\nor " } else { " " };
                 let row: [Cell; 5] = [
@@ -90,11 +92,11 @@ impl Report for PartitionReport {
                     (&subdomain.condition).into(),
                     usual.rest(&subdomain.example).into(),
                 ];
-                table.row(row.into_iter().enumerate().filter(is_shown).map(|(_, cell)| cell));
+                table.row(shown_columns(row, has_cells));
             }
             document.table(table);
         }
-        super::note_if_incomplete(document, self.complete);
+        document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {
@@ -120,6 +122,6 @@ impl Report for PartitionReport {
             ];
             sheet.row(own.into_iter().chain(example.iter().map(|(_, value)| value.cell())));
         }
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

@@ -1,13 +1,12 @@
-//! A refined partition and suite, and the whole job's story.
+//! A refined partition and suite.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Document, Report, Table};
-use super::plan::PlanReport;
-use super::usual::UsualInputs;
-use super::values::percent;
-use super::{DiffReport, ReuseReport, SuiteReport, Values, some_of};
+use super::input_columns::UsualInputs;
+use super::shares::percent;
+use super::{SuiteReport, Values, some_of};
 use crate::diagnostic::counted;
 
 const MAX_SPLITS: usize = 30;
@@ -39,20 +38,20 @@ impl Impact {
 #[non_exhaustive]
 pub struct RefineReport {
     /// The old version.
-    pub from: String,
+    pub(crate) from: String,
     /// What becomes of the old suite.
     pub impact: Impact,
     /// The tests that need a new expected value.
     pub changed: Vec<String>,
     /// The old partition. Absent with `--minimal`, like `after` and `subdomains`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<PartitionSummary>,
+    pub(crate) before: Option<PartitionSummary>,
     /// The refined partition.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<PartitionSummary>,
+    pub(crate) after: Option<PartitionSummary>,
     /// Its subdomains.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub subdomains: Option<Vec<RefinedSubdomain>>,
+    pub(crate) subdomains: Option<Vec<RefinedSubdomain>>,
     /// The suite for the new version.
     #[serde(flatten)]
     pub suite: SuiteReport,
@@ -60,8 +59,7 @@ pub struct RefineReport {
 
 /// A partition, as a source of tests for the new version.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PartitionSummary {
+pub(crate) struct PartitionSummary {
     /// How many subdomains it has.
     pub subdomains: usize,
     /// The lowest reusability of a new subdomain.
@@ -70,8 +68,7 @@ pub struct PartitionSummary {
 
 /// A subdomain of the refined partition.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct RefinedSubdomain {
+pub(crate) struct RefinedSubdomain {
     /// Such as `P7-1`, or the parent's own id if that was not split.
     pub id: String,
     /// The old subdomain that it lies in, or `fault`.
@@ -83,7 +80,7 @@ pub struct RefinedSubdomain {
 }
 
 impl RefineReport {
-    fn describe_splits(&self, document: &mut Document) {
+    pub(super) fn describe_splits(&self, document: &mut Document) {
         let (Some(before), Some(after), Some(subdomains)) =
             (&self.before, &self.after, &self.subdomains)
         else {
@@ -135,7 +132,7 @@ impl RefineReport {
         }
     }
 
-    fn describe_changed(&self, document: &mut Document) {
+    pub(super) fn describe_changed(&self, document: &mut Document) {
         if !self.changed.is_empty() {
             document.text(format!(
                 "The result changes for {}.",
@@ -144,7 +141,7 @@ impl RefineReport {
         }
     }
 
-    fn describe_additions(&self, document: &mut Document) {
+    pub(super) fn describe_additions(&self, document: &mut Document) {
         let lead = match self.impact.added {
             0 if self.suite.complete => "No test needs to be added.".to_owned(),
             0 => "No test to add was found.".to_owned(),
@@ -166,7 +163,7 @@ impl Report for RefineReport {
             self.suite.standard.name()
         ));
         document.text(self.impact.summary());
-        super::note_if_incomplete(document, self.suite.complete);
+        document.note_if_incomplete(self.suite.complete);
         self.describe_changed(document);
         self.describe_splits(document);
         document.heading("What to add");
@@ -176,69 +173,5 @@ impl Report for RefineReport {
 
     fn csv(&self) -> String {
         self.suite.to_csv()
-    }
-}
-
-/// The whole job, from an old version to a new one.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct AnalysisReport {
-    /// The spec's title, or else its file.
-    pub spec: String,
-    /// What changed.
-    pub diff: DiffReport,
-    /// What can be reused. With `--minimal` it has no pairs.
-    pub reuse: ReuseReport,
-    /// What to add.
-    pub refine: RefineReport,
-    /// What to run, if a budget was given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub plan: Option<PlanReport>,
-}
-
-impl Report for AnalysisReport {
-    fn describe(&self, document: &mut Document) {
-        let Self { diff, reuse, refine, .. } = self;
-        document.heading(format!(
-            "{} from {} to {} ({})",
-            self.spec,
-            diff.from,
-            diff.to,
-            reuse.standard.name()
-        ));
-        document.text(refine.impact.summary());
-        super::note_if_incomplete(document, refine.suite.complete);
-        document.heading("What changed");
-        if let (Some(pair), Some(before)) = (reuse.pairs.first(), &refine.before) {
-            document.text(format!(
-                "{} has {}, and {} has {}.",
-                diff.from,
-                counted(before.subdomains, "subdomain"),
-                diff.to,
-                pair.targets.len()
-            ));
-        }
-        diff.describe_results(document);
-        refine.describe_changed(document);
-        for pair in &reuse.pairs {
-            document.heading("What can be reused");
-            document.text(pair.summary());
-            pair.list(document, |target| target.probability < 1.0);
-            pair.assumption().into_iter().for_each(|text| document.text(text));
-            refine.describe_splits(document);
-        }
-        document.heading("What to add");
-        refine.describe_additions(document);
-        refine.suite.describe_doubts(document);
-        match &self.plan {
-            Some(plan) => plan.describe_under(document, "What to run"),
-            None => {
-                document.text("Pass `--budget` for a plan of what to run in the time there is.")
-            }
-        }
-    }
-
-    fn csv(&self) -> String {
-        self.refine.csv()
     }
 }

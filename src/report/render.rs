@@ -38,11 +38,6 @@ pub(crate) fn schema<R: JsonSchema>(title: &str) -> String {
     format!("{:#}\n", schema.as_value())
 }
 
-pub(crate) fn csv(sheet: &Table) -> String {
-    let header = sheet.header.iter().map(|name| Entry::text(name));
-    csv_of([header]) + &csv_of(sheet.rows.iter().map(|row| row.iter().map(entry)))
-}
-
 fn entry(cell: &Cell) -> Entry<'_> {
     match cell.kind {
         _ if cell.text.is_empty() => Entry::BLANK,
@@ -66,6 +61,11 @@ pub(super) fn harmless(text: &str) -> Cow<'_, str> {
 }
 
 impl Table {
+    pub(super) fn to_csv(&self) -> String {
+        let header = self.header.iter().map(|name| Entry::text(name));
+        csv_of([header]) + &csv_of(self.rows.iter().map(|row| row.iter().map(entry)))
+    }
+
     /// The cells of a column, from the rows that reach it.
     pub(super) fn column(&self, column: usize) -> impl Iterator<Item = &Cell> {
         self.rows.iter().filter_map(move |row| row.get(column))

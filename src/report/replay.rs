@@ -10,8 +10,7 @@ use crate::plan::{Allowance, Replay, ReplayMethod, Score};
 
 /// The result of replaying a history.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ReplayReport {
+pub(crate) struct ReplayReport {
     /// The failures in the replayed versions, counting a test once in a version.
     pub failures: usize,
     /// One for each budget and method.
@@ -26,8 +25,7 @@ pub struct ReplayReport {
 
 /// What one method finds with one budget.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ReplayResult {
+pub(crate) struct ReplayResult {
     /// How the tests were chosen.
     pub method: ReplayMethod,
     /// The budget of each version, such as `22%` or `30 min`.
@@ -107,6 +105,6 @@ impl Report for ReplayReport {
             let counts = [*found, self.failures].map(Cell::number);
             sheet.row([budget.as_str().into(), name(*method).into()].into_iter().chain(counts));
         }
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

@@ -5,12 +5,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
-use super::values::percent;
-use super::{CriterionUsed, Impact};
+use super::shares::percent;
+use super::{CriterionUsed, Impact, some_of};
 use crate::diagnostic::counted;
 
 /// A matrix of more columns, or rows, is shown as a list.
-const MAX_GRID: (usize, usize) = (9, 30);
+const MAX_GRID_COLUMNS: usize = 9;
+const MAX_GRID_ROWS: usize = 30;
 const MAX_LISTED: usize = 40;
 const MAX_SOURCES: usize = 5;
 
@@ -20,12 +21,12 @@ const MAX_SOURCES: usize = 5;
 pub struct ReuseReport {
     /// What the subdomains are for.
     #[serde(flatten)]
-    pub standard: CriterionUsed,
+    pub(crate) standard: CriterionUsed,
     /// The pair asked for, or every ordered pair.
     pub pairs: Vec<PairReuse>,
     /// What becomes of a suite, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub impact: Option<Impact>,
+    pub(crate) impact: Option<Impact>,
     /// False if the solver gave up on something, so that the figures may be off.
     pub complete: bool,
 }
@@ -74,7 +75,7 @@ pub struct ReuseTarget {
     pub probability: f64,
     /// The share of simulated suites that did.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub simulated: Option<f64>,
+    pub(crate) simulated: Option<f64>,
 }
 
 fn chance_cell(chance: f64) -> Cell {
@@ -129,16 +130,24 @@ impl PairReuse {
 
     fn grid(&self) -> Option<Table> {
         let mut rows = IndexMap::<&str, Vec<Cell>>::new();
-        let columns: IndexSet<&str> =
-            self.targets.iter().take(MAX_GRID.0 + 1).map(|target| target.id.as_str()).collect();
-        (columns.len() <= MAX_GRID.0).then_some(())?;
+        let columns: IndexSet<&str> = self
+            .targets
+            .iter()
+            .take(MAX_GRID_COLUMNS + 1)
+            .map(|target| target.id.as_str())
+            .collect();
+        if columns.len() > MAX_GRID_COLUMNS {
+            return None;
+        }
         for entry in &self.matrix {
             let row =
                 rows.entry(&entry.from).or_insert_with(|| vec![Cell::number("·"); columns.len()]);
             row[columns.get_index_of(entry.to.as_str())?] =
                 Cell::number(percent(entry.probability));
         }
-        (rows.len() <= MAX_GRID.1).then_some(())?;
+        if rows.len() > MAX_GRID_ROWS {
+            return None;
+        }
         let mut table = Table::new(
             [format!("{} \\ {}", self.from, self.to)]
                 .into_iter()
@@ -152,9 +161,9 @@ impl PairReuse {
         );
         let simulated: Option<Vec<Cell>> =
             self.targets.iter().map(|target| target.simulated.map(chance_cell)).collect();
-        simulated
-            .into_iter()
-            .for_each(|cells| table.row(["Simulated".into()].into_iter().chain(cells)));
+        if let Some(cells) = simulated {
+            table.row(["Simulated".into()].into_iter().chain(cells));
+        }
         Some(table)
     }
 
@@ -170,16 +179,16 @@ impl PairReuse {
         let mut sources: IndexMap<&str, Vec<String>> =
             shown.iter().map(|target| (target.id.as_str(), Vec::new())).collect();
         for entry in &self.matrix {
-            sources.get_mut(entry.to.as_str()).into_iter().for_each(|list| {
-                list.push(format!("{} {}", entry.from, percent(entry.probability)))
-            });
+            if let Some(list) = sources.get_mut(entry.to.as_str()) {
+                list.push(format!("{} {}", entry.from, percent(entry.probability)));
+            }
         }
         let simulated =
             shown.iter().any(|target| target.simulated.is_some()).then_some("Simulated".into());
         let header = [format!("In {}", self.to), "Reusability".into()].into_iter().chain(simulated);
         let mut table = Table::new(header.chain([format!("Reached from {}", self.from)]));
         for (target, sources) in shown.iter().zip(sources.values()) {
-            let sources = super::some_of(sources.iter().map(String::as_str), MAX_SOURCES);
+            let sources = some_of(sources.iter().map(String::as_str), MAX_SOURCES);
             let figures = [target.probability].into_iter().chain(target.simulated).map(chance_cell);
             table.row([Cell::from(&target.id)].into_iter().chain(figures).chain([sources.into()]));
         }
@@ -246,12 +255,10 @@ impl Report for ReuseReport {
             document.heading("Expected number of new tests");
             document.table(self.between_all(|pair| Cell::number(pair.expected())));
         }
-        self.pairs
-            .iter()
-            .find_map(PairReuse::assumption)
-            .into_iter()
-            .for_each(|text| document.text(text));
-        super::note_if_incomplete(document, self.complete);
+        if let Some(assumption) = self.pairs.iter().find_map(PairReuse::assumption) {
+            document.text(assumption);
+        }
+        document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {
@@ -274,6 +281,6 @@ impl Report for ReuseReport {
                 );
             }
         }
-        super::csv(&sheet)
+        sheet.to_csv()
     }
 }

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
-use super::usual::UsualInputs;
-use super::values::InputColumns;
+use super::input_columns::{InputColumns, UsualInputs};
 use super::{CriterionUsed, GoalStatus, Goals, RunResult, Values};
 use crate::diagnostic::counted;
 use crate::formats::table::Table as SuiteTable;
+use crate::suite::FOR_GOALS;
 
 const MAX_NOTICES: usize = 20;
 
@@ -27,10 +27,10 @@ pub struct TestCase {
     pub added: bool,
     /// Why it was added.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub purpose: Option<String>,
+    pub(crate) purpose: Option<String>,
     /// The subdomain that it lies in, where subdomains were listed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub subdomain: Option<String>,
+    pub(crate) subdomain: Option<String>,
 }
 
 /// Something to know about one of the user's tests. The test is kept in any case.
@@ -89,10 +89,10 @@ pub(super) fn describe_notices(document: &mut Document, notices: &[Notice]) {
 #[non_exhaustive]
 pub struct SuiteReport {
     /// The version that it is for.
-    pub version: String,
+    pub(crate) version: String,
     /// The criterion.
     #[serde(flatten)]
-    pub standard: CriterionUsed,
+    pub(crate) standard: CriterionUsed,
     /// The tests that were there, then those added.
     pub tests: Vec<TestCase>,
     /// What the whole suite covers.
@@ -122,8 +122,7 @@ impl SuiteReport {
         let has_results = self.added().any(|test| {
             test.expected.as_ref().is_some_and(|result| *result != RunResult::default())
         });
-        let has_purposes =
-            self.added().any(|test| test.purpose.as_deref() != Some(crate::suite::FOR_GOALS));
+        let has_purposes = self.added().any(|test| test.purpose.as_deref() != Some(FOR_GOALS));
         let after: Vec<&str> = [("Expected", has_results), ("Why", has_purposes)]
             .iter()
             .filter(|(_, has)| *has)
@@ -175,7 +174,7 @@ impl Report for SuiteReport {
         document.text(text + if self.minimum { " No smaller suite does." } else { "" });
         self.describe_added(document, usize::MAX);
         self.describe_doubts(document);
-        super::note_if_incomplete(document, self.complete);
+        document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {

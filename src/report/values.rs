@@ -1,4 +1,4 @@
-//! Inputs, results and probabilities, as every report holds them.
+//! Inputs and results, as every report holds them.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,12 +8,8 @@ use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, CellKind, Table};
-use super::usual::UsualInputs;
+use super::document::{Cell, CellKind};
 use crate::model::{End, Outcome, Spec, Type, Value};
-
-/// With more inputs than this, a table gives them one column between them.
-pub(super) const MAX_INPUT_COLUMNS: usize = 6;
 
 /// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as `1/3`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -52,7 +48,7 @@ impl Datum {
     }
 
     /// As `Display`, but a string that would not show as itself is quoted.
-    fn legible(&self) -> String {
+    pub(super) fn legible(&self) -> String {
         match &self.0 {
             Scalar::Text(text)
                 if text.is_empty() || text.trim() != &**text || text.contains([',', '\n']) =>
@@ -108,6 +104,10 @@ impl Values {
         self.0.iter().map(|(name, value)| (&**name, value))
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -118,39 +118,6 @@ impl fmt::Display for Values {
         let shown: Vec<String> =
             self.iter().map(|(name, value)| format!("{name}={}", value.legible())).collect();
         f.write_str(&shown.join(", "))
-    }
-}
-
-/// The columns that a table gives to inputs.
-pub(super) struct InputColumns<'a>(Vec<&'a str>);
-
-impl<'a> InputColumns<'a> {
-    pub fn of(rows: impl IntoIterator<Item = &'a Values>) -> Self {
-        let fullest = rows.into_iter().max_by_key(|values| values.0.len());
-        Self(fullest.iter().flat_map(|values| values.0.keys()).map(|name| &**name).collect())
-    }
-
-    pub fn table(&self, before: &[&'a str], after: &[&'a str]) -> Table {
-        let own = if self.0.len() > MAX_INPUT_COLUMNS { &["Inputs"] } else { &self.0[..] };
-        Table::new([before, own, after].concat())
-    }
-
-    pub fn cells(&self, values: &Values) -> Vec<Cell> {
-        self.cells_beside(&UsualInputs::default(), values)
-    }
-
-    pub fn cells_beside(&self, usual: &UsualInputs, values: &Values) -> Vec<Cell> {
-        if self.0.len() > MAX_INPUT_COLUMNS {
-            return vec![usual.rest(values).into()];
-        }
-        self.0
-            .iter()
-            .map(|name| {
-                values
-                    .get(name)
-                    .map_or("".into(), |value| Cell { text: value.legible(), ..value.cell() })
-            })
-            .collect()
     }
 }
 
@@ -210,38 +177,5 @@ impl fmt::Display for RunResult {
         let parts: Vec<String> =
             parts.chain((!self.outputs.is_empty()).then(|| self.outputs.to_string())).collect();
         f.write_str(&if parts.is_empty() { "nothing".into() } else { parts.join(", ") })
-    }
-}
-
-/// Three figures. Only exactly 1 reads 100%, and only exactly 0 reads 0%.
-pub(crate) fn percent(share: f64) -> String {
-    let value = share * 100.0;
-    match value {
-        _ if share == 0.0 || share == 1.0 => format!("{value}%"),
-        ..0.01 => "<0.01%".into(),
-        99.9.. => ">99.9%".into(),
-        _ => {
-            let text = if value < 10.0 { format!("{value:.2}") } else { format!("{value:.1}") };
-            format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
-        }
-    }
-}
-
-/// The share of `part` in `whole`; all of nothing is all.
-pub(crate) fn share(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::percent;
-
-    #[test]
-    fn only_certainty_reads_as_all_or_nothing() {
-        let shares = [0.0, 1e-300, 0.0625, 1.0 / 6.0, 0.1, 0.5, 0.9996, 1f64.next_down(), 1.0];
-        assert_eq!(
-            shares.map(percent),
-            ["0%", "<0.01%", "6.25%", "16.7%", "10%", "50%", ">99.9%", ">99.9%", "100%"]
-        );
     }
 }

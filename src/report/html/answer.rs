@@ -6,7 +6,7 @@ use super::links::Links;
 use super::page::Page;
 use super::prose;
 use crate::diagnostic::counted;
-use crate::report::values::percent;
+use crate::report::shares::percent;
 use crate::report::{DiffVerdict, GoalStatus, Goals, NoticeKind};
 
 const MAX_NAMED: usize = 8;

@@ -7,7 +7,7 @@ use super::links::Links;
 use super::page::Page;
 use super::prose;
 use crate::diagnostic::counted;
-use crate::report::values::percent;
+use crate::report::shares::percent;
 use crate::report::{AnalysisReport, RefinedSubdomain};
 
 /// With more parts, only splits are drawn.

@@ -7,7 +7,7 @@ use super::links::Links;
 use super::page::{Page, Survey, SurveyedPair};
 use super::prose;
 use crate::report::reuse::range;
-use crate::report::values::percent;
+use crate::report::shares::percent;
 use crate::report::{MatrixEntry, PairReuse, ReuseTarget};
 
 /// With more subdomains on either side, a matrix is summed up by its weakest columns.

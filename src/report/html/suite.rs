@@ -9,8 +9,8 @@ use super::prose;
 use super::source::MAX_NAMED;
 use crate::diagnostic::counted;
 use crate::report::NoticeKind;
+use crate::report::input_columns::InputColumns;
 use crate::report::suite::describe_notices;
-use crate::report::values::InputColumns;
 
 const MAX_TESTS: usize = 200;
 

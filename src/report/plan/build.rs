@@ -113,8 +113,8 @@ fn basis(test: &Candidate, setting: &Setting<'_>) -> Option<String> {
             Some(format!("last ran in {}", setting.history?.versions[version as usize]))
         }
         Basis::Tried { versions, failures, last_ran, last_failed } => {
-            let (names, versions) =
-                (&setting.history?.versions, counted(versions as usize, "version"));
+            let names = &setting.history?.versions;
+            let versions = counted(versions as usize, "version");
             Some(match last_failed {
                 Some(last) => {
                     format!("failed in {failures} of {versions}, last in {}", names[last as usize])

@@ -64,7 +64,7 @@ impl Report for PlanReport {
                 sheet.row(row(test, Amount::to_string).into_iter().chain([Cell::number(number)]));
             }
         }
-        crate::report::csv(&sheet)
+        sheet.to_csv()
     }
 }
 
@@ -89,8 +89,8 @@ impl PlanReport {
                 format!("This is the greedy plan; the optimum is worth at most {bound}.")
             }
         };
-        let (budget, unit, tests) =
-            (self.budget.short(), &self.unit, counted(self.test_count(), "test"));
+        let (budget, unit) = (self.budget.short(), &self.unit);
+        let tests = counted(self.test_count(), "test");
         if self.selected.is_empty() {
             return format!("Run nothing, of {tests} and a budget of {budget} {unit}.");
         }

@@ -30,29 +30,29 @@ pub struct PlanReport {
     /// The unit of every cost and budget, such as `min`.
     pub unit: String,
     /// The worth of all tests.
-    pub total_worth: Amount,
+    pub(crate) total_worth: Amount,
     /// The cost of all tests.
-    pub total_cost: Amount,
+    pub(crate) total_cost: Amount,
     /// What each worker runs, if workers were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(default)]
     pub workers: Vec<WorkerPlan>,
     /// What the greedy rule would choose, unless it made this plan.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub greedy: Option<PlanBaseline>,
+    pub(crate) greedy: Option<PlanBaseline>,
     /// What the plan reaches of a spec, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub coverage: Option<PlanCoverage>,
+    pub(crate) coverage: Option<PlanCoverage>,
     /// The other tests, by falling worth for their cost.
     pub left_out: Vec<PlannedTest>,
     /// What a somewhat larger budget would add, if any test of worth is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub more: Option<PlanExtension>,
+    pub(crate) more: Option<PlanExtension>,
     /// With co-occurrence, enough of the prerequisites that it found to imply them all.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub co_occurrence: Option<Vec<Prerequisite>>,
+    pub(crate) co_occurrence: Option<Vec<Prerequisite>>,
     /// How many tests have no cost in the suite or the history.
-    pub assumed_costs: usize,
+    pub(crate) assumed_costs: usize,
     /// What the plan rests on, and why it is empty if it is.
     pub notes: Vec<String>,
     /// How many of the first notes matter even to one who sees only the list of tests.
@@ -92,8 +92,7 @@ pub struct PlannedTest {
 
 /// The totals of the greedy choice.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PlanBaseline {
+pub(crate) struct PlanBaseline {
     /// How many tests it takes.
     pub tests: usize,
     /// Their total worth.
@@ -107,8 +106,7 @@ pub struct PlanBaseline {
 
 /// What a plan reaches of a version's subdomains or goals.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PlanCoverage {
+pub(crate) struct PlanCoverage {
     /// What one target is, such as `subdomain`.
     pub target: String,
     /// How many targets there are.
@@ -127,8 +125,7 @@ pub struct PlanCoverage {
 
 /// Tests that a larger budget would add to a plan.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PlanExtension {
+pub(crate) struct PlanExtension {
     /// The budget that holds the plan and these tests.
     pub budget: Amount,
     /// The worth that they add.
@@ -139,8 +136,7 @@ pub struct PlanExtension {
 
 /// One test's need of another.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Prerequisite {
+pub(crate) struct Prerequisite {
     /// The test that cannot run alone.
     pub test: String,
     /// The test that it needs.

@@ -1,0 +1,73 @@
+//! The whole job's story: what changed, what can be reused, what to add and what to run.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::document::{Document, Report};
+use super::{DiffReport, PlanReport, RefineReport, ReuseReport};
+use crate::diagnostic::counted;
+
+/// The whole job, from an old version to a new one.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(crate) struct AnalysisReport {
+    /// The spec's title, or else its file.
+    pub spec: String,
+    /// What changed.
+    pub diff: DiffReport,
+    /// What can be reused. With `--minimal` it has no pairs.
+    pub reuse: ReuseReport,
+    /// What to add.
+    pub refine: RefineReport,
+    /// What to run, if a budget was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
+}
+
+impl Report for AnalysisReport {
+    fn describe(&self, document: &mut Document) {
+        let Self { diff, reuse, refine, .. } = self;
+        document.heading(format!(
+            "{} from {} to {} ({})",
+            self.spec,
+            diff.from,
+            diff.to,
+            reuse.standard.name()
+        ));
+        document.text(refine.impact.summary());
+        document.note_if_incomplete(refine.suite.complete);
+        document.heading("What changed");
+        if let (Some(pair), Some(before)) = (reuse.pairs.first(), &refine.before) {
+            document.text(format!(
+                "{} has {}, and {} has {}.",
+                diff.from,
+                counted(before.subdomains, "subdomain"),
+                diff.to,
+                pair.targets.len()
+            ));
+        }
+        diff.describe_results(document);
+        refine.describe_changed(document);
+        for pair in &reuse.pairs {
+            document.heading("What can be reused");
+            document.text(pair.summary());
+            pair.list(document, |target| target.probability < 1.0);
+            if let Some(assumption) = pair.assumption() {
+                document.text(assumption);
+            }
+            refine.describe_splits(document);
+        }
+        document.heading("What to add");
+        refine.describe_additions(document);
+        refine.suite.describe_doubts(document);
+        match &self.plan {
+            Some(plan) => plan.describe_under(document, "What to run"),
+            None => {
+                document.text("Pass `--budget` for a plan of what to run in the time there is.")
+            }
+        }
+    }
+
+    fn csv(&self) -> String {
+        self.refine.csv()
+    }
+}

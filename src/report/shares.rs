@@ -1,0 +1,34 @@
+//! Shares and probabilities, as a reader sees them.
+
+/// Three figures. Only exactly 1 reads 100%, and only exactly 0 reads 0%.
+pub(crate) fn percent(share: f64) -> String {
+    let value = share * 100.0;
+    match value {
+        _ if share == 0.0 || share == 1.0 => format!("{value}%"),
+        ..0.01 => "<0.01%".into(),
+        99.9.. => ">99.9%".into(),
+        _ => {
+            let text = if value < 10.0 { format!("{value:.2}") } else { format!("{value:.1}") };
+            format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
+        }
+    }
+}
+
+/// The share of `part` in `whole`; all of nothing is all.
+pub(crate) fn share(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::percent;
+
+    #[test]
+    fn only_certainty_reads_as_all_or_nothing() {
+        let shares = [0.0, 1e-300, 0.0625, 1.0 / 6.0, 0.1, 0.5, 0.9996, 1f64.next_down(), 1.0];
+        assert_eq!(
+            shares.map(percent),
+            ["0%", "<0.01%", "6.25%", "16.7%", "10%", "50%", ">99.9%", ">99.9%", "100%"]
+        );
+    }
+}
