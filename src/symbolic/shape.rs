@@ -147,8 +147,8 @@ impl Variable {
         }
         flat.retain(|(set, _)| self.span.lies_in(set) != Some(false));
         match flat.len() {
-            ..=1 => Some(flat.pop()?.1),
-            ..=MAX_CASES => Some(Shape::Cases(flat.into())),
+            0 | 1 => Some(flat.pop()?.1),
+            2..=MAX_CASES => Some(Shape::Cases(flat.into())),
             _ => None,
         }
     }
