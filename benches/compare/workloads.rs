@@ -113,7 +113,8 @@ pub fn tree(subdomains: usize) -> String {
     format!("{}version old {{ {old} }} version new {{ {new} }}", inputs(1, "int"))
 }
 
-/// Each decision compares an input with the next, so all are tied, in 2 to the power of `count` subdomains.
+/// Each decision compares an input with the next, so all are tied, in 2 to the power of `count`
+/// subdomains.
 pub fn tied(count: usize) -> String {
     let version = |name: &str, moved: usize| {
         let code = lines(count, |at| {

@@ -1,4 +1,5 @@
-//! What can be said of each condition at one site, as terms. None of them says that the site is reached.
+//! What can be said of each condition at one site, as terms. None of them says that the site is
+//! reached.
 
 use super::Vector;
 use crate::model::{Flavour, Logic, Seen, Value};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Aim, Formulas, Vector};
 use crate::diagnostic::Result;
 use crate::model::{DecisionId, Flavour, Op, Program, Value};
-use crate::solver::{Region, Study, Verdict};
+use crate::solver::{Region, Study, Verdict, casually};
 use crate::symbolic::{Encoding, Site, Term, Terms};
 
 pub(crate) struct Hunt<'a, 's> {
@@ -48,7 +48,7 @@ impl<'a, 's> Hunt<'a, 's> {
 
     /// As [`crate::solver::Solver::casually`].
     pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        crate::solver::casually(self, |hunt| &mut hunt.study.solver, ask)
+        casually(self, |hunt| &mut hunt.study.solver, ask)
     }
 
     /// One for each of the decision's sites.
@@ -101,7 +101,8 @@ impl<'a, 's> Hunt<'a, 's> {
         )
     }
 
-    /// An evaluation that is as `claim` says, with as many of the conditions' `wishes` as come easily.
+    /// An evaluation that is as `claim` says, with as many of the conditions' `wishes` as come
+    /// easily.
     pub fn evaluation(
         &mut self,
         decision: DecisionId,

@@ -1,4 +1,5 @@
-//! The criteria and their goals: which a suite meets, which an input could meet, and which none can.
+//! The criteria and their goals: which a suite meets, which an input could meet, and which none
+//! can.
 
 mod assess;
 mod criterion;
@@ -11,6 +12,7 @@ mod recorder;
 mod soundness;
 mod tally;
 mod vector;
+mod wording;
 
 pub(crate) use assess::{MAX_NAMED, Status, assess};
 pub use criterion::Criterion;

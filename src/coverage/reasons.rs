@@ -2,23 +2,21 @@
 //! each other, in the spec's words.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::goals::condition_name;
 use super::hunt::pair_demands;
+use super::wording::{conjuncts, path_facts, say};
 use super::{Aim, Formulas, Goal, Hunt, Status};
-use crate::diagnostic::{Sources, Span};
-use crate::model::{Flavour, Op, Type};
+use crate::model::{Flavour, Type, show_number};
 use crate::solver::Verdict;
-use crate::symbolic::{EventKind, Term, Terms, ValueSet};
+use crate::symbolic::{EventKind, Term, ValueSet};
 
 /// How many of a decision's sites have their reasons given.
 const MAX_SITES: usize = 3;
 const MAX_REASONS: usize = 2;
 
-/// The source of Boolean terms: their text, its place, and the term's value when the text is true.
-struct Wording<'s>(&'s Sources, FxHashMap<Term, (&'s str, Span, bool)>);
-
-impl<'s> Hunt<'_, 's> {
+impl Hunt<'_, '_> {
     /// The goal is proved infeasible.
     pub(super) fn explain(&mut self, goal: &Goal, flavour: Flavour) -> Status {
         let infeasible = |reason| Status::Infeasible { reason, coupled: None };
@@ -60,7 +58,7 @@ impl<'s> Hunt<'_, 's> {
         let names: Vec<String> = needed
             .iter()
             .filter_map(|&at| others[at])
-            .map(|other| super::goals::condition_name(decision, other))
+            .map(|other| condition_name(decision, other))
             .collect();
         match names.len() {
             0 => "it cannot change the outcome alone".into(),
@@ -87,7 +85,8 @@ impl<'s> Hunt<'_, 's> {
         }
     }
 
-    /// The code was cut off before the solver saw it, most likely by the last constant decision above.
+    /// The code was cut off before the solver saw it, most likely by the last constant decision
+    /// above.
     fn unreached(&self, goal: &Goal) -> String {
         let (own, decisions) = (&self.program.decisions[goal.decision], &self.program.decisions);
         let constant = self
@@ -169,7 +168,8 @@ impl<'s> Hunt<'_, 's> {
         }
     }
 
-    /// The declared ranges of the inputs that the facts read, unless the facts plainly clash without them.
+    /// The declared ranges of the inputs that the facts read, unless the facts plainly clash
+    /// without them.
     fn ranges_involved(&mut self, facts: &[Term]) -> Vec<String> {
         let terms = &mut self.study.solver.terms;
         let all = terms.all(facts.iter().copied());
@@ -185,9 +185,8 @@ impl<'s> Hunt<'_, 's> {
         }
         let inputs = terms.support(all);
         let ranged = inputs.iter().map(|&var| &self.study.spec.inputs[var]).filter_map(|input| {
-            let show = |end: &Option<_>| {
-                end.as_ref().map(|end| crate::model::show_number(end, 0)).unwrap_or_default()
-            };
+            let show =
+                |end: &Option<_>| end.as_ref().map(|end| show_number(end, 0)).unwrap_or_default();
             let (range, name) = (&input.range, &input.name);
             let dots = if range.high_excluded || range.high.is_none() { ".." } else { "..=" };
             match input.ty {
@@ -204,77 +203,6 @@ impl<'s> Hunt<'_, 's> {
         });
         ranged.collect()
     }
-
-    /// From the sites before this one. A later occurrence of a term takes the place of an earlier.
-    fn wording(&self, before: usize) -> Wording<'s> {
-        let (terms, sources) = (&self.study.solver.terms, &self.study.spec.sources);
-        let mut wording = FxHashMap::default();
-        for site in &self.encoding.sites[..before] {
-            let decision = &self.program.decisions[site.decision];
-            let conditions = decision
-                .conditions
-                .iter()
-                .zip(&site.values)
-                .map(|(condition, &value)| (&condition.text, condition.span, value));
-            for (text, span, term) in
-                [(&decision.text, decision.span, site.outcome)].into_iter().chain(conditions)
-            {
-                let (term, value) = terms.positive(term);
-                wording.insert(term, (text.as_str(), span, value));
-            }
-        }
-        Wording(sources, wording)
-    }
-}
-
-fn conjuncts(terms: &Terms, term: Term) -> Vec<Term> {
-    let (mut found, mut met, mut waiting) = (Vec::new(), FxHashSet::default(), vec![term]);
-    while let Some(next) = waiting.pop() {
-        match terms.args_of(next, Op::And) {
-            Some(parts) => waiting.extend(parts.iter().rev().filter(|&&part| met.insert(part))),
-            None => found.push(next),
-        }
-    }
-    found
-}
-
-/// What it takes to get somewhere. Passing an early exit is "not (all before it, and its test)", and
-/// since all before it is known, only its test is said.
-fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
-    let (mut facts, mut waiting) = (IndexSet::new(), conjuncts(terms, reached));
-    waiting.reverse();
-    while let Some(fact) = waiting.pop() {
-        let (inner, is_positive) = terms.positive(fact);
-        let parts = if is_positive { Vec::new() } else { conjuncts(terms, inner) };
-        let open: Vec<Term> = parts.iter().copied().filter(|part| !facts.contains(part)).collect();
-        if parts.iter().any(|&part| facts.contains(&terms.not(part))) {
-            continue;
-        }
-        if open.is_empty() || open.len() == parts.len() {
-            facts.insert(fact);
-            continue;
-        }
-        let all = terms.all(open);
-        let reduced = terms.not(all);
-        waiting.extend(conjuncts(terms, reduced).into_iter().rev());
-    }
-    facts.into_iter().collect()
-}
-
-fn say(terms: &mut Terms, wording: &Wording, fact: Term, depth: usize) -> String {
-    let (term, value) = terms.positive(fact);
-    if let Some(&(text, span, true_as)) = wording.1.get(&term) {
-        return format!("`{text}` is {} ({})", value == true_as, wording.0.locate(span));
-    }
-    let parts = conjuncts(terms, term);
-    if depth > 1 || !(2..=4).contains(&parts.len()) {
-        return format!("`{}`", terms.show(fact));
-    }
-    let parts = parts.into_iter().map(|part| {
-        let part = terms.is(part, value);
-        say(terms, wording, part, depth + 1)
-    });
-    format!("[{}]", parts.collect::<Vec<_>>().join(if value { " and " } else { " or " }))
 }
 
 fn listed(items: &[String]) -> String {

@@ -140,8 +140,8 @@ impl Tally {
         if meeting.is_empty() { Vec::new() } else { vec![vec![meeting]] }
     }
 
-    /// Tests that meet every goal that the suite meets, in order. Of those from `first_optional` on,
-    /// none can be spared.
+    /// Tests that meet every goal that the suite meets, in order. Of those from `first_optional`
+    /// on, none can be spared.
     pub fn essential(&self, goals: &[Goal], first_optional: usize) -> Vec<usize> {
         let mut kept: BTreeSet<usize> = (0..first_optional).collect();
         kept.extend(goals.iter().flat_map(|goal| self.witnesses(goal, 1)));

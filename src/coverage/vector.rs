@@ -1,7 +1,7 @@
 //! One evaluation of a decision, and when two of them make an independence pair.
 //!
-//! In any flavour the condition is masked in neither half, and that alone makes the outcomes differ.
-//! `short-circuit` adds that the two took the same way to the condition, since after it no
+//! In any flavour the condition is masked in neither half, and that alone makes the outcomes
+//! differ. `short-circuit` adds that the two took the same way to the condition, since after it no
 //! condition is evaluated by both. `unique-cause` adds the skipped values to that.
 
 use super::Aim;

@@ -3,9 +3,10 @@
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::Job;
-use super::suites::notices;
+use super::coverage::notices;
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
+use crate::progress;
 use crate::report::{ClassedTest, DiffReport, DiffVerdict, ResultDifference, RunResult, Values};
 use crate::reuse::{Pair, TestClass, classify};
 use crate::solver::Verdict;
@@ -69,10 +70,10 @@ impl Job<'_> {
 
     /// `None` for a partial test.
     pub(super) fn classes(&self, pair: Pair, tests: &dyn Tests) -> Result<Vec<Option<TestClass>>> {
-        crate::progress::begin("classing tests", Some(tests.count()));
+        progress::begin("classing tests", Some(tests.count()));
         let spec = self.spec;
         let class = |row| {
-            crate::progress::advance(1);
+            progress::advance(1);
             Ok(match tests.test(row)?.runnable(spec) {
                 Ok(inputs) => Some(classify(spec, pair, &inputs)),
                 Err(Standing::Partial(_)) => None,

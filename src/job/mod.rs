@@ -1,6 +1,7 @@
 //! Each question that pdt answers about a spec or a history, from the stages' work to a report.
 
 mod comparing;
+mod coverage;
 mod curve;
 mod differences;
 mod domain;

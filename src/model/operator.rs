@@ -1,8 +1,8 @@
 //! The primitive operations, and what each means on values.
 //!
 //! Every operation is strict and total. Where [`Op::fault`] finds a fault the run ends, and the
-//! value that [`Op::apply`] still gives is never seen. Sized integers are exact numbers: the checker
-//! follows each of their operations with [`Op::Fit`] or [`Op::Wrap`].
+//! value that [`Op::apply`] still gives is never seen. Sized integers are exact numbers: the
+//! checker follows each of their operations with [`Op::Fit`] or [`Op::Wrap`].
 
 use std::cmp::Ordering;
 use std::fmt;

@@ -12,7 +12,8 @@ pub(crate) type DecisionId = usize;
 /// The code of one version, or of the domain: only what its entry points can call.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
-    /// Expressions refer to each other by position here, so that a long chain drops without recursion.
+    /// Expressions refer to each other by position here, so that a long chain drops without
+    /// recursion.
     pub exprs: Vec<Expr>,
     pub functions: Vec<Function>,
     pub decisions: Vec<Decision>,
@@ -162,7 +163,8 @@ pub(crate) enum Logic {
     /// A position among the decision's conditions.
     Condition(usize),
     Not(Box<Logic>),
-    /// Two or more operands, evaluated until one has the value `stops_on`: false for `&&`, true for `||`.
+    /// Two or more operands, evaluated until one has the value `stops_on`: false for `&&`, true for
+    /// `||`.
     Chain {
         stops_on: bool,
         operands: Vec<Logic>,

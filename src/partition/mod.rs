@@ -14,6 +14,7 @@ use crate::cells::{CellSet, Cells, Combine};
 use crate::coverage::{Recorder, Standard};
 use crate::diagnostic::Result;
 use crate::model::{Spec, Value};
+use crate::progress;
 use crate::solver::{Study, Verdict};
 use crate::symbolic::Term;
 
@@ -86,12 +87,12 @@ impl Partition {
 
     /// An input of each subdomain, and last one that faults, if any does.
     pub fn examples(&self, study: &mut Study) -> Result<Vec<Vec<Value>>> {
-        crate::progress::begin("choosing examples", Some(self.tree.leaves.len()));
+        progress::begin("choosing examples", Some(self.tree.leaves.len()));
         let mut examples = vec![None; self.subdomains.len() + usize::from(!self.fault.is_empty())];
         self.tree.walk(&mut study.domain(), &mut study.solver, &mut |leaf, region, solver| {
             let at = self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len());
             examples[at].get_or_insert_with(|| region.example(solver));
-            crate::progress::advance(1);
+            progress::advance(1);
             Ok(())
         })?;
         let examples: Vec<Vec<Value>> =
@@ -136,14 +137,12 @@ impl Partition {
 
     /// The cells that each subdomain meets, and last those in which some input faults.
     pub fn cells(&self, study: &mut Study, cells: &mut Cells) -> Result<Vec<CellSet>> {
-        crate::progress::begin("finding cells", None);
+        progress::begin("finding cells", None);
         let mut sets = vec![CellSet::NONE; self.subdomains.len() + 1];
         self.tree.walk(&mut study.domain(), &mut study.solver, &mut |leaf, region, solver| {
-            let (set, more) = (
-                &mut sets[self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len())],
-                cells.factors(solver, region),
-            );
-            let more = cells.set_of(&more);
+            let set = &mut sets[self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len())];
+            let factors = cells.factors(solver, region);
+            let more = cells.set_of(&factors);
             *set = cells.diagram.combine(Combine::Union, *set, more);
             Ok(())
         })?;

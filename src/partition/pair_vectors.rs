@@ -22,8 +22,8 @@ pub(super) struct PairVectors {
 }
 
 impl PairVectors {
-    /// That the skipped conditions at a site complete these evaluated ones to such a vector. Adds the
-    /// decision's vectors to `known`. `None` if there are too many.
+    /// That the skipped conditions at a site complete these evaluated ones to such a vector. Adds
+    /// the decision's vectors to `known`. `None` if there are too many.
     pub fn extending(
         &mut self,
         hunt: &mut Hunt,

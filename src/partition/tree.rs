@@ -46,7 +46,8 @@ impl Tree {
         })
     }
 
-    /// As [`Self::walk`], for each choice of one leaf from every tree. The first tree sets the order.
+    /// As [`Self::walk`], for each choice of one leaf from every tree. The first tree sets the
+    /// order.
     pub fn walk_together<const N: usize>(
         trees: [&Self; N],
         region: &mut Region,

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Pair;
 use crate::model::{
-    DecisionId, Expr, ExprId, FunctionId, Observer, Place, Program, Seen, Spec, Step, StmtKind,
-    Value,
+    DecisionId, Expr, ExprId, FunctionId, Member, Observer, Place, Program, Seen, Spec, Step,
+    StmtKind, Value,
 };
 
 /// What a change means for an existing test.
@@ -36,9 +36,9 @@ pub(crate) fn classify(spec: &Spec, pair: Pair, inputs: &[Value]) -> TestClass {
     };
     if pair.differ(spec, &old, &new) {
         TestClass::Revealing
-    } else if old_steps.1 == new_steps.1
-        && old_steps.0.len() == new_steps.0.len()
-        && old_steps.0.iter().zip(&new_steps.0).all(is_same)
+    } else if old_steps.outcomes == new_steps.outcomes
+        && old_steps.taken.len() == new_steps.taken.len()
+        && old_steps.taken.iter().zip(&new_steps.taken).all(is_same)
     {
         TestClass::Unaffected
     } else {
@@ -46,17 +46,20 @@ pub(crate) fn classify(spec: &Spec, pair: Pair, inputs: &[Value]) -> TestClass {
     }
 }
 
-/// What a run did, and each decision's outcome, which shows a changed `!` or `&&`.
 #[derive(Default)]
-struct Steps<'a>(Vec<(FunctionId, Step<'a>)>, Vec<bool>);
+struct Steps<'a> {
+    taken: Vec<(FunctionId, Step<'a>)>,
+    /// Of each decision. They show a changed `!` or `&&`.
+    outcomes: Vec<bool>,
+}
 
 impl<'a> Observer<'a> for Steps<'a> {
     fn stepped(&mut self, function: FunctionId, step: Step<'a>) {
-        self.0.push((function, step));
+        self.taken.push((function, step));
     }
 
     fn decided(&mut self, _: DecisionId, _: &[Seen], outcome: bool) {
-        self.1.push(outcome);
+        self.outcomes.push(outcome);
     }
 }
 
@@ -113,7 +116,7 @@ impl Sides<'_> {
                 Expr::Among { subject, members, .. },
                 Expr::Among { subject: other, members: others, .. },
             ) => {
-                let parts = |members: &[crate::model::Member]| -> (Vec<_>, Vec<_>) {
+                let parts = |members: &[Member]| -> (Vec<_>, Vec<_>) {
                     members
                         .iter()
                         .flat_map(|member| member.comparisons())

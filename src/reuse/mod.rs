@@ -6,6 +6,7 @@ mod differences;
 mod matrix;
 mod overlap;
 mod refinement;
+mod revealing;
 mod simulation;
 
 pub use classes::TestClass;

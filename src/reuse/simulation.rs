@@ -7,7 +7,7 @@ use super::{Chance, Overlap};
 use crate::cells::{Cells, Scale};
 use crate::diagnostic::Result;
 use crate::progress;
-use crate::solver::{Region, Study};
+use crate::solver::{Region, Study, Verdict};
 
 /// Regions kept for drawing from again.
 const MAX_KEPT: usize = 4_096;
@@ -49,7 +49,7 @@ pub(crate) fn simulate(
                 let within: Vec<_> =
                     within.into_iter().chain(new.map(|new| overlap.new.term(study, new))).collect();
                 let (mut region, within) = (study.domain(), study.terms().all(within));
-                if region.add(&mut study.solver, within) != crate::solver::Verdict::Yes {
+                if region.add(&mut study.solver, within) != Verdict::Yes {
                     continue;
                 }
                 regions.insert(key.clone(), region);

@@ -8,7 +8,8 @@ const MAX_QUESTIONS: usize = 150;
 
 impl Region {
     /// Given conditions that together leave nothing of the region, the positions of some that still
-    /// do. None of them can be spared, as far as a brief effort can tell. Earlier ones are preferred.
+    /// do. None of them can be spared, as far as a brief effort can tell. Earlier ones are
+    /// preferred.
     pub fn conflict(&mut self, solver: &mut Solver, conditions: &[Term]) -> Vec<usize> {
         let (all, until): (Vec<usize>, _) =
             ((0..conditions.len()).collect(), solver.asked + MAX_QUESTIONS);

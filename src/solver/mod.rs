@@ -93,7 +93,8 @@ impl Solver {
         casually(self, |solver| solver, ask)
     }
 
-    /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot be.
+    /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot
+    /// be.
     fn solve(&mut self, component: Component, values: &mut [Value]) -> Verdict {
         let answer = match self.answers.get(&component) {
             Some(answer) => answer.clone(),

@@ -1,5 +1,5 @@
-//! Draws the plain consequences of a component's conditions: what is left of each variable's set once
-//! every part that must hold is taken to. Most contradictions show here, without Z3.
+//! Draws the plain consequences of a component's conditions: what is left of each variable's set
+//! once every part that must hold is taken to. Most contradictions show here, without Z3.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,5 @@
-//! A set of inputs that is never empty: a conjunction of conditions, with one input that meets them.
+//! A set of inputs that is never empty: a conjunction of conditions, with one input that meets
+//! them.
 //!
 //! A condition on one variable narrows that variable's set of values. The solver is asked only when
 //! the input in hand breaks a condition on several, and then only about the variables tied to it.

@@ -150,7 +150,8 @@ impl Solver {
     }
 }
 
-/// Each test of a string variable. `None` if some string meets another variable before it is tested.
+/// Each test of a string variable. `None` if some string meets another variable before it is
+/// tested.
 fn tests_of_one_string(terms: &Terms, constraints: &[Term]) -> Option<Vec<(Var, Term)>> {
     let (mut tests, mut met, mut waiting) =
         (Vec::new(), FxHashSet::default(), constraints.to_vec());

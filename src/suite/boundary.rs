@@ -96,7 +96,8 @@ fn decides(hunt: &mut Hunt, comparison: &Comparison) -> Option<Term> {
     Some(hunt.terms().and(formulas[at].site.reached, decides))
 }
 
-/// That the opposite answer would change the result; and that it would change that or some decision.
+/// That the opposite answer would change the result; and that it would change that or some
+/// decision.
 fn effects(hunt: &mut Hunt, comparison: &Comparison) -> (Term, Term) {
     let (spec, own, terms) = (hunt.study.spec, &hunt.encoding, &mut hunt.study.solver.terms);
     let flipped = encode_flipped(terms, spec, hunt.version, comparison.expr);

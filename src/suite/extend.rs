@@ -101,11 +101,9 @@ impl<'a, 's> Extension<'a, 's> {
 
     /// Adds few tests that meet every feasible goal, and `also`, a condition with its purpose.
     pub fn meet_goals(&mut self, also: Option<(Term, &str)>) -> Result<()> {
-        let (goals, audit, had) = (
-            goals_of(self.hunt.program, self.standard.criterion),
-            self.audit(None)?,
-            self.tests.len(),
-        );
+        let goals = goals_of(self.hunt.program, self.standard.criterion);
+        let audit = self.audit(None)?;
+        let had = self.tests.len();
         let mut needs =
             needs::needs(&mut self.hunt, self.standard, &goals, &audit.tally, &mut self.rng);
         let is_met =

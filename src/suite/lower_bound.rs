@@ -55,8 +55,8 @@ pub(super) fn lower_bound(
 }
 
 /// Where a decision is evaluated once in a run, pairs for different conditions cannot form a cycle:
-/// every other pair in it would keep the value of its leftmost condition. So k pairs take k + 1 tests.
-/// Masking pairs keep no value, and are exempt.
+/// every other pair in it would keep the value of its leftmost condition. So k pairs take k + 1
+/// tests. Masking pairs keep no value, and are exempt.
 fn pair_bound(hunt: &Hunt, standard: Standard, met: &[&Goal]) -> usize {
     let once = |goals: &&[&Goal]| {
         standard.flavour != Flavour::Masking && hunt.encoding.sites_of[goals[0].decision].len() == 1

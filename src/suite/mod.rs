@@ -21,7 +21,8 @@ pub(crate) struct Test {
     pub id: String,
     /// `None` where the test says nothing and the input has no default.
     pub inputs: Vec<Option<Value>>,
-    /// Why one of its cells is no value of its input's type, such as a member that an enum has lost.
+    /// Why one of its cells is no value of its input's type, such as a member that an enum has
+    /// lost.
     pub unfit: Option<String>,
     /// Why pdt added it. `None` for a test that was there.
     pub purpose: Option<String>,

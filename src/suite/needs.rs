@@ -1,9 +1,9 @@
 //! Turns the goals that a suite misses into needs: conditions on one run each, such that any tests
 //! that meet all the needs meet every feasible goal.
 //!
-//! Pairs are grown from vectors already in hand, so each new vector shows one more condition. From a
-//! first vector in which no `&&` has two false operands and no `||` two true ones, that reaches every
-//! condition of a decision that repeats no input: n + 1 vectors for n conditions.
+//! Pairs are grown from vectors already in hand, so each new vector shows one more condition. From
+//! a first vector in which no `&&` has two false operands and no `||` two true ones, that reaches
+//! every condition of a decision that repeats no input: n + 1 vectors for n conditions.
 
 use rustc_hash::FxHashSet;
 

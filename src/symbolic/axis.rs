@@ -3,7 +3,9 @@
 use dashu_base::Abs;
 
 use super::{Cut, ValueSet};
-use crate::model::{FloatType, Input, Number, Op, Type, Value, decimal_places, power_of_ten};
+use crate::model::{
+    FloatType, Input, Number, Op, Type, Value, decimal_places, parse_number, power_of_ten,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Axis {
@@ -33,7 +35,7 @@ impl Plainness {
                 let odd = text.chars().filter(|c| !c.is_ascii_lowercase()).count();
                 return Self { fineness: 0, size: (text.len() + odd).into(), negative: false };
             }
-            Value::F32(_) | Value::F64(_) => crate::model::parse_number(&value.text(&Type::Real)),
+            Value::F32(_) | Value::F64(_) => parse_number(&value.text(&Type::Real)),
             _ => value.exact(),
         };
         let number = number.unwrap_or_default();
@@ -99,7 +101,8 @@ impl Axis {
         })
     }
 
-    /// Where `slope * x + offset`, compared with 0 by `Eq`, `Lt` or `Le`, is true. The slope is not 0.
+    /// Where `slope * x + offset`, compared with 0 by `Eq`, `Lt` or `Le`, is true. The slope is not
+    /// 0.
     pub fn solve(&self, op: Op, slope: Number, offset: Number) -> ValueSet {
         let root = -offset / &slope;
         let from = |included| self.from(&root, included);

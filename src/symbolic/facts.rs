@@ -59,7 +59,8 @@ pub(crate) struct Facts {
     pub features: Features,
     /// The least and the most that a whole number can be.
     pub bounds: Option<Box<(IBig, IBig)>>,
-    /// For a table, which is a constant or a choice between two tables: how many constants it holds.
+    /// For a table, which is a constant or a choice between two tables: how many constants it
+    /// holds.
     pub(super) entries: Option<u8>,
     /// About how many bits its value takes, when each input takes 64.
     growth: u32,

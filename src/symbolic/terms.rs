@@ -39,7 +39,8 @@ pub(crate) type Var = usize;
 pub(crate) enum Node {
     Const(Value),
     Var(Var),
-    /// `Or`, `Min`, `Max`, `SignedRem`, `Index` and `Store` never stand here; `Round` only on floats.
+    /// `Or`, `Min`, `Max`, `SignedRem`, `Index` and `Store` never stand here; `Round` only on
+    /// floats.
     App(Op, Box<[Term]>),
 }
 

@@ -17,8 +17,8 @@ use rustc_hash::FxHashMap;
 use self::session::{Checked, Memory, Session};
 use self::translate::{Theory, Translator};
 use super::Component;
-use crate::diagnostic::Diagnostic;
-use crate::model::Value;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Op, Value};
 use crate::symbolic::{Features, Term, Terms, Var};
 
 /// How often a model with irrational values is nudged toward a rational one.
@@ -31,7 +31,7 @@ pub(crate) fn version() -> String {
 }
 
 /// Older ones ignore time limits on some questions, and would hang.
-pub(super) fn refuse_if_old() -> crate::diagnostic::Result<()> {
+pub(super) fn refuse_if_old() -> Result<()> {
     let loaded = version();
     let major = loaded.split('.').next().and_then(|major| major.parse::<u32>().ok());
     match major {
@@ -179,7 +179,7 @@ impl Question<'_> {
             // Holding one rounded value may leave the others a solution that can be written down.
             let var = rounded?;
             let held = [self.terms.var(var), self.terms.constant(self.values[var].clone())];
-            claims.push(self.terms.apply(crate::model::Op::Eq, &held));
+            claims.push(self.terms.apply(Op::Eq, &held));
         }
         None
     }

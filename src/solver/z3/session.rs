@@ -11,7 +11,8 @@ use super::Effort;
 use super::translate::Translator;
 use crate::symbolic::{Term, Terms, Var};
 
-/// Z3's own count of work, which unlike time is the same on every machine. About a tenth of a second.
+/// Z3's own count of work, which unlike time is the same on every machine. About a tenth of a
+/// second.
 const BRIEF_WORK: u32 = 400_000;
 /// A brief question that does no counted work is still cut off.
 const BRIEF_TIME: Duration = Duration::from_secs(2);

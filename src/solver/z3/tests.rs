@@ -119,8 +119,8 @@ impl Sample {
         self.terms.all(bounds)
     }
 
-    /// Asserts that on new inputs Z3 allows the evaluator's answer and no other, unless it gives up.
-    /// Returns whether it decided both.
+    /// Asserts that on new inputs Z3 allows the evaluator's answer and no other, unless it gives
+    /// up. Returns whether it decided both.
     fn race_z3(&mut self, theory: Theory, hold: Hold) -> bool {
         let (inputs, mut translator) = (self.draw_all(), Translator::new(theory));
         let mut given = Vec::new();

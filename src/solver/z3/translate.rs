@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use z3::ast::{BV, Bool, Float, Int, Real};
 
 use super::{bits, floats, numbers, strings};
-use crate::model::{Op, Value};
+use crate::model::{FloatType, Op, Value};
 use crate::symbolic::{Axis, Node, Sort, Term, Terms, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +14,8 @@ pub(super) enum Theory {
     Arithmetic,
     /// A whole number with bounds is a signed bit-vector just wide enough, so nothing overflows.
     Bits,
-    /// As `Arithmetic`, with no rounding. Its solutions are mere guesses, and its refusals mean nothing.
+    /// As `Arithmetic`, with no rounding. Its solutions are mere guesses, and its refusals mean
+    /// nothing.
     FloatsAsReals,
 }
 
@@ -105,10 +106,8 @@ impl Translator {
             Value::F32(_) | Value::F64(_) if self.theory == Theory::FloatsAsReals => {
                 Ast::Real(numbers::as_real(&numbers::constant(&value.exact()?)?)?)
             }
-            Value::F32(float) => {
-                Ast::Float(floats::constant(f64::from(*float), crate::model::FloatType::F32))
-            }
-            Value::F64(float) => Ast::Float(floats::constant(*float, crate::model::FloatType::F64)),
+            Value::F32(float) => Ast::Float(floats::constant(f64::from(*float), FloatType::F32)),
+            Value::F64(float) => Ast::Float(floats::constant(*float, FloatType::F64)),
             Value::String(text) => Ast::String(strings::constant(text)?),
             Value::Array(_) => return None,
         })

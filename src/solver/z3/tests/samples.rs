@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use crate::model::{Number, Type, Value, parse_number};
+use crate::model::{FloatType, Number, Type, Value, parse_number};
 
 pub const TYPES: [&str; 17] = [
     "bool",
@@ -73,7 +73,7 @@ pub fn value(rng: &mut Rng, ty: &Type) -> Value {
         }
         Type::Int if rng.bool() => Value::whole(rng.i8(-9..=12)),
         Type::Real if rng.bool() => Value::Number(fraction / Number::from(3)),
-        Type::Float(crate::model::FloatType::F32) => Value::F32(float as f32),
+        Type::Float(FloatType::F32) => Value::F32(float as f32),
         Type::Float(_) => Value::F64(float),
         _ => Value::Number(fraction),
     }
