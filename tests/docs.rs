@@ -9,6 +9,7 @@ mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use common::{Folder, Run};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
@@ -103,6 +104,57 @@ fn a_gap_hides_lines_but_no_change_beside_it() {
     assert_eq!(with_gaps(&shown, &actual), shown);
     assert_eq!(with_gaps(&["old", GAP, "total 4", GAP, "c"], &actual), shown);
     assert_eq!(with_gaps(&["title"], &actual), actual);
+}
+
+/// The fenced blocks of a page that are marked as `language`.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    fenced.filter(|(marked, _)| *marked == language).map(|(_, code)| code.to_owned()).collect()
+}
+
+/// `tests/runners.rs` runs the recipes for CI. Other scripts need cargo, or data from elsewhere.
+#[test]
+fn scripts_that_start_with_pdt_succeed() {
+    let built = Path::new(env!("CARGO_BIN_EXE_pdt")).parent().unwrap();
+    let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
+    let report = r#"<testsuite><testcase classname="test_a" name="test_b" time="1"><failure/>
+        </testcase></testsuite>"#;
+    ["docs/c.md", "docs/ci.md", "docs/editing.md", "docs/report.md"].par_iter().for_each(|page| {
+        let folder = Folder::new();
+        fs::create_dir(folder.path("reports")).unwrap();
+        let folder = folder.with("reports/1.xml", report).with("reports/2.xml", report);
+        let mut scripts = blocks(page, "sh");
+        scripts.retain(|script| script.starts_with("pdt "));
+        assert!(!scripts.is_empty(), "{page}");
+        for script in scripts {
+            let mut shell = Command::new("sh");
+            shell.args(["-exc", &script]).env("PATH", &path).current_dir(folder.path(""));
+            Run::of(&mut shell).exits(0);
+        }
+    });
+}
+
+#[test]
+fn the_readme_shows_the_output_of_its_first_command() {
+    let first = &blocks("README.md", "sh")[0];
+    let arguments = first.strip_prefix("cargo run --release -- ").unwrap();
+    assert!(blocks("README.md", "console")[0].starts_with(&format!("$ pdt {arguments}")));
+}
+
+#[test]
+fn the_example_tables_are_read_as_described() {
+    let [suite, matrix, log] = blocks("docs/files.md", "csv").try_into().unwrap();
+    let folder = Folder::new()
+        .with("s.pdt", &blocks("docs/language.md", "pdt")[0])
+        .with("s.csv", suite)
+        .with("matrix.csv", matrix)
+        .with("log.csv", log);
+    let coverage = folder.json("coverage s.pdt v1 --tests s.csv");
+    assert_eq!(coverage["notices"], serde_json::json!([]));
+    for form in ["matrix", "log"] {
+        assert_eq!(folder.json(&format!("history {form}.csv"))["files"][0]["form"], form);
+    }
 }
 
 #[test]
