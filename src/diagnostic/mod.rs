@@ -19,13 +19,24 @@ enum Severity {
     Warning,
 }
 
-/// One source line, with the bytes that the caret marks.
+/// One source line or a part of a long one, with the bytes that the caret marks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
     file: String,
     line: usize,
+    /// How many characters of the line come before `text`.
+    skipped: usize,
     text: String,
     marked: Range<usize>,
+}
+
+impl Excerpt {
+    /// The renderer counts columns from the start of `text`, and takes no offset.
+    fn correct_column(&self, rendered: &str) -> String {
+        let place = |column: usize| format!("{}:{}:{column}", self.file, self.line);
+        let column = self.text[..self.marked.start].chars().count() + 1;
+        rendered.replacen(&place(column), &place(self.skipped + column), 1)
+    }
 }
 
 /// An error or a warning, complete in itself: it needs no source text to be shown.
@@ -103,7 +114,11 @@ impl Diagnostic {
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group])
+        let rendered = renderer.render(&[group]);
+        match &self.excerpt {
+            Some(excerpt) if excerpt.skipped > 0 => excerpt.correct_column(&rendered),
+            _ => rendered,
+        }
     }
 }
 

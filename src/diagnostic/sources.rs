@@ -1,11 +1,15 @@
 //! Source files, and places in them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Excerpt;
 
 /// A comment of this form at the end of a line says which line of another file it stands for.
 pub(crate) const ORIGIN_MARK: &str = "# @ ";
+
+/// The most bytes that an excerpt keeps on either side of the start of its mark.
+const EXCERPT_REACH: usize = 1000;
 
 /// A range of bytes in one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,13 +47,14 @@ impl fmt::Display for Location {
 struct File {
     name: String,
     text: String,
-    line_starts: Vec<usize>,
-    origins: Vec<Option<String>>,
+    line_starts: Vec<u32>,
+    /// By the index of the line.
+    origins: BTreeMap<usize, String>,
 }
 
 impl File {
     fn line_index(&self, offset: u32) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset as usize) - 1
+        self.line_starts.partition_point(|&start| start <= offset) - 1
     }
 }
 
@@ -59,9 +64,10 @@ pub(crate) struct Sources(Vec<File>);
 impl Sources {
     /// Returns the number that spans in this file carry.
     pub fn add(&mut self, name: impl Into<String>, text: String) -> u32 {
-        let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        let origins = text.split('\n').map(origin_of).collect();
+        let lines = text.split('\n').enumerate();
+        let origins = lines.filter_map(|(index, line)| Some((index, origin_of(line)?))).collect();
         self.0.push(File { name: name.into(), text, line_starts, origins });
         self.0.len() as u32 - 1
     }
@@ -78,20 +84,27 @@ impl Sources {
     pub fn locate(&self, span: Span) -> Location {
         let file = &self.0[span.file as usize];
         let index = file.line_index(span.start);
-        Location { file: file.name.clone(), line: index + 1, origin: file.origins[index].clone() }
+        Location {
+            file: file.name.clone(),
+            line: index + 1,
+            origin: file.origins.get(&index).cloned(),
+        }
     }
 
     pub(super) fn excerpt(&self, span: Span) -> Excerpt {
         let file = &self.0[span.file as usize];
         let index = file.line_index(span.start);
-        let offset = file.line_starts[index];
-        let text = file.text[offset..].lines().next().unwrap_or_default();
-        let within = |position: u32| (position as usize - offset).min(text.len());
+        let offset = file.line_starts[index] as usize;
+        let line = file.text[offset..].lines().next().unwrap_or_default();
+        let [start, end] = [span.start, span.end].map(|at| (at as usize - offset).min(line.len()));
+        let from = line.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
+        let to = line.ceil_char_boundary(start + EXCERPT_REACH);
         Excerpt {
             file: file.name.clone(),
             line: index + 1,
-            text: text.to_owned(),
-            marked: within(span.start)..within(span.end),
+            skipped: line[..from].chars().count(),
+            text: line[from..to].to_owned(),
+            marked: start - from..end.min(to) - from,
         }
     }
 }
