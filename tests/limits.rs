@@ -107,8 +107,8 @@ fn a_huge_file_is_refused_unread() {
 
 #[test]
 fn a_dense_spec_is_refused_before_it_is_parsed() {
-    let folder = spec(&format!("version a {{ return 1{} }}", "+1".repeat(2_000_000)));
-    capped(&folder, "check s.pdt").exits(2).says("past 4,000,000 words and signs");
+    let folder = spec(&format!("version a {{ return 1{} }}", "+1".repeat(1_000_000)));
+    capped(&folder, "check s.pdt").exits(2).says("past 2,000,000 words and signs");
 }
 
 #[test]

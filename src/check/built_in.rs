@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         if !is_numeric(&ty) {
             return self.undefined(name.span, &ty);
         }
-        let loose = terms.iter().all(|term| term.loose);
+        let untyped = terms.iter().all(|term| term.untyped);
         let terms = self.coerce_all(terms, &ty)?;
         let quotient = terms.iter().find_map(|term| term.quotient);
         let result = if op == Op::Abs {
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
             terms
                 .try_fold(first, |best, next| self.apply(op, vec![best, next], ty.clone(), span))?
         };
-        Some(Term { quotient, ..result }.loose_if(loose))
+        Some(Term { quotient, ..result }.untyped_if(untyped))
     }
 
     fn rounding(&mut self, name: &Name, args: &'a [Expr], span: Span) -> Option<Term> {
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
         };
         let term = term?;
         let op = if name.text == "floor" { Op::Floor } else { Op::Round(places.unwrap_or(0)) };
-        let loose = term.loose && places.is_none();
+        let untyped = term.untyped && places.is_none();
         let (term, ty) = match &term.ty {
             Type::Float(_) if places.is_some() => {
                 let help = "convert it first, as in `round(x as real, 2)`";
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
                 (exact, places.map_or(Type::Int, Type::Decimal))
             }
         };
-        Some(self.apply(op, vec![term], ty, span)?.loose_if(loose))
+        Some(self.apply(op, vec![term], ty, span)?.untyped_if(untyped))
     }
 
     fn length(&mut self, arg: &'a Expr, span: Span) -> Option<Term> {
@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
                 "give the array a name with `let` first",
             ),
             Type::Array(_, length) => {
-                Some(Term::known(Type::Int, Value::whole(length), span).loose_if(true))
+                Some(Term::known(Type::Int, Value::whole(length), span).untyped_if(true))
             }
             _ => {
                 let text = self.coerce(term, &Type::String)?;

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::declared::Table;
+use super::findings::every;
 use super::term::{Form, Term};
 use super::unit::{CallSite, Context, Cost, Routine};
 use crate::diagnostic::{Span, counted};
@@ -101,15 +102,12 @@ impl<'a> Checker<'a> {
             let names: Vec<&str> =
                 function.parameters.iter().map(|(name, _)| &*name.text).collect();
             let message = format!("`{name}` takes {wanted}, not {}", args.len());
-            return self.findings.fail(
-                span,
-                message,
-                format!("write `{name}({})`", names.join(", ")),
-            );
+            let help = format!("write `{name}({})`", names.join(", "));
+            return self.findings.fail(span, message, help);
         }
-        let each: Vec<_> =
-            args.iter().zip(&*parameters).map(|(arg, ty)| self.expect(arg, ty.as_ref())).collect();
-        let args = each.into_iter().map(|arg| Some(self.emit(arg?))).collect::<Option<_>>()?;
+        let args =
+            every(args.iter().zip(&*parameters).map(|(arg, ty)| self.expect(arg, ty.as_ref())))?;
+        let args = args.into_iter().map(|arg| self.emit(arg)).collect();
         Some((callee, self.push(model::Expr::Call { function: callee, args })))
     }
 

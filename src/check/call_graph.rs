@@ -1,15 +1,13 @@
-//! Completes a program: checks the functions that it calls, refuses recursion and excess size, and
-//! puts its decisions in source order.
-
-use std::cmp::Reverse;
+//! Completes a program: checks the functions that it calls, and refuses recursion and excess size.
 
 use super::assignment::find_assignments;
+use super::decision_order::sort_decisions;
 use super::findings::show_cycle;
 use super::statement::Passable;
 use super::unit::{Context, Cost};
 use super::{Checker, MAX_NODES};
 use crate::diagnostic::Span;
-use crate::model::{Block, DecisionId, Expr, FunctionId, Program, RangeTest, Stmt, StmtKind};
+use crate::model::{FunctionId, Program, RangeTest, Stmt, StmtKind};
 
 #[derive(Clone, Copy)]
 enum Visit {
@@ -78,7 +76,7 @@ impl Checker<'_> {
         nodes
     }
 
-    /// Points at the function declared first, so that each cycle is reported once however it is entered.
+    /// Points at the function declared first, so that a cycle is reported once, however entered.
     fn report_recursion(&mut self, cycle: &[FunctionId], call: Span) {
         if self.findings.gave_up() {
             return;
@@ -104,57 +102,16 @@ impl Checker<'_> {
         let sizes = self.function_sizes();
         let inlined = entry.calls.iter().map(|call| sizes[call.callee].saturating_mul(call.times));
         if inlined.fold(entry.nodes, u64::saturating_add) > MAX_NODES {
-            self.findings.error(
-                span,
-                format!("{what} past the limit of 1,000,000 nodes, with calls inlined and loops unrolled"),
-                "lower a loop's `max`, shorten an array, or keep a repeated call's value in a `let`",
-            );
+            let limit = "1,000,000 nodes, with calls inlined and loops unrolled";
+            let help = "lower a loop's `max`, shorten an array, \
+                        or keep a repeated call's value in a `let`";
+            self.findings.error(span, format!("{what} past the limit of {limit}"), help);
         }
         let mut program = std::mem::take(&mut self.unit.program);
+        program.exprs.shrink_to_fit();
         sort_decisions(&mut program);
         program.range_tests =
             program.decisions.iter().map(|each| RangeTest::of(&program, each)).collect();
         program
-    }
-}
-
-fn sort_decisions(program: &mut Program) {
-    let mut decisions: Vec<_> = program.decisions.drain(..).enumerate().collect();
-    decisions.sort_by_key(|(_, each)| (each.span.file, each.span.start, Reverse(each.span.end)));
-    let mut new_ids = vec![0; decisions.len()];
-    for (old, decision) in decisions {
-        new_ids[old] = program.decisions.len();
-        program.decisions.push(decision);
-    }
-    for expr in &mut program.exprs {
-        match expr {
-            Expr::Decide(test) => *test = new_ids[*test],
-            Expr::Choose { arms, .. } => {
-                arms.iter_mut().for_each(|arm| arm.test = new_ids[arm.test])
-            }
-            _ => {}
-        }
-    }
-    for function in &mut program.functions {
-        renumber(&mut function.body, &new_ids);
-    }
-}
-
-fn renumber(block: &mut Block, new_ids: &[DecisionId]) {
-    for statement in block {
-        match &mut statement.kind {
-            StmtKind::If { arms, otherwise } => {
-                for arm in arms {
-                    arm.test = new_ids[arm.test];
-                    renumber(&mut arm.then, new_ids);
-                }
-                renumber(otherwise, new_ids);
-            }
-            StmtKind::While { test, body, .. } => {
-                *test = new_ids[*test];
-                renumber(body, new_ids);
-            }
-            _ => {}
-        }
     }
 }

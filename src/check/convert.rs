@@ -1,6 +1,7 @@
 //! Conversions: those that happen by themselves, and `as`.
 
 use super::Checker;
+use super::findings::every;
 use super::term::{Form, Term};
 use super::types::{adopts, elements, is_integer, is_numeric, is_unbounded, widens, wider};
 use crate::diagnostic::Span;
@@ -19,7 +20,7 @@ impl Checker<'_> {
         let quotient = term.quotient.filter(|_| is_integer(ty));
         let form = if widens(&term.ty, ty) {
             term.form
-        } else if term.loose && same_shape(&term.ty, ty) {
+        } else if term.untyped && same_shape(&term.ty, ty) {
             self.adapt(term.form, ty, term.span)?
         } else {
             let message = format!("expected `{ty}`, found `{}`", term.ty);
@@ -104,14 +105,14 @@ impl Checker<'_> {
         &mut self,
         terms: impl Iterator<Item = &'t Term> + Clone,
     ) -> Option<Type> {
-        let typed = terms.clone().filter(|term| !term.loose);
-        let mut ordered = typed.chain(terms.filter(|term| term.loose));
+        let typed = terms.clone().filter(|term| !term.untyped);
+        let mut ordered = typed.chain(terms.filter(|term| term.untyped));
         let first = ordered.next()?;
         let mut ty = first.ty.clone();
         for term in ordered {
             if let Some(both) = wider(&ty, &term.ty) {
                 ty = both;
-            } else if !(term.loose && adopts(&term.ty, &ty)) {
+            } else if !(term.untyped && adopts(&term.ty, &ty)) {
                 let message = format!("cannot mix `{ty}` and `{}`", term.ty);
                 let help = self.cure_for_mixing(first, term);
                 return self.findings.fail(term.span, message, help);
@@ -124,7 +125,7 @@ impl Checker<'_> {
     fn cure_for_mixing(&self, typed: &Term, other: &Term) -> String {
         match (&typed.ty, &other.ty) {
             (Type::Enum(_), Type::String) => self.cure(other, &typed.ty),
-            (Type::Bool, _) if other.loose => "a `bool` is `true` or `false`".to_owned(),
+            (Type::Bool, _) if other.untyped => "a `bool` is `true` or `false`".to_owned(),
             (a, Type::Decimal(_)) if converts(a, &Type::Real) && width(a) < width(&Type::Real) => {
                 self.cure(typed, &Type::Real)
             }
@@ -136,8 +137,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn coerce_all(&mut self, terms: Vec<Term>, ty: &Type) -> Option<Vec<Term>> {
-        let each: Vec<_> = terms.into_iter().map(|term| self.coerce(term, ty)).collect();
-        each.into_iter().collect()
+        every(terms.into_iter().map(|term| self.coerce(term, ty)))
     }
 
     pub(super) fn cast(&mut self, term: Term, ty: Type, span: Span) -> Option<Term> {

@@ -1,11 +1,15 @@
 //! Finds the decisions and their conditions, and checks `?:`.
 
 use super::Checker;
+use super::findings::every;
 use super::term::{Form, Term};
 use super::unit::Context;
 use crate::diagnostic::Span;
 use crate::model::{self, Arm, Condition, Decision, DecisionId, Logic, Type, Value};
 use crate::syntax::{Expr, ExprKind, Unary};
+
+/// What a decision counts for toward the size of a spec, beside its conditions.
+const DECISION_NODES: usize = 2;
 
 /// Whether `expr` is an `&&` or an `||`, under any number of `!`s.
 pub(super) fn holds_chain(expr: &Expr) -> bool {
@@ -40,8 +44,10 @@ impl<'a> Checker<'a> {
         span: Span,
         text: String,
         logic: Logic,
-        conditions: Vec<Condition>,
+        mut conditions: Vec<Condition>,
     ) -> DecisionId {
+        self.findings.spend(DECISION_NODES + conditions.len(), span);
+        conditions.shrink_to_fit();
         let program = &mut self.unit.program;
         let function = match self.frame.context {
             Context::Function(id) => program.functions[id].name.clone(),
@@ -59,9 +65,7 @@ impl<'a> Checker<'a> {
                 Some(Logic::Not(self.logic(operand, conditions)?.into()))
             }
             ExprKind::Logic { stops_on, operands } => {
-                let each: Vec<_> =
-                    operands.iter().map(|each| self.logic(each, conditions)).collect();
-                let operands = each.into_iter().collect::<Option<_>>()?;
+                let operands = every(operands.iter().map(|each| self.logic(each, conditions)))?;
                 Some(Logic::Chain { stops_on: *stops_on, operands })
             }
             _ => {
@@ -122,8 +126,8 @@ impl<'a> Checker<'a> {
         let tests: Vec<_> = arms.iter().map(|(test, _)| self.decision(test)).collect();
         let mut values = self.alike(arms.iter().map(|(_, then)| then).chain([otherwise]), hint)?;
         let ty = self.common_type(values.iter())?;
-        let loose = values.iter().all(|value| value.loose);
-        if !loose {
+        let untyped = values.iter().all(|value| value.untyped);
+        if !untyped {
             values = self.coerce_all(values, &ty)?;
         }
         let quotient = values.iter().find_map(|value| value.quotient);
@@ -131,6 +135,6 @@ impl<'a> Checker<'a> {
         let arms =
             tests.into_iter().zip(values).map(|(test, then)| Some(Arm { test: test?, then }));
         let form = Form::Choose(arms.collect::<Option<_>>()?, otherwise);
-        Some(Term { ty, form, span, loose, quotient })
+        Some(Term { ty, form, span, untyped, quotient })
     }
 }

@@ -11,6 +11,9 @@ use crate::model::{
 };
 use crate::syntax::{self, Expr, Global, Member, Members, Name};
 
+/// An analysis takes about a kilobyte for each.
+const MAX_INPUTS: usize = 200_000;
+
 /// The one range that `members` is, if so. Any other set becomes an assumption.
 fn lone_range(members: &Members) -> Option<&Member> {
     match &members.list[..] {
@@ -23,6 +26,10 @@ impl<'a> Checker<'a> {
     /// The inputs, each `None` after an error, and the outputs.
     pub(super) fn interface(&mut self) -> (Vec<Option<Input>>, Vec<Output>) {
         let declared = self.declared;
+        if let Some((name, _)) = declared.inputs.get(MAX_INPUTS) {
+            let message = "this input is past the limit of 200,000 inputs";
+            self.findings.error(name.span, message, "keep only the inputs that decisions read");
+        }
         let mut inputs = Vec::new();
         for &(name, global) in &declared.inputs {
             let ty = self.resolve_single(&global.ty, "input");
@@ -122,11 +129,8 @@ impl<'a> Checker<'a> {
         let first = categories.first().map(|category| category.span);
         let span = first.or(assumptions.first().map(|first| first.span)).unwrap_or_default();
         let cost = std::mem::take(&mut self.frame.cost);
-        (
-            self.finish_unit(cost, "the assumptions and categories are", span),
-            assumptions,
-            categories,
-        )
+        let program = self.finish_unit(cost, "the assumptions and categories are", span);
+        (program, assumptions, categories)
     }
 
     fn set_assumption(
@@ -162,15 +166,13 @@ impl<'a> Checker<'a> {
                 let help = "move this choice to the end of the category";
                 self.findings.error(choice.name.span, "`otherwise` must come last", help);
             }
+            let test = choice.test.as_ref().and_then(|test| self.predicate(test));
+            let weight = choice.weight.as_ref().and_then(|weight| self.weight(weight));
             choices.push(Choice {
                 name: choice.name.text.clone(),
                 span: choice.name.span,
-                test: choice.test.as_ref().and_then(|test| self.predicate(test)),
-                weight: choice
-                    .weight
-                    .as_ref()
-                    .and_then(|by| self.weight(by))
-                    .unwrap_or(Number::ONE),
+                test,
+                weight: weight.unwrap_or(Number::ONE),
             });
         }
         Category { name: name.clone(), span: *span, when, choices }

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::decision::holds_chain;
+use super::findings::every;
 use super::operator::{is_comparison, is_shift};
 use super::term::{Form, Term};
 use super::types::elements;
@@ -90,14 +91,15 @@ impl<'a> Checker<'a> {
         let mut ahead =
             (from_right && !is_shift(second.operator)).then(|| self.expr(&second.operand, hint));
         let mut left = match &ahead {
-            Some(Some(right)) if right.loose => self.expr(first, hint),
+            Some(Some(right)) if right.untyped => self.expr(first, hint),
             Some(right) => self.beside(first, right.as_ref().map(|right| &right.ty)),
             None => self.expr(first, hint),
         };
         for Link { operator, span, operand } in links {
+            self.findings.spend(1, *span);
             let right = ahead.take().unwrap_or_else(|| match &left {
                 _ if is_shift(*operator) => self.expr(operand, None),
-                Some(left) if left.loose => self.expr(operand, hint),
+                Some(left) if left.untyped => self.expr(operand, hint),
                 _ => self.beside(operand, left.as_ref().map(|left| &left.ty)),
             });
             let both = left.zip(right);
@@ -128,7 +130,7 @@ impl<'a> Checker<'a> {
         let mut terms = Vec::new();
         for expr in exprs {
             let term = self.expr(expr, hint.as_ref());
-            if let Some(typed) = term.as_ref().filter(|term| !term.loose) {
+            if let Some(typed) = term.as_ref().filter(|term| !term.untyped) {
                 hint = Some(typed.ty.clone());
             }
             terms.push(term);
@@ -139,11 +141,11 @@ impl<'a> Checker<'a> {
     fn array(&mut self, items: &'a [Expr], hint: Option<&Type>, span: Span) -> Option<Term> {
         let wanted = element_of(hint);
         let terms = self.alike(items, wanted)?;
-        let loose = wanted.is_none() && terms.iter().all(|term| term.loose);
+        let untyped = wanted.is_none() && terms.iter().all(|term| term.untyped);
         let element = wanted.cloned().or_else(|| self.common_type(terms.iter()))?;
         let terms = self.coerce_all(terms, &element)?;
         let ty = self.array_type(element, terms.len() as u64, span)?;
-        Some(self.apply(Op::Array, terms, ty, span)?.loose_if(loose))
+        Some(self.apply(Op::Array, terms, ty, span)?.untyped_if(untyped))
     }
 
     fn repeat(
@@ -162,7 +164,7 @@ impl<'a> Checker<'a> {
             Form::Known(value) => {
                 let array =
                     Value::Array(std::iter::repeat_n(value.clone(), length as usize).collect());
-                Some(Term::known(ty, array, span).loose_if(term.loose))
+                Some(Term::known(ty, array, span).untyped_if(term.untyped))
             }
             Form::Read(_) => self.apply(Op::Array, vec![term; length as usize], ty, span),
             _ => self.findings.fail(
@@ -175,18 +177,17 @@ impl<'a> Checker<'a> {
 
     pub(super) fn positions(&mut self, positions: &'a [Expr]) -> Option<Vec<Term>> {
         let position = |expr| self.expr(expr, None).and_then(|at| self.integer(at, "an index"));
-        let each: Vec<_> = positions.iter().map(position).collect();
-        each.into_iter().collect()
+        every(positions.iter().map(position))
     }
 
     pub(super) fn index(&mut self, array: Term, position: Term, span: Span) -> Option<Term> {
         let element = self.element_type(&array.ty, array.span)?;
-        let loose = array.loose;
-        if loose && (array.value().is_none() || position.value().is_none()) {
+        let untyped = array.untyped;
+        if untyped && (array.value().is_none() || position.value().is_none()) {
             let form = Form::Lookup(array.into(), self.emit(position));
-            return Some(Term { loose, ..Term::new(element, form, span) });
+            return Some(Term { untyped, ..Term::new(element, form, span) });
         }
-        Some(self.apply(Op::Index, vec![array, position], element, span)?.loose_if(loose))
+        Some(self.apply(Op::Index, vec![array, position], element, span)?.untyped_if(untyped))
     }
 
     pub(super) fn element_type(&mut self, array: &Type, span: Span) -> Option<Type> {

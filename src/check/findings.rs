@@ -8,8 +8,9 @@ use crate::syntax::one_line;
 /// More would not be read, and each costs a search for a near name.
 const MAX_SHOWN: usize = 100;
 
-/// Nodes and array elements over all programs. `like` and shared code multiply what is written.
-const MAX_WORK: usize = 8_000_000;
+/// Nodes and array elements over all programs. `like` and shared code multiply what is written,
+/// and the model of them all must fit in 1 GB.
+const MAX_WORK: usize = 4_000_000;
 
 /// The most characters of source that a message repeats.
 const MAX_QUOTED: usize = 40;
@@ -80,7 +81,7 @@ impl<'a> Findings<'a> {
     pub fn spend(&mut self, work: usize, span: Span) {
         let total = self.work.saturating_add(work);
         if total > MAX_WORK {
-            let message = "the versions together are past the limit of 8,000,000 nodes";
+            let message = "the versions together are past the limit of 4,000,000 nodes";
             self.error(span, message, "move those that you are not comparing to another spec");
         }
         self.work = total;
@@ -112,6 +113,12 @@ impl<'a> Findings<'a> {
         Error::unless_empty(errors)?;
         Ok(self.warnings.into_values().collect())
     }
+}
+
+/// The results of steps that may fail. Unlike `collect`, it goes on to find each one's errors.
+pub(super) fn every<T>(steps: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let results: Vec<Option<T>> = steps.collect();
+    results.into_iter().collect()
 }
 
 /// Offers the nearest of `known` to `name`, or else gives `help`.

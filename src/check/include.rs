@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::syntax::{self, Declaration, MAX_NESTING, Name};
+use crate::syntax::{self, Declaration, MAX_NESTING, Name, Size};
 
 type Read<'r> = &'r mut dyn FnMut(&Path) -> Result<String, String>;
 
@@ -16,8 +16,14 @@ pub(super) fn load(
     text: String,
     read: Read,
 ) -> Result<Vec<Declaration>> {
-    let (open, done, declarations) = Default::default();
-    let mut loader = Loader { sources, read, open, done, bytes: 0, tokens: 0, declarations };
+    let mut loader = Loader {
+        sources,
+        read,
+        open: Vec::new(),
+        done: FxHashSet::default(),
+        size: Size::default(),
+        declarations: Vec::new(),
+    };
     loader.file(Path::new(name), text)?;
     Ok(loader.declarations)
 }
@@ -28,22 +34,19 @@ struct Loader<'s, 'r> {
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     done: FxHashSet<PathBuf>,
-    bytes: usize,
-    tokens: usize,
+    size: Size,
     declarations: Vec<Declaration>,
 }
 
 impl Loader<'_, '_> {
     fn file(&mut self, path: &Path, mut text: String) -> Result<()> {
-        let name = path.display();
-        self.bytes += text.len();
-        syntax::check_size(&name.to_string(), self.bytes)?;
-        self.tokens = syntax::count_tokens(&name.to_string(), &text, self.tokens)?;
+        let name = path.display().to_string();
+        self.size.add(&name, &text)?;
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
         let end = text.len() as u32;
-        let whole = Span { file: self.sources.add(name.to_string(), text), start: 0, end };
+        let whole = Span { file: self.sources.add(name, text), start: 0, end };
         self.open.push(simplified(path));
         for declaration in syntax::parse(self.sources, whole)? {
             match declaration {

@@ -1,6 +1,7 @@
 //! Checks `in`, and the patterns of a `match`.
 
 use super::Checker;
+use super::findings::every;
 use super::term::Term;
 use super::types::is_numeric;
 use crate::diagnostic::Span;
@@ -16,8 +17,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Term> {
         let hint = subject.as_ref().map(|subject| &subject.ty);
-        let each: Vec<_> = members.list.iter().map(|member| self.bounds(member, hint)).collect();
-        let (subject, bounds) = (subject?, each.into_iter().collect::<Option<Vec<_>>>()?);
+        let bounds = every(members.list.iter().map(|member| self.bounds(member, hint)))?;
+        let subject = subject?;
         let all = bounds.iter().flatten().map(|bound| &bound.term);
         let ty = self.common_type(std::iter::once(&subject).chain(all))?;
         let range = members.list.iter().find(|member| matches!(member, Member::Range { .. }));
@@ -61,8 +62,7 @@ impl<'a> Checker<'a> {
         };
         let bound =
             |(side, expr)| Some(Bound { side, term: self.beside(expr, hint)? }.within(hint));
-        let each: Vec<_> = written.into_iter().flatten().map(bound).collect();
-        each.into_iter().collect()
+        every(written.into_iter().flatten().map(bound))
     }
 
     fn member(&mut self, bounds: Vec<Bound>) -> Option<model::Member> {
@@ -97,7 +97,7 @@ impl Bound {
         match ty {
             Some(Type::Sized(int))
                 if self.side == Side::Below
-                    && self.term.loose
+                    && self.term.untyped
                     && self.term.value() == Some(&Value::whole(int.max() + 1)) =>
             {
                 let term = Term::literal(int.max().into(), true, self.term.span);

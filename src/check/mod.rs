@@ -10,6 +10,7 @@ mod call;
 mod call_graph;
 mod convert;
 mod decision;
+mod decision_order;
 mod declared;
 mod domain;
 mod expression;
@@ -61,7 +62,8 @@ pub(crate) fn check(
     let (domain, assumptions, categories) = checker.domain(&inputs);
     let versions = checker.versions();
     let warnings = checker.findings.finish()?;
-    let (title, flavour) = (declared.title.map(|title| title.text.clone()), declared.flavour);
+    let title = declared.title.map(|title| title.text.clone());
+    let flavour = declared.flavour;
     let inputs = inputs.into_iter().flatten().collect();
     Ok(Spec {
         sources,

@@ -29,17 +29,17 @@ impl Checker<'_> {
     ) -> Option<Term> {
         let span = left.span.to(right.span);
         let known = left.value().is_some() && right.value().is_some();
-        let untyped = left.loose && (right.loose || is_shift(operator));
+        let awaits_type = left.untyped && (right.untyped || is_shift(operator));
         // Only a constant can wait for its type, so anything else takes the expected one now.
         if let Some(ty @ Type::Sized(_)) =
-            hint.filter(|_| untyped && !known && left.ty == Type::Int)
+            hint.filter(|_| awaits_type && !known && left.ty == Type::Int)
         {
             left = self.coerce(left, ty)?;
         }
         if is_shift(operator) {
             return self.shift((operator, sign), left, right);
         }
-        let loose = left.loose && right.loose;
+        let untyped = left.untyped && right.untyped;
         let mut quotient = left.quotient.or(right.quotient);
         let product_places = places(&left.ty).zip(places(&right.ty)).map(|(a, b)| a.checked_add(b));
         let ty = self.common_type([&left, &right].into_iter())?;
@@ -49,7 +49,7 @@ impl Checker<'_> {
         }
         let (op, result) = match (operator, &ty) {
             (Binary::BitAnd | Binary::BitOr | Binary::BitXor, _) => {
-                return self.bitwise((operator, sign), args, loose, span);
+                return self.bitwise((operator, sign), args, untyped, span);
             }
             (Binary::Add, Type::String) => (Op::Concat, ty),
             _ if !is_numeric(&ty) => return self.undefined(sign, &ty),
@@ -74,7 +74,7 @@ impl Checker<'_> {
         };
         let quotient = quotient.filter(|_| is_integer(&result) && operator != Binary::Rem);
         let term = self.arithmetic(op, args, result, span)?;
-        Some(Term { quotient, ..term }.loose_if(loose))
+        Some(Term { quotient, ..term }.untyped_if(untyped))
     }
 
     /// Applies `op`, and keeps a sized result within its type.
@@ -126,19 +126,19 @@ impl Checker<'_> {
         &mut self,
         (operator, sign): (Binary, Span),
         args: Vec<Term>,
-        loose: bool,
+        untyped: bool,
         span: Span,
     ) -> Option<Term> {
         let ty = args[0].ty.clone();
         if let (true, Type::Int, Some(a), Some(b)) =
-            (loose, &ty, args[0].number(), args[1].number())
+            (untyped, &ty, args[0].number(), args[1].number())
         {
             let bits = match operator {
                 Binary::BitAnd => a.numerator() & b.numerator(),
                 Binary::BitOr => a.numerator() | b.numerator(),
                 _ => a.numerator() ^ b.numerator(),
             };
-            return Some(self.folded(Value::whole(bits), ty, span)?.loose_if(true));
+            return Some(self.folded(Value::whole(bits), ty, span)?.untyped_if(true));
         }
         let op = match (operator, &ty) {
             (Binary::BitAnd, Type::Bool) => Op::And,
@@ -160,7 +160,7 @@ impl Checker<'_> {
             return self.arithmetic(op, vec![left, amount], Type::Sized(int), span);
         }
         let (true, Type::Int, Some(number), Some(by)) =
-            (left.loose, &left.ty, left.number(), amount.value())
+            (left.untyped, &left.ty, left.number(), amount.value())
         else {
             return self.undefined(sign, &left.ty);
         };
@@ -170,7 +170,7 @@ impl Checker<'_> {
         };
         let number = number.numerator();
         let shifted = if operator == Binary::Shl { number << by } else { number >> by };
-        Some(self.folded(Value::whole(shifted), Type::Int, span)?.loose_if(true))
+        Some(self.folded(Value::whole(shifted), Type::Int, span)?.untyped_if(true))
     }
 
     pub(super) fn integer(&mut self, term: Term, what: &str) -> Option<Term> {
@@ -193,22 +193,25 @@ impl Checker<'_> {
         // An exact zero has no sign, so `-0.0` has to be a float before it is negated.
         let signed_zero = term.ty != Type::Int && term.number().is_some_and(|n| n.is_zero());
         let term = match hint {
-            Some(ty @ Type::Float(_)) if term.loose && signed_zero => self.coerce(term, ty)?,
+            Some(ty @ Type::Float(_)) if term.untyped && signed_zero => self.coerce(term, ty)?,
             Some(ty @ Type::Sized(IntType { signed: true, .. }))
-                if term.loose && term.value().is_none() =>
+                if term.untyped && term.value().is_none() =>
             {
                 self.coerce(term, ty)?
             }
             _ => term,
         };
-        let (ty, loose, quotient) = (term.ty.clone(), term.loose, term.quotient);
-        Some(Term { quotient, ..self.arithmetic(Op::Neg, vec![term], ty, span)? }.loose_if(loose))
+        let (ty, untyped, quotient) = (term.ty.clone(), term.untyped, term.quotient);
+        Some(
+            Term { quotient, ..self.arithmetic(Op::Neg, vec![term], ty, span)? }
+                .untyped_if(untyped),
+        )
     }
 
     /// `!`, on a Boolean or on the bits of a sized integer.
     pub(super) fn invert(&mut self, term: Term, hint: Option<&Type>, span: Span) -> Option<Term> {
         let term = match hint {
-            Some(ty @ Type::Sized(_)) if term.loose => self.coerce(term, ty)?,
+            Some(ty @ Type::Sized(_)) if term.untyped => self.coerce(term, ty)?,
             _ => term,
         };
         match term.ty {
@@ -217,7 +220,7 @@ impl Checker<'_> {
                 let ones = Term::known(Type::Sized(int), ones, span);
                 self.apply(Op::BitXor(int), vec![term, ones], Type::Sized(int), span)
             }
-            Type::Int if term.loose => {
+            Type::Int if term.untyped => {
                 let help = "give the number a sized type, as in `!(15 as u8)`";
                 self.findings.fail(span, "`!` cannot tell how many bits to invert", help)
             }

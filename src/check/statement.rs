@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
             let hint = self.frame.results.last().map(|(_, earlier)| earlier.ty.clone());
             let term = self.expr(value, hint.as_ref())?;
             // An untyped number waits in a placeholder until all the results are known.
-            let stand_in = if term.loose { self.zero(&Type::Int, span)? } else { term.clone() };
+            let stand_in = if term.untyped { self.zero(&Type::Int, span)? } else { term.clone() };
             let result = self.emit(stand_in);
             self.frame.results.push((result, term));
             return Some(model::StmtKind::Return(Some(result)));

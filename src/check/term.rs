@@ -15,7 +15,7 @@ pub(super) struct Term {
     pub form: Form,
     pub span: Span,
     /// Whether it is made of untyped numbers, and so can still take another numeric type.
-    pub loose: bool,
+    pub untyped: bool,
     /// A whole-number division that it results from.
     pub quotient: Option<Span>,
 }
@@ -33,7 +33,7 @@ pub(super) enum Form {
 
 impl Term {
     pub fn new(ty: Type, form: Form, span: Span) -> Self {
-        Self { ty, form, span, loose: false, quotient: None }
+        Self { ty, form, span, untyped: false, quotient: None }
     }
 
     pub fn known(ty: Type, value: Value, span: Span) -> Self {
@@ -43,7 +43,7 @@ impl Term {
     /// An untyped number: an `int` if it counts as `whole`, else with the places it needs.
     pub fn literal(number: Number, whole: bool, span: Span) -> Self {
         let ty = if whole { Type::Int } else { narrowest_fraction(&number) };
-        Self { loose: true, ..Self::known(ty, Value::Number(number), span) }
+        Self { untyped: true, ..Self::known(ty, Value::Number(number), span) }
     }
 
     pub fn value(&self) -> Option<&Value> {
@@ -66,13 +66,13 @@ impl Term {
     }
 
     /// The result of an operation, which stays untyped if it is known and its operands were.
-    pub fn loose_if(self, operands_loose: bool) -> Self {
+    pub fn untyped_if(self, operands_untyped: bool) -> Self {
         match self.form {
-            Form::Known(Value::Number(number)) if operands_loose => Self {
+            Form::Known(Value::Number(number)) if operands_untyped => Self {
                 quotient: self.quotient,
                 ..Self::literal(number, self.ty == Type::Int, self.span)
             },
-            Form::Known(Value::Array(_)) => Self { loose: operands_loose, ..self },
+            Form::Known(Value::Array(_)) => Self { untyped: operands_untyped, ..self },
             _ => self,
         }
     }

@@ -91,14 +91,14 @@ pub(super) fn widens(from: &Type, to: &Type) -> bool {
     wider(from, to).as_ref() == Some(to)
 }
 
-/// Whether an untyped number of type `loose` takes the type of an operand beside it.
-pub(super) fn adopts(loose: &Type, typed: &Type) -> bool {
-    match (loose, typed) {
-        (Type::Array(loose, length), Type::Array(typed, other)) => {
-            length == other && adopts(loose, typed)
+/// Whether an untyped number of type `untyped` takes the type of an operand beside it.
+pub(super) fn adopts(untyped: &Type, typed: &Type) -> bool {
+    match (untyped, typed) {
+        (Type::Array(untyped, length), Type::Array(typed, other)) => {
+            length == other && adopts(untyped, typed)
         }
         (Type::Int, Type::Sized(_)) => true,
-        (_, Type::Float(_)) => is_unbounded(loose),
+        (_, Type::Float(_)) => is_unbounded(untyped),
         _ => false,
     }
 }
@@ -141,13 +141,12 @@ impl<'a> Checker<'a> {
                 if let Some(declared) = enums.get(&name.text) {
                     return Some(Type::Enum(declared.clone()));
                 }
-                let (known, help) = match foreign_type(&name.text) {
-                    Some(help) => (Vec::new(), help),
-                    None => (
-                        TYPE_NAMES.into_iter().chain(enums.names()).collect(),
-                        "use a type such as `bool`, `int`, `real` or `string`, or declare an `enum`",
-                    ),
-                };
+                if let Some(help) = foreign_type(&name.text) {
+                    return self.findings.unknown((&name.text, name.span), "type", [], help);
+                }
+                let known = TYPE_NAMES.into_iter().chain(enums.names());
+                let help =
+                    "use a type such as `bool`, `int`, `real` or `string`, or declare an `enum`";
                 self.findings.unknown((&name.text, name.span), "type", known, help)
             }
         }

@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
 
     fn version(&mut self, name: &Name, extent: Span, scope: Scope<'a>, body: &'a Block) -> Version {
         self.begin_unit(scope);
-        self.findings.spend(self.unit.globals.len() / 4, name.span);
+        self.findings.spend(self.unit.globals.len() / 2, name.span);
         let start = self.start_globals();
         let routine =
             Routine { source: None, parameters: [].into(), returns: None, cost: Cost::default() };
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
         }
         let ty = self.common_type(results.iter().map(|(_, term)| term))?;
         for (reserved, term) in results {
-            let waited = term.loose;
+            let waited = term.untyped;
             if let Some(term) = self.coerce(term, &ty).filter(|_| waited) {
                 self.unit.program.exprs[reserved] = self.node(term);
             }
@@ -200,10 +200,9 @@ impl<'a> Checker<'a> {
             }
         }
         let used = &self.unit.shared.used;
-        let unused =
-            scope.functions.things().filter(|function| !used.contains(&function.name.span));
-        let ids: Vec<_> =
-            Vec::from_iter(unused).into_iter().map(|each| self.enlist(each)).collect();
+        let unused: Vec<_> =
+            scope.functions.things().filter(|each| !used.contains(&each.name.span)).collect();
+        let ids: Vec<_> = unused.into_iter().map(|each| self.enlist(each)).collect();
         for id in ids {
             self.check_function(id);
         }

@@ -5,7 +5,7 @@ use super::reader::{Pair, Reader};
 use super::tokens::{is_letter, tokens};
 use crate::diagnostic::{Diagnostic, Error, Result, nearest};
 
-pub(super) const DECLARATIONS: [&str; 12] = [
+const DECLARATIONS: [&str; 12] = [
     "input", "output", "const", "enum", "var", "assume", "category", "fn", "version", "include",
     "spec", "mcdc",
 ];
@@ -56,7 +56,8 @@ fn expectation(rule: Rule) -> Option<(&'static str, &'static str)> {
         Rule::no_set_end => ("`,` or `}`", "a set is written `{1, 2, 5..=9}`"),
         Rule::no_statement => (
             "a statement or `}`",
-            "a statement is an assignment, a call, or starts with a word such as `let`, `if` or `return`",
+            "a statement is an assignment, a call, or starts with a word such as `let`, `if` \
+             or `return`",
         ),
         Rule::no_string => ("text in double quotes", "write it like `\"this\"`"),
         Rule::no_type => ("a type", "such as `bool`, `int`, `real`, `string` or an enum's name"),
@@ -162,6 +163,33 @@ impl Reader<'_> {
         let error = Diagnostic::error("this `{` is never closed")
             .help(format!("add its `}}` before {limit}"));
         Some(self.refuse(self.span_of(brace, brace + 1), error))
+    }
+
+    /// The `{` before `end` that most likely lacks its `}`: the first whose `}` is indented less
+    /// than the line that opened it, or else the innermost one still open.
+    fn unclosed_brace(&self, end: usize) -> Option<usize> {
+        let mut open = Vec::new();
+        let mut suspect = None;
+        let (mut previous_end, mut indent) = (0, 0);
+        for (start, token) in tokens(&self.text[..end]) {
+            let line_break = self.text[previous_end..start].rfind('\n');
+            if let Some(offset) = line_break {
+                indent = start - (previous_end + offset + 1);
+            }
+            previous_end = start + token.len();
+            if token == "{" {
+                open.push((start, indent));
+            } else if token == "}"
+                && let Some((brace, opened_at)) = open.pop()
+            {
+                if open.is_empty() {
+                    suspect = None;
+                } else if line_break.is_some() && indent < opened_at {
+                    suspect = suspect.or(Some(brace));
+                }
+            }
+        }
+        open.last().map(|&(innermost, _)| suspect.unwrap_or(innermost))
     }
 }
 

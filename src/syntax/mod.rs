@@ -6,6 +6,7 @@
 mod declaration;
 mod expression;
 mod format;
+mod limits;
 mod literal;
 mod mistake;
 mod reader;
@@ -15,18 +16,17 @@ mod tree;
 
 use pest::Parser;
 
-use crate::diagnostic::{Diagnostic, Result, Sources, Span};
+use crate::diagnostic::{Result, Sources, Span};
+use limits::too_deep;
 use reader::Reader;
 
 pub(crate) use format::format;
-pub(crate) use tokens::{count_tokens, one_line};
+pub(crate) use limits::{MAX_BYTES, MAX_NESTING, Size, check_size};
+pub(crate) use tokens::one_line;
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,
     MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary, Version,
 };
-
-pub(crate) const MAX_BYTES: usize = 16 << 20;
-pub(crate) const MAX_NESTING: usize = 200;
 
 /// Enough for the generated parser at the deepest nesting, even unoptimised.
 const PARSER_STACK: usize = 32 << 20;
@@ -53,19 +53,4 @@ pub(crate) fn parse(sources: &Sources, whole: Span) -> Result<Vec<Declaration>> 
             reader.advance(length);
         }
     })
-}
-
-/// Refuses a spec that the file `name` brings to this many `bytes`, if they are too many.
-pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
-    if bytes <= MAX_BYTES {
-        return Ok(());
-    }
-    Err(Diagnostic::error(format!("{name} takes the spec past 16 MiB, the limit with includes"))
-        .help("move the versions that you are not comparing to another spec")
-        .into())
-}
-
-fn too_deep() -> Diagnostic {
-    Diagnostic::error(format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
-        .help("move the inner part into a `let` or a function")
 }

@@ -12,6 +12,7 @@ impl Reader<'_> {
         for statement in pair.into_inner() {
             self.push_statement(&mut block.statements, statement)?;
         }
+        block.statements.shrink_to_fit();
         Ok(block)
     }
 
@@ -82,7 +83,7 @@ impl Reader<'_> {
 
     fn branch(&self, pair: &Pair) -> Result<StmtKind> {
         let mut blocks = children(pair, &[Rule::block]).map(|block| self.block(block));
-        let mut arms = Vec::new();
+        let mut arms = Vec::with_capacity(1);
         for test in children(pair, &[Rule::expression]) {
             arms.push((self.expression(test)?, self.sure(blocks.next())??));
         }

@@ -108,9 +108,26 @@ fn exponents_count_as_the_digits_that_they_stand_for() {
 }
 
 #[test]
-fn a_huge_declaration_is_refused_before_it_is_parsed() {
-    let expected = "this declaration is past the limit of 3,000,000 words and signs";
-    assert_eq!(refusal(version(&format!("return x{}", "+1".repeat(1_500_000)))), expected);
+fn too_many_inputs_are_refused() {
+    let text = format!("input {} x: bool", each(200_000, |n| format!("x{n},")));
+    assert_eq!(refusal(text), "this input is past the limit of 200,000 inputs");
+}
+
+#[test]
+fn copies_of_a_version_count_toward_the_size_of_the_spec() {
+    let copies = each(100, |n| format!(" version v{n} like v"));
+    let text = version(&"if true {}".repeat(10_000)) + &copies;
+    assert_eq!(refusal(text), "the versions together are past the limit of 4,000,000 nodes");
+}
+
+#[test]
+fn an_error_keeps_little_of_a_long_line_and_names_its_true_column() {
+    let padding = "é".repeat(50_000);
+    let text = format!("version v {{ return \"{padding}\" + nope + \"{padding}\" }}");
+    let error = check("test.pdt", text, &mut |_| Err(String::new())).map(drop).unwrap_err();
+    let shown = error.to_string();
+    assert!(shown.contains("test.pdt:1:50025") && shown.contains("+ nope +"), "{shown}");
+    assert!(format!("{error:?}").len() < 5_000);
 }
 
 #[test]

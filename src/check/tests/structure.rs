@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::spec;
 use crate::check::check;
-use crate::model::{Flavour, Logic, Number, Spec, Value};
+use crate::model::{Decision, Flavour, Logic, Number, Spec, Value};
 
 /// Each decision of the last version, with its conditions.
 fn decisions(text: &str) -> Vec<String> {
     let spec = spec(&format!("input a, b, c: bool input x: int {text}"));
     let decisions = spec.versions.last().unwrap().program.decisions.iter();
-    let show = |decision: &crate::model::Decision| {
+    let show = |decision: &Decision| {
         let conditions: Vec<&str> = decision.conditions.iter().map(|each| &*each.text).collect();
         format!("{} <{}>", decision.text, conditions.join("; "))
     };

@@ -1,8 +1,8 @@
 //! The standard layout of a spec.
 //!
 //! Only blanks change. Every token and comment stays on the line where the author put it, but for
-//! runs of empty lines, which become one. The result is parsed again, and is refused unless it reads
-//! the same.
+//! runs of empty lines, which become one. The result is parsed again, and is refused unless it
+//! reads the same.
 
 mod align;
 mod layout;
@@ -10,9 +10,9 @@ mod pieces;
 #[cfg(test)]
 mod tests;
 
-use super::{MAX_BYTES, count_tokens, parse};
+use super::{MAX_BYTES, Size, parse};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use pieces::pieces;
+use pieces::{Piece, pieces};
 
 /// `text` in the standard layout, with its own kind of line ending, or its first syntax error.
 pub(crate) fn format(name: &str, text: &str) -> Result<String> {
@@ -23,7 +23,7 @@ pub(crate) fn format(name: &str, text: &str) -> Result<String> {
     if text.len() > MAX_BYTES {
         return Err(too_long().into());
     }
-    count_tokens(name, text, 0)?;
+    Size::default().add(name, text)?;
     let code = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut sources = Sources::default();
     let file = sources.add(name, code.to_owned());
@@ -38,7 +38,7 @@ pub(crate) fn format(name: &str, text: &str) -> Result<String> {
     let ending = if has_returns { "\r\n" } else { "\n" };
     let formatted = align::text(layout::lines(&before), ending).ok_or_else(too_long)?;
     let after = pieces(&formatted).ok_or_else(unsafe_to_format)?;
-    if !before.iter().map(pieces::Piece::meaning).eq(after.iter().map(pieces::Piece::meaning)) {
+    if !before.iter().map(Piece::meaning).eq(after.iter().map(Piece::meaning)) {
         return Err(unsafe_to_format().into());
     }
     let byte_order_mark = &text[..text.len() - code.len()];

@@ -1,0 +1,81 @@
+//! Refuses text that is too long or too deep, before the parser meets it.
+
+use super::reader::Reader;
+use super::tokens::{string_length, tokens};
+use crate::diagnostic::{Diagnostic, Result};
+
+pub(crate) const MAX_BYTES: usize = 16 << 20;
+pub(crate) const MAX_NESTING: usize = 200;
+
+/// A token can take over 300 bytes on its way to the model, and a spec must be checked in 1 GB.
+const MAX_TOKENS: usize = 2_000_000;
+
+/// The size of a spec's files so far.
+#[derive(Default)]
+pub(crate) struct Size {
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Size {
+    /// Counts in the file `name`, and refuses it if that passes a limit.
+    pub fn add(&mut self, name: &str, text: &str) -> Result<()> {
+        self.bytes += text.len();
+        check_size(name, self.bytes)?;
+        self.tokens += tokens(text).count();
+        if self.tokens > MAX_TOKENS {
+            return Err(too_long(name, "2,000,000 words and signs").into());
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a spec that the file `name` brings to this many `bytes`, if they are too many.
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
+    if bytes <= MAX_BYTES { Ok(()) } else { Err(too_long(name, "16 MiB").into()) }
+}
+
+fn too_long(name: &str, limit: &str) -> Diagnostic {
+    Diagnostic::error(format!("{name} takes the spec past {limit}, the limit with includes"))
+        .help("move the versions that you are not comparing to another spec")
+}
+
+pub(super) fn too_deep() -> Diagnostic {
+    Diagnostic::error(format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
+        .help("move the inner part into a `let` or a function")
+}
+
+impl Reader<'_> {
+    /// Refuses nesting past the limit, and a string left open.
+    pub(super) fn survey(&self) -> Result<()> {
+        let (mut braces, mut brackets, mut questions, mut prefixes) = (0usize, 0usize, 0usize, 0);
+
+        for (start, token) in tokens(self.text) {
+            let span = || self.span_of(start, start + token.len());
+            prefixes = if matches!(token, "!" | "-" | "not") { prefixes + 1 } else { 0 };
+            match token {
+                "{" => braces += 1,
+                "}" => braces = braces.saturating_sub(1),
+                "(" | "[" => brackets += 1,
+                ")" | "]" => brackets = brackets.saturating_sub(1),
+                "?" => questions += 1,
+                ":" => questions = questions.saturating_sub(1),
+                _ if token.starts_with('"') && string_length(token).is_err() => {
+                    let help = if token.contains(['“', '”']) {
+                        "replace the curly quote with a straight `\"`"
+                    } else {
+                        "close it with `\"` on the same line; write a line break as `\\n`"
+                    };
+                    let error = Diagnostic::error("this string is never closed").help(help);
+                    return Err(self.refuse(span(), error));
+                }
+                _ => {}
+            }
+            // The braces of a version or a function are not nesting.
+            if braces.saturating_sub(1).max(brackets + questions).max(prefixes) > MAX_NESTING {
+                return Err(self.refuse(span(), too_deep()));
+            }
+        }
+        Ok(())
+    }
+}
