@@ -1,8 +1,8 @@
 //! Proves that each category divides the domain, and works out its choices' shares.
 
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::model::{Category, Number, Spec, Value};
-use crate::solver::{Study, Verdict};
+use crate::model::{Category, Choice, Number, Spec, Value};
+use crate::solver::{Region, Study, Verdict};
 use crate::symbolic::Term;
 
 /// A category as one level of the diagram.
@@ -21,13 +21,29 @@ impl Level {
     }
 }
 
+/// One level for each category, in the spec's order, and a warning for each empty choice.
 pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> {
-    let (spec, mut domain) = (study.spec, study.domain());
-    let (mut levels, mut errors, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, category) in spec.categories.iter().enumerate() {
+    let mut checker = Checker { domain: study.domain(), errors: Vec::new(), warnings: Vec::new() };
+    let levels = (0..study.spec.categories.len()).map(|index| checker.level(study, index));
+    let levels = levels.collect::<Result<_>>()?;
+    Error::unless_empty(checker.errors)?;
+    Ok((levels, checker.warnings))
+}
+
+struct Checker {
+    domain: Region,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Checker {
+    fn level(&mut self, study: &mut Study, index: usize) -> Result<Level> {
+        let spec = study.spec;
+        let category = &spec.categories[index];
         let applies =
             category.when.as_ref().map_or(Ok(Term::TRUE), |when| study.predicate(when))?;
-        let (mut slots, mut weights, mut taken) = (Vec::new(), Vec::new(), Term::FALSE);
+        let (mut slots, mut weights) = (Vec::new(), Vec::new());
+        let mut taken = Term::FALSE;
         for (position, choice) in category.choices.iter().enumerate() {
             let test = match &choice.test {
                 Some(test) => study.predicate(test)?,
@@ -36,19 +52,12 @@ pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> 
             let slot = study.terms().and(applies, test);
             let twice =
                 if choice.test.is_some() { study.terms().and(slot, taken) } else { Term::FALSE };
-            if let Ok(inputs) = domain.find(&mut study.solver, twice) {
-                errors.push(overlap(study, category, position, &inputs)?);
+            if let Ok(inputs) = self.domain.find(&mut study.solver, twice) {
+                self.errors.push(overlap(study, category, position, &inputs)?);
             }
-            let is_empty = domain.allows(&mut study.solver, slot) == Verdict::No;
+            let is_empty = self.domain.allows(&mut study.solver, slot) == Verdict::No;
             if is_empty {
-                let message = format!(
-                    "no input meets choice `{}` of category `{}`",
-                    choice.name, category.name
-                );
-                let help =
-                    "remove the choice, or check it against the inputs' ranges and the assumptions";
-                warnings
-                    .push(Diagnostic::warning(message).at(&spec.sources, choice.span).help(help));
+                self.warnings.push(empty_choice(spec, category, choice));
             }
             weights.push(if is_empty { Number::ZERO } else { choice.weight.clone() });
             slots.push(slot);
@@ -56,26 +65,33 @@ pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> 
         }
         let left_over = study.terms().without(applies, taken);
         if category.choices.iter().all(|choice| choice.test.is_some())
-            && let Ok(inputs) = domain.find(&mut study.solver, left_over)
+            && let Ok(inputs) = self.domain.find(&mut study.solver, left_over)
         {
             study.confirm(&inputs, spec.choice_of(index, &inputs).is_none())?;
-            errors.push(gap(spec, category, &inputs));
+            self.errors.push(gap(spec, category, &inputs));
         }
-        let total = weights.iter().fold(Number::ZERO, |sum, weight| sum + weight);
-        let share = |weight: Number| if weight.is_zero() { weight } else { weight / &total };
-        let mut shares: Vec<Number> = weights.into_iter().map(share).collect();
-        if category.when.is_some() {
+        let mut shares = shares_of(weights);
+        let is_conditional = category.when.is_some();
+        if is_conditional {
             slots.push(study.terms().not(applies));
             shares.push(Number::ONE);
         }
-        levels.push(Level {
-            category: index,
-            is_conditional: category.when.is_some(),
-            slots,
-            shares,
-        });
+        Ok(Level { category: index, is_conditional, slots, shares })
     }
-    Error::unless_empty(errors).map(|()| (levels, warnings))
+}
+
+fn shares_of(weights: Vec<Number>) -> Vec<Number> {
+    let total = weights.iter().fold(Number::ZERO, |sum, weight| sum + weight);
+    let share = |weight: Number| if weight.is_zero() { weight } else { weight / &total };
+    weights.into_iter().map(share).collect()
+}
+
+fn empty_choice(spec: &Spec, category: &Category, choice: &Choice) -> Diagnostic {
+    let message =
+        format!("no input meets choice `{}` of category `{}`", choice.name, category.name);
+    Diagnostic::warning(message)
+        .at(&spec.sources, choice.span)
+        .help("remove the choice, or check it against the inputs' ranges and the assumptions")
 }
 
 fn overlap(
@@ -102,8 +118,10 @@ fn overlap(
 }
 
 fn gap(spec: &Spec, category: &Category, inputs: &[Value]) -> Diagnostic {
+    let help = "add a choice for such inputs, such as `other: otherwise`, \
+                or rule them out with `assume`";
     Diagnostic::error(format!("category `{}` has a gap", category.name))
         .at(&spec.sources, category.span)
         .note(format!("no choice holds for {}", spec.show_inputs(inputs)))
-        .help("add a choice for such inputs, such as `other: otherwise`, or rule them out with `assume`")
+        .help(help)
 }

@@ -50,10 +50,8 @@ impl Elimination<'_> {
             rewriter.pin(self.terms, atom, value);
             let rest = rewriter.rewrite(self.terms, condition);
             if let Some((_, inside)) = self.terms.as_set(atom) {
-                cases.push(self.expand(
-                    rest,
-                    &set.intersection(&if value { inside } else { inside.complement() }),
-                )?);
+                let side = if value { inside } else { inside.complement() };
+                cases.push(self.expand(rest, &set.intersection(&side))?);
                 continue;
             }
             for bounds in self.bounds_of(atom, value)? {
@@ -120,23 +118,18 @@ impl Elimination<'_> {
             self.bounds.iter().map(|bound| self.on_grid(&axis, bound)).collect::<Option<_>>()?;
         let mut any = Term::FALSE;
         for (low, high) in set.intervals() {
-            let ends = axis.ends(low, high).into_iter().zip([true, false]).filter_map(
-                |(end, is_lower)| {
-                    let (value, included) = end?;
-                    Some(Bound {
-                        limit: Linear { constant: value.exact()?, ..Linear::default() },
-                        is_lower,
-                        is_strict: !included,
-                    })
-                },
-            );
+            let ends = axis.ends(low, high).into_iter().zip([true, false]);
+            let ends = ends.filter_map(|(end, is_lower)| {
+                let (value, included) = end?;
+                let limit = Linear { constant: value.exact()?, ..Linear::default() };
+                Some(Bound { limit, is_lower, is_strict: !included })
+            });
             let (lower, upper): (Vec<Bound>, Vec<Bound>) =
                 given.iter().cloned().chain(ends).partition(|bound| bound.is_lower);
             let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
             let gaps = pairs.map(|(low, high)| {
-                low.limit
-                    .minus(&high.limit)
-                    .below_zero(self.terms, !low.is_strict && !high.is_strict)
+                let may_meet = !low.is_strict && !high.is_strict;
+                low.limit.minus(&high.limit).below_zero(self.terms, may_meet)
             });
             let gaps: Vec<Term> = gaps.collect();
             let all = self.terms.all(gaps);
@@ -168,6 +161,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::eliminate;
+    use crate::check;
     use crate::model::{Number, Value};
     use crate::symbolic::{Terms, encode_predicate};
 
@@ -196,7 +190,7 @@ mod tests {
                 [(); 2].map(|()| rng.choice(["int", "int", "decimal(1)", "real"]).unwrap());
             let (range, test) = (rng.choice(["-2..=2", "-1..2"]).unwrap(), condition(&mut rng, 2));
             let text = format!("input x: {ty} in {range} input y: {y} input z: {z} assume {test}");
-            let spec = crate::check::spec(&text);
+            let spec = check::spec(&text);
             let mut terms = Terms::new(&spec.inputs);
             let before = encode_predicate(&mut terms, &spec, &spec.assumptions[0]).unwrap();
             let Some(after) = eliminate(&mut terms, before, 0) else { continue };

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use dashu_base::Abs;
+
 use crate::model::{Number, Op, Value};
 use crate::symbolic::{Axis, Node, Term, Terms, Var};
 
@@ -18,8 +20,8 @@ pub(super) struct Linear {
 impl Linear {
     /// The first term less the second.
     pub fn difference(terms: &Terms, a: Term, b: Term) -> Option<Self> {
-        let (mut sum, mut waiting) =
-            (Self::default(), vec![(a, Number::ONE), (b, Number::NEG_ONE)]);
+        let mut sum = Self::default();
+        let mut waiting = vec![(a, Number::ONE), (b, Number::NEG_ONE)];
         let constant =
             |term| terms.value(term).filter(|value| matches!(value, Value::Number(_)))?.exact();
         for _ in 0..MAX_PARTS {
@@ -69,12 +71,8 @@ impl Linear {
 
     /// That the sum is below zero, or at most zero. Equal claims give the same term.
     pub fn below_zero(&self, terms: &mut Terms, or_at: bool) -> Term {
-        let scale = self
-            .factors
-            .values()
-            .next()
-            .map_or(Number::ONE, |first| Number::ONE / dashu_base::Abs::abs(first.clone()));
-        let scaled = self.times(&scale);
+        let first = self.factors.values().next().cloned().unwrap_or(Number::ONE);
+        let scaled = self.times(&(Number::ONE / first.abs()));
         let mut sum = terms.number(0);
         for (var, factor) in scaled.factors {
             let factor = terms.number(factor);

@@ -27,8 +27,8 @@ impl Cells {
         })
     }
 
-    /// Takes the first cell not yet covered, and has `widen` make a cube and its text of it. The cube
-    /// must keep clear of the cells outside the set.
+    /// Takes the first cell not yet covered, and has `widen` make a cube and its text of it. The
+    /// cube must keep clear of the cells outside the set.
     fn cover(
         &mut self,
         set: CellSet,
@@ -74,21 +74,14 @@ impl Cells {
     /// First drops every category that it can, then adds the choices that bring in more of the set.
     fn widened(&self, mut cube: Cube, set: CellSet, outside: CellSet) -> Cube {
         let mut kept = Vec::new();
-        let matters: FxHashSet<usize> = self
-            .diagram
-            .reachable(outside)
-            .into_iter()
-            .map(|node| self.diagram.level(node))
-            .collect();
+        let nodes = self.diagram.reachable(outside).into_iter();
+        let matters: FxHashSet<usize> = nodes.map(|node| self.diagram.level(node)).collect();
         let mut levels: Vec<usize> = (0..cube.len()).collect();
         // A category with a `when` goes first, lest it stay only to hint at its `when`.
         levels.sort_by_key(|&level| !self.levels[level].is_conditional);
         for level in levels {
-            if !self.free(
-                &mut cube,
-                level,
-                if matters.contains(&level) { outside } else { CellSet::NONE },
-            ) {
+            let avoided = if matters.contains(&level) { outside } else { CellSet::NONE };
+            if !self.free(&mut cube, level, avoided) {
                 kept.push(level);
             }
         }
@@ -127,42 +120,33 @@ impl Cells {
                 names.zip(allowed).filter(|(_, allowed)| **allowed).map(|(name, _)| name).collect();
             format!("{}: {}", category.name, names.join("|"))
         });
-        Some(parts.collect::<Vec<_>>().join(", "))
-            .filter(|text| !text.is_empty())
-            .unwrap_or_else(|| "any".into())
+        let parts: Vec<String> = parts.collect();
+        if parts.is_empty() { "any".into() } else { parts.join(", ") }
     }
 
-    /// The first paper's notation: each category's choice by number, in the spec's order. `X` stands
-    /// for a category with a `when` that does not apply, or of which every choice is in the set.
+    /// The first paper's notation: each category's choice by number, in the spec's order. `X` is
+    /// a category with a `when` that does not apply, or whose every choice is in the set.
     pub fn indexed(&mut self, set: CellSet) -> Patterns {
-        let separator =
-            if self.levels.iter().any(|level| level.choice_count() > 9) { "." } else { "" };
         let mut patterns = self.cover(set, MAX_INDEXED, |cells, mut cube, outside| {
             for level in (0..cube.len()).filter(|&level| cells.levels[level].is_conditional) {
                 cells.free(&mut cube, level, outside);
             }
-            let mut marks: Vec<_> = cells
-                .levels
-                .iter()
-                .zip(&cube)
-                .map(|(level, allowed)| {
-                    let choice = allowed
-                        .iter()
-                        .position(|&allowed| allowed)
-                        .filter(|_| !(level.is_conditional && allowed.ends_with(&[true])));
-                    (level.category, choice.map_or("X".into(), |choice| (choice + 1).to_string()))
-                })
-                .collect();
-            marks.sort();
-            (
-                cube,
-                format!(
-                    "P{}",
-                    marks.into_iter().map(|(_, mark)| mark).collect::<Vec<_>>().join(separator)
-                ),
-            )
+            let text = cells.index_of(&cube);
+            (cube, text)
         });
         patterns.list.sort();
         patterns
+    }
+
+    fn index_of(&self, cube: &Cube) -> String {
+        let mut marks = vec!["X".to_owned(); self.levels.len()];
+        for (level, allowed) in self.levels.iter().zip(cube) {
+            let may_not_apply = level.is_conditional && allowed.ends_with(&[true]);
+            if !may_not_apply && let Some(choice) = allowed.iter().position(|&allowed| allowed) {
+                marks[level.category] = (choice + 1).to_string();
+            }
+        }
+        let has_two_digits = self.levels.iter().any(|level| level.choice_count() > 9);
+        format!("P{}", marks.join(if has_two_digits { "." } else { "" }))
     }
 }

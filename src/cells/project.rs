@@ -7,12 +7,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::categories::Level;
 use super::eliminate::eliminate;
 use super::{CellSet, Diagram, Factor};
+use crate::progress;
 use crate::solver::{Region, Solver, Study, Verdict};
 use crate::symbolic::{Term, Terms, ValueSet, Var};
 
@@ -43,7 +45,8 @@ pub(super) struct Projector {
 impl Projector {
     /// Also puts the levels in the diagram's order.
     pub fn new(study: &mut Study, levels: Vec<Level>) -> (Vec<Level>, Self) {
-        let (domain, inputs) = (study.domain(), study.spec.inputs.len());
+        let domain = study.domain();
+        let inputs = study.spec.inputs.len();
         let assumptions = conditions(study.terms(), &domain, 0);
         let terms = &mut study.solver.terms;
         // A category that reads no input is filed under the one variable that is no input.
@@ -73,19 +76,16 @@ impl Projector {
         for (vars, term) in assumed.iter().zip(assumptions) {
             groups[group_of[vars[0]]].assumptions.push(term);
         }
-        let (ranges, known) = (study.ranges(), FxHashMap::default());
-        (
-            levels,
-            Self {
-                ranges,
-                domain_mark: domain.mark(),
-                group_of,
-                groups,
-                last_level,
-                known,
-                lone: FxHashMap::default(),
-            },
-        )
+        let projector = Self {
+            ranges: study.ranges(),
+            domain_mark: domain.mark(),
+            group_of,
+            groups,
+            last_level,
+            known: FxHashMap::default(),
+            lone: FxHashMap::default(),
+        };
+        (levels, projector)
     }
 
     /// One factor for each group.
@@ -116,15 +116,15 @@ impl Projector {
             conditions.iter().flat_map(|&tie| solver.terms.support(tie).to_vec()).collect();
         let mut factors = Vec::with_capacity(sets.len());
         for key in sets {
-            let group = self.group_of[key.0];
-            if self.groups[group].inputs > 1 || in_ties.contains(&key.0) {
-                conditions.extend(
-                    Some(solver.terms.within(key.0, &key.1)).filter(|term| term.truth().is_none()),
-                );
+            let (var, set) = &key;
+            let group = self.group_of[*var];
+            if self.groups[group].inputs > 1 || in_ties.contains(var) {
+                let within = solver.terms.within(*var, set);
+                conditions.extend(within.truth().is_none().then_some(within));
             } else if let Some(&known) = self.lone.get(&key) {
                 factors.push(known);
             } else {
-                let within = solver.terms.within(key.0, &key.1);
+                let within = solver.terms.within(*var, set);
                 let factor = self.factor(solver, levels, diagram, vec![group], vec![within]);
                 factors.push(*self.lone.entry(key).or_insert(factor));
             }
@@ -202,7 +202,7 @@ impl Projector {
                 None => CellSet::NONE,
             });
         }
-        crate::progress::advance(1);
+        progress::advance(1);
         *self.known.entry(key).or_insert(diagram.branch(level, children))
     }
 
@@ -210,16 +210,17 @@ impl Projector {
     fn residue(&mut self, solver: &mut Solver, condition: Term, level: usize) -> Option<Vec<Term>> {
         let last_level = &self.last_level;
         let is_live = |var: Var| last_level[var] > Some(level);
-        let mut simplest =
-            |solver: &mut Solver, term| match self
+        let mut simplest = |solver: &mut Solver, term| {
+            let parts = self
                 .ranges
-                .with(solver, term, |region, solver| conditions(&mut solver.terms, region, 0))
-            {
+                .with(solver, term, |region, solver| conditions(&mut solver.terms, region, 0));
+            match parts {
                 Ok(parts) => Some(bearing_on(&mut solver.terms, parts, is_live)),
                 Err(Verdict::No) => None,
                 // The cell is kept, and the solver has noted that it gave up.
                 Err(_) => Some(Vec::new()),
-            };
+            }
+        };
         let mut parts = simplest(solver, condition)?;
         let mut dead: Vec<Var> = parts
             .iter()
@@ -254,7 +255,8 @@ fn bearing_on(
     mut waiting: Vec<Term>,
     is_live: impl Fn(Var) -> bool,
 ) -> Vec<Term> {
-    let (mut kept, mut reached) = (Vec::new(), FxHashSet::default());
+    let mut kept = Vec::new();
+    let mut reached = FxHashSet::default();
     loop {
         let before = kept.len();
         waiting.retain(|&term| {
@@ -274,11 +276,12 @@ fn bearing_on(
 
 /// Group by group; within one, always a category that brings in the fewest new inputs.
 fn in_order(levels: Vec<(Vec<Var>, Level)>, group_of: &[usize]) -> Vec<(Vec<Var>, Level)> {
-    let mut groups = indexmap::IndexMap::<usize, Vec<_>>::new();
+    let mut groups = IndexMap::<usize, Vec<_>>::new();
     for level in levels {
         groups.entry(group_of[level.0[0]]).or_default().push(level);
     }
-    let (mut ordered, mut is_read) = (Vec::new(), vec![false; group_of.len()]);
+    let mut ordered = Vec::new();
+    let mut is_read = vec![false; group_of.len()];
     for mut waiting in groups.into_values() {
         let news = |vars: &[Var], is_read: &[bool]| {
             let new = vars.iter().filter(|&&var| !is_read[var]).count();

@@ -33,13 +33,8 @@ impl Cells {
                 Number::from(least_common_multiple(level.shares.iter().map(Number::denominator)));
             level.shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
         });
-        let counts: Vec<UBig> = self
-            .diagram
-            .counts(sharing)
-            .into_iter()
-            .filter(|&count| count > 0)
-            .map(UBig::from)
-            .collect();
+        let counts = self.diagram.counts(sharing).into_iter().filter(|&count| count > 0);
+        let counts: Vec<UBig> = counts.map(UBig::from).collect();
         Scale::new(weights, least_common_multiple(&counts))
     }
 }
@@ -105,8 +100,8 @@ impl Scale {
         let mut reaching = FxHashMap::from_iter([(set, self.whole.clone())]);
         let mut result = Vec::new();
         for (level, &arity) in diagram.arities.iter().enumerate() {
-            let (mut next, mut weights) =
-                (FxHashMap::<CellSet, UBig>::default(), vec![UBig::ZERO; arity]);
+            let mut next = FxHashMap::<CellSet, UBig>::default();
+            let mut weights = vec![UBig::ZERO; arity];
             for (node, walks) in reaching {
                 for (slot, weight) in weights.iter_mut().enumerate() {
                     let child = diagram.child(node, level, slot);
@@ -139,7 +134,8 @@ impl Scale {
     /// A position, drawn by weight.
     pub fn pick(weights: &[UBig], rng: &mut fastrand::Rng) -> usize {
         let total: UBig = weights.iter().sum();
-        let (drawn, mut passed) = ((total * rng.u64(..)) >> 64, UBig::ZERO);
+        let drawn = (total * rng.u64(..)) >> 64;
+        let mut passed = UBig::ZERO;
         let is_past = |weight: &UBig| {
             passed += weight;
             passed > drawn

@@ -87,7 +87,8 @@ pub(crate) fn candidates(
                 risk(record(&test), (history.versions.len() + usize::from(pricing.next) - 1) as u32)
             }
         };
-        let (cost_assumed, cost) = (cost.is_none(), cost.unwrap_or_else(|| assumed.clone()));
+        let cost_assumed = cost.is_none();
+        let cost = cost.unwrap_or_else(|| assumed.clone());
         let Stated { id, requires, must_run, .. } = test;
         Candidate { id, worth, basis, cost, cost_assumed, requires, must_run }
     };

@@ -1,13 +1,13 @@
 //! From exact amounts to the knapsack and back.
 //!
 //! A choice always fits the budget exactly. Where amounts have too many digits for the knapsack and
-//! must be rounded, a choice is called optimal only if the rounding cannot have hidden a better one.
+//! must be rounded, a choice is called optimal only if rounding cannot have hidden a better one.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::explanation::Needs;
-use super::knapsack::{self, Covering, Problem, Solution, Target, Way};
+use super::knapsack::{self, Covering, Problem, Solution, Target};
+use super::needs::Needs;
 use super::scale::Scale;
 use super::{Candidate, OverBudget, Request, total};
 use crate::model::Number;
@@ -44,9 +44,14 @@ impl Choice {
         self.reached.iter().filter(|&&reached| reached).count()
     }
 
+    /// What ranks above worth.
+    pub(super) fn coverage(&self) -> (usize, usize) {
+        (self.targets_reached(), self.preferred)
+    }
+
     /// Greater is better.
-    pub(super) fn rank(&self) -> (usize, usize, &Number) {
-        (self.targets_reached(), self.preferred, &self.worth)
+    pub(super) fn rank(&self) -> ((usize, usize), &Number) {
+        (self.coverage(), &self.worth)
     }
 
     pub(super) fn outdone_by(self, better: &Self) -> Self {
@@ -132,8 +137,7 @@ impl<'a> Chooser<'a> {
             Some(cautious) if !fits => self.judge(&cautious.solution, bound, PlanStatus::BestFound),
             _ => ideal.clone(),
         };
-        let (reached, preferred, _) = ideal.rank();
-        if (choice.targets_reached(), choice.preferred) < (reached, preferred) {
+        if choice.coverage() < ideal.coverage() {
             // The true optimum may reach less than the ideal, and be worth more for it.
             choice.bound = total(self.request.tests.iter().map(|test| &test.worth));
         } else if proved && choice.worth >= choice.bound {
@@ -141,11 +145,7 @@ impl<'a> Chooser<'a> {
         }
         let Covering { full_cost, full_cost_proved, .. } = cautious.unwrap_or(generous);
         let reach = self.request.targets.map(|_| Reach {
-            reachable: self
-                .targets
-                .iter()
-                .filter(|target| met_way(target, |_| true).is_some())
-                .count(),
+            reachable: self.targets.iter().filter(|target| target.is_reached(|_| true)).count(),
             budget: &self.committed + self.cost_scale.amount(full_cost),
             budget_is_least: full_cost_proved && self.cost_scale.exact,
         });
@@ -191,17 +191,11 @@ impl<'a> Chooser<'a> {
         let bound = bound.min(total(tests.iter().map(|test| &test.worth)));
         let is_chosen = |test: u32| chosen[test as usize];
         let reached: Vec<bool> =
-            self.targets.iter().map(|target| met_way(target, is_chosen).is_some()).collect();
+            self.targets.iter().map(|target| target.is_reached(is_chosen)).collect();
         let well_reached = self.targets.iter().zip(&reached).filter(|&(target, &reached)| {
             reached && target.preferred.iter().copied().any(is_chosen)
         });
         let preferred = well_reached.count();
         Choice { chosen, worth, cost, bound, status, reached, preferred }
     }
-}
-
-/// The first way to `target` that the chosen tests meet.
-pub(super) fn met_way(target: &Target, is_chosen: impl Fn(u32) -> bool) -> Option<&Way> {
-    let is_hit = |tests: &Vec<u32>| tests.iter().any(|&test| is_chosen(test));
-    target.ways.iter().find(|way| way.one_of_each.iter().all(is_hit))
 }

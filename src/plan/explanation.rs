@@ -1,6 +1,6 @@
 //! What goes with a choice: the order to run it in, why each test is there, and what would be next.
 
-use super::choice::met_way;
+use super::needs::Needs;
 use super::{Candidate, Choice, Request, total};
 use crate::model::Number;
 
@@ -9,45 +9,6 @@ const EXTRA_SHARE: f64 = 0.1;
 /// Trying a test can walk the whole suite, so the search for an extension stops after this many
 /// that do not fit.
 const MOST_MISFITS: usize = 100;
-
-/// For each test, the tests that it requires directly.
-pub(super) struct Needs(Vec<Vec<u32>>);
-
-impl Needs {
-    pub fn new(tests: &[Candidate], ties: &[(u32, u32)]) -> Self {
-        let mut needs: Vec<Vec<u32>> = tests.iter().map(|test| test.requires.clone()).collect();
-        ties.iter().for_each(|&(test, needed)| needs[test as usize].push(needed));
-        Self(needs)
-    }
-
-    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {
-        (0..).zip(&self.0).flat_map(|(test, needs)| needs.iter().map(move |&needed| (test, needed)))
-    }
-
-    /// The `roots` and all that they require, less those already `seen`, which then includes them.
-    /// Outside a cycle, each comes after what it requires.
-    pub fn closure(&self, roots: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
-        let (mut order, mut path) = (Vec::new(), Vec::new());
-        for root in roots {
-            if !std::mem::replace(&mut seen[root], true) {
-                path.push((root, self.0[root].iter()));
-            }
-            while let Some((test, rest)) = path.last_mut() {
-                match rest.map(|&needed| needed as usize).find(|&needed| !seen[needed]) {
-                    Some(needed) => {
-                        seen[needed] = true;
-                        path.push((needed, self.0[needed].iter()));
-                    }
-                    None => {
-                        order.push(*test);
-                        path.pop();
-                    }
-                }
-            }
-        }
-        order
-    }
-}
 
 /// A chosen test, and what it serves besides its own worth.
 #[derive(Clone, Debug)]
@@ -115,7 +76,7 @@ pub(super) fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>>
     let mut credits = vec![Vec::new(); request.tests.len()];
     let is_chosen = |test: u32| choice.chosen[test as usize];
     for (index, target) in request.targets.iter().flat_map(|all| &all.targets).enumerate() {
-        let Some(way) = met_way(target, is_chosen) else { continue };
+        let Some(way) = target.met_way(is_chosen) else { continue };
         let first_chosen = |tests: &[u32]| tests.iter().copied().find(|&test| is_chosen(test));
         let preferred = first_chosen(&target.preferred);
         let others = way
@@ -146,7 +107,9 @@ pub(super) fn extension(
     let mut wanted: Vec<usize> = left_out.to_vec();
     wanted.retain(|&test| !tests[test].worth.is_zero());
     let mut room = rough(&request.budget) * (1.0 + EXTRA_SHARE) - rough(&choice.cost);
-    let (mut seen, mut added, mut misfits) = (choice.chosen.clone(), Vec::new(), 0);
+    let mut seen = choice.chosen.clone();
+    let mut added = Vec::new();
+    let mut misfits = 0;
     for &test in &wanted {
         if costs[test] > room || misfits == MOST_MISFITS {
             continue;

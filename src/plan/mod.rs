@@ -10,6 +10,7 @@ mod co_occurrence;
 mod explanation;
 mod history;
 mod knapsack;
+mod needs;
 mod replay;
 mod risk;
 mod scale;
@@ -34,6 +35,9 @@ pub(crate) use risk::Evidence;
 pub(crate) use workers::Share;
 
 use crate::model::Number;
+use crate::progress;
+use choice::Chooser;
+use needs::Needs;
 
 /// How to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +87,14 @@ pub(crate) struct Plan {
     pub shares: Vec<Share>,
 }
 
+/// A [`Plan`] before it is ordered and explained.
+struct Selection {
+    choice: Choice,
+    baseline: Option<Choice>,
+    reach: Option<Reach>,
+    shares: Vec<Share>,
+}
+
 /// The tests that must run cost `needed` with their prerequisites, and the budget is less.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct OverBudget {
@@ -90,9 +102,9 @@ pub(crate) struct OverBudget {
 }
 
 pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
-    crate::progress::begin("planning", None);
-    let needs = explanation::Needs::new(request.tests, request.ties);
-    let workers::Shared { choice, baseline, reach, shares } = match request.workers {
+    progress::begin("planning", None);
+    let needs = Needs::new(request.tests, request.ties);
+    let Selection { choice, baseline, reach, shares } = match request.workers {
         0 | 1 => alone(request, &needs)?,
         _ => workers::share(request, &needs)?,
     };
@@ -106,8 +118,8 @@ pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
     Ok(Plan { choice, baseline, reach, steps, left_out, extension, shares })
 }
 
-fn alone(request: &Request<'_>, needs: &explanation::Needs) -> Result<workers::Shared, OverBudget> {
-    let chooser = choice::Chooser::new(request, needs)?;
+fn alone(request: &Request<'_>, needs: &Needs) -> Result<Selection, OverBudget> {
+    let chooser = Chooser::new(request, needs)?;
     let greedy = chooser.greedy()?;
     let (choice, baseline, reach) = match request.method {
         Method::Optimal => {
@@ -119,7 +131,7 @@ fn alone(request: &Request<'_>, needs: &explanation::Needs) -> Result<workers::S
         Method::Greedy if request.targets.is_some() => (greedy, None, chooser.best()?.1),
         Method::Greedy => (greedy, None, None),
     };
-    Ok(workers::Shared { choice, baseline, reach, shares: Vec::new() })
+    Ok(Selection { choice, baseline, reach, shares: Vec::new() })
 }
 
 pub(crate) fn total<'a>(amounts: impl IntoIterator<Item = &'a Number>) -> Number {

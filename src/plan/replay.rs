@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::candidate::{assumed_cost, recorded_cost};
 use super::choice::Chooser;
-use super::explanation::Needs;
+use super::needs::Needs;
 use super::{
     Basis, Budget, Candidate, CostUnit, Evidence, History, Method, PlanStatus, Request, Run,
     Verdict, co_occurrence, total,

@@ -127,7 +127,7 @@ fn the_kept_ties_imply_exactly_the_pairs_of_the_definition() {
             ..History::default()
         };
         let found = co_occurrence(&tests, &history, history.versions.len(), |_| {}).unwrap();
-        let needs = super::explanation::Needs::new(&tests, &found.ties);
+        let needs = super::Needs::new(&tests, &found.ties);
         for i in 0..size {
             let mut implied = vec![false; size];
             let count = needs.closure([i], &mut implied).len();

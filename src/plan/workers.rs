@@ -10,8 +10,9 @@ use std::time::Instant;
 use petgraph::unionfind::UnionFind;
 
 use super::choice::Chooser;
-use super::explanation::{Needs, by_value, credits};
-use super::{Candidate, Choice, Method, OverBudget, PlanStatus, Reach, Request, total};
+use super::explanation::{by_value, credits};
+use super::needs::Needs;
+use super::{Candidate, Method, OverBudget, PlanStatus, Request, Selection, total};
 use crate::model::Number;
 
 /// Sizing each test with its prerequisites only tightens the bound, so it stops after this many
@@ -25,13 +26,6 @@ pub(crate) struct Share {
     pub cost: Number,
 }
 
-pub(super) struct Shared {
-    pub choice: Choice,
-    pub baseline: Option<Choice>,
-    pub reach: Option<Reach>,
-    pub shares: Vec<Share>,
-}
-
 /// Which of the workers that have room gets a test.
 #[derive(Clone, Copy)]
 enum Rule {
@@ -43,8 +37,9 @@ enum Rule {
     Soonest,
 }
 
-pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Shared, OverBudget> {
-    let (tests, dealer) = (request.tests, Dealer { request, needs });
+pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Selection, OverBudget> {
+    let tests = request.tests;
+    let dealer = Dealer { request, needs };
     let starts = dealer.starts()?;
     let pool = &request.budget * Number::from(request.workers);
     let placeable = dealer.without_oversized(&pool);
@@ -85,9 +80,7 @@ pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Shared, Over
             }
         }
     }
-    let ((reached, preferred, _), (most_reached, most_preferred, _)) =
-        (choice.rank(), ideal.rank());
-    if (reached, preferred) != (most_reached, most_preferred) {
+    if choice.coverage() != ideal.coverage() {
         // The true optimum may reach less than the ideal, and be worth more for it.
         choice.bound = total(tests.iter().map(|test| &test.worth));
     }
@@ -102,7 +95,7 @@ pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Shared, Over
         reach = Chooser::new(&alone, needs)?.best()?.1;
         reach.iter_mut().for_each(|reach| reach.budget_is_least = false);
     }
-    Ok(Shared { choice, baseline, reach, shares })
+    Ok(Selection { choice, baseline, reach, shares })
 }
 
 struct Dealer<'a> {

@@ -6,7 +6,7 @@
 use super::facts::Sort;
 use super::{Term, Terms};
 use crate::diagnostic::Span;
-use crate::model::{DecisionId, ExprId, Fault, Op, Type};
+use crate::model::{DecisionId, ExprId, Fault, FloatType, Op, Type};
 
 #[derive(Debug)]
 pub(crate) struct Encoding {
@@ -110,8 +110,7 @@ impl Ending {
 fn same_value(terms: &mut Terms, a: Term, b: Term) -> Term {
     match [a, b].map(|side| matches!(terms.facts(side).sort, Sort::Float(_))) {
         [true, true] => {
-            let wide =
-                [a, b].map(|side| terms.apply(Op::ToFloat(crate::model::FloatType::F64), &[side]));
+            let wide = [a, b].map(|side| terms.apply(Op::ToFloat(FloatType::F64), &[side]));
             terms.apply(Op::Identical, &wide)
         }
         [true, false] => {

@@ -43,13 +43,18 @@ impl Terms {
             (Some([only]), _) => return format!("{name} == {}", text(only)),
             (_, Some([only])) => return format!("{name} != {}", text(only)),
             (Some(members), _) => {
-                return format!(
-                    "{name} in {{{}}}",
-                    members.iter().map(text).collect::<Vec<_>>().join(", ")
-                );
+                let members: Vec<String> = members.iter().map(text).collect();
+                return format!("{name} in {{{}}}", members.join(", "));
             }
             _ => {}
         }
+        self.show_intervals(var, set)
+    }
+
+    fn show_intervals(&self, var: Var, set: &ValueSet) -> String {
+        let variable = &self.variables[var];
+        let (name, axis, span) = (&variable.name, &variable.axis, &variable.span);
+        let text = |value: &Value| value.literal(&variable.ty);
         let (least, most) = span.intervals().next().unwrap_or_default();
         let interval = |(low, high)| {
             // Of a bound's two neighbours, the rounder one is likely the one in the spec.
@@ -156,10 +161,8 @@ impl Writer<'_> {
         let mirror = self.terms.value(args[0]).is_some() || both_inputs && args[0] > args[1];
         let (a, sign, b) =
             if mirror { (args[1], mirrored, args[0]) } else { (args[0], sign, args[1]) };
-        let (left, right) = (
-            self.at_least(Binding::Bitwise, a, Some(b)),
-            self.at_least(Binding::Bitwise, b, Some(a)),
-        );
+        let left = self.at_least(Binding::Bitwise, a, Some(b));
+        let right = self.at_least(Binding::Bitwise, b, Some(a));
         (format!("{left} {sign} {right}"), Binding::Comparison)
     }
 
@@ -170,10 +173,8 @@ impl Writer<'_> {
             Op::Le => return self.comparison(args, "<=", ">="),
             Op::Fit(_) | Op::Exact => return self.write(args[0], None),
             Op::Neg => {
-                return (
-                    format!("-{}", self.at_least(Binding::Operand, args[0], None)),
-                    Binding::Operand,
-                );
+                let operand = self.at_least(Binding::Operand, args[0], None);
+                return (format!("-{operand}"), Binding::Operand);
             }
             Op::Wrap(int) => return self.cast(args[0], &Type::Sized(int)),
             Op::ToFloat(float) => return self.cast(args[0], &Type::Float(float)),

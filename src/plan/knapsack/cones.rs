@@ -1,6 +1,7 @@
 //! Sums over a node's cone: the node with all it needs, or with all that needs it.
 
-use super::graph::{Graph, Lists};
+use super::graph::Graph;
+use super::lists::Lists;
 
 /// Exact cones take a bit for each pair of nodes: 72 MB at this size.
 const MOST_EXACT_NODES: usize = 24_000;

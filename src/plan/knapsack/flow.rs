@@ -4,7 +4,7 @@
 //! along arcs of unlimited capacity. The excess that can reach no deficit is the set's value.
 
 use super::Deadline;
-use super::graph::Lists;
+use super::lists::Lists;
 
 pub(super) struct Closure {
     /// The largest of the most valuable closed sets.

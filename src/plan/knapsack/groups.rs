@@ -81,7 +81,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Whether changes with these totals lose so little against the mix as to leave a new record open.
+    /// Whether changes with these totals lose little enough against the mix to allow a record.
     fn is_affordable(&self, worth: i128, cost: i64) -> bool {
         self.mix.rate.gain(self.mix.worth + worth - self.record - 1, cost - self.mix.room_left) >= 0
     }
@@ -131,7 +131,8 @@ impl Search<'_> {
     /// True once the record is proved.
     fn run(&mut self, stages: &[Stage], tighter_ceiling: impl Fn(i128) -> Option<i128>) -> bool {
         // Each aid is tried only once the table has cost about as much as the aid will.
-        let (mut work, mut pair_at) = (0, 4 * self.changes.len());
+        let mut work = 0;
+        let mut pair_at = 4 * self.changes.len();
         let mut tighten_at = 400 * self.mix.upgrades.len();
         for stage in stages {
             if self.record >= self.ceiling || self.table.states.is_empty() {

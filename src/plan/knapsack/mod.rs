@@ -10,6 +10,7 @@ mod goals;
 mod graph;
 mod groups;
 mod hull;
+mod lists;
 mod moves;
 mod packing;
 mod relaxation;
@@ -17,6 +18,7 @@ mod search;
 mod states;
 mod sweep;
 mod tabulate;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -24,9 +26,11 @@ mod trail;
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use goals::{Goal, Tally};
-use graph::{Decisions, Lists, Place, Remainder, spread, total};
+use goals::Goal;
+use graph::{Decisions, Place, Remainder, spread, total};
+use lists::Lists;
 use packing::{Packing, fractional_bound};
+use tally::Tally;
 
 /// Items to choose from. The worths must sum to less than 2^62, and so must the costs.
 #[derive(Clone, Debug, Default)]
@@ -67,6 +71,18 @@ pub(crate) struct Way {
 pub(crate) struct Target {
     pub ways: Vec<Way>,
     pub preferred: Vec<u32>,
+}
+
+impl Target {
+    /// The first way that the chosen items meet.
+    pub fn met_way(&self, is_chosen: impl Fn(u32) -> bool) -> Option<&Way> {
+        let is_hit = |items: &Vec<u32>| items.iter().any(|&item| is_chosen(item));
+        self.ways.iter().find(|way| way.one_of_each.iter().all(is_hit))
+    }
+
+    pub fn is_reached(&self, is_chosen: impl Fn(u32) -> bool) -> bool {
+        self.met_way(is_chosen).is_some()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,9 +133,8 @@ pub(crate) fn solve_covering(
     let (goals, _) = goals::restate(&goals::from_targets(targets), &open.places);
     let (outcome, full) = covering::solve(&open.graph, &goals, room, deadline);
     let solution = finish(problem, &open, &goals, outcome);
-    let is_hit = |list: &Vec<u32>| list.iter().any(|&item| solution.chosen[item as usize]);
-    let is_met = |way: &Way| way.one_of_each.iter().all(is_hit);
-    let reached = targets.iter().map(|target| target.ways.iter().any(is_met)).collect();
+    let is_chosen = |item: u32| solution.chosen[item as usize];
+    let reached = targets.iter().map(|target| target.is_reached(is_chosen)).collect();
     let full_cost = open.taken_cost + total(&open.graph.cost, &full.chosen);
     Ok(Covering { solution, reached, full_cost, full_cost_proved: full.proved })
 }

@@ -42,7 +42,8 @@ pub(super) fn polish(
     let rest = graph.remainder(&decisions);
     let tables = Tables::of_loose(&rest.graph);
     let record = total(&graph.worth, &chosen) - rest.taken_worth;
-    let (room, effort) = (room - rest.taken_cost, POLISH_EFFORT * graph.len());
+    let room = room - rest.taken_cost;
+    let effort = POLISH_EFFORT * graph.len();
     let picks = best_picks(&tables.groups, room, record.into(), effort, deadline).picks;
     picks.map_or(chosen, |picks| rest.lift(&tables.chosen(rest.graph.len(), picks)))
 }

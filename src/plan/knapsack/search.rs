@@ -55,7 +55,7 @@ struct Level {
 }
 
 /// What to do with the graph at the end of the path.
-enum Verdict {
+enum Next {
     Done,
     Shrink(Box<Remainder>),
     Branch((usize, bool)),
@@ -104,24 +104,24 @@ impl Search {
     }
 
     fn explore(&mut self, root: &Relaxation) {
-        let mut verdict = self.judge(root, LEAST_EFFORT);
+        let mut next = self.judge(root, LEAST_EFFORT);
         loop {
-            let rest = match verdict {
-                Verdict::Shrink(rest) => Some(*rest),
-                Verdict::Branch((node, taken)) => {
+            let rest = match next {
+                Next::Shrink(rest) => Some(*rest),
+                Next::Branch((node, taken)) => {
                     let depth = self.path.len() - 1;
                     self.path[depth].pending = Some((node, !taken, self.work));
                     Some(self.decided(node, taken))
                 }
-                Verdict::Done => self.other_branch(),
+                Next::Done => self.other_branch(),
             };
-            verdict = Verdict::Done;
+            next = Next::Done;
             let &Level { room, worth, bound, .. } = self.last();
             match rest {
                 Some(rest) if rest.taken_cost > room => {}
                 Some(rest) => {
                     self.descend(rest, room, worth, bound);
-                    verdict = self.visit(LEAST_EFFORT);
+                    next = self.visit(LEAST_EFFORT);
                 }
                 None if self.path.len() == 1 => return,
                 None => self.path.truncate(self.path.len() - 1),
@@ -154,7 +154,7 @@ impl Search {
         // another try, with as much effort as the first branch took.
         let effort = 4 * (self.work - work_before);
         if effort > 2 * self.failed_effort {
-            if let Verdict::Done = self.visit(effort) {
+            if let Next::Done = self.visit(effort) {
                 self.retry_first_branching(4 * effort);
                 return None;
             }
@@ -168,7 +168,7 @@ impl Search {
         let first = self.path.iter().position(|level| level.pending.is_some());
         let Some(first) = first.filter(|_| effort > 2 * self.failed_first_effort) else { return };
         let below = self.path.split_off(first + 1);
-        if let Verdict::Done = self.visit(effort) {
+        if let Next::Done = self.visit(effort) {
             self.path[first].pending = None;
         } else {
             self.failed_first_effort = effort;
@@ -176,12 +176,12 @@ impl Search {
         }
     }
 
-    fn visit(&mut self, effort: usize) -> Verdict {
+    fn visit(&mut self, effort: usize) -> Next {
         if self.deadline.passed() || self.last().held > MOST_HELD {
             self.give_up();
-            return Verdict::Done;
+            return Next::Done;
         }
-        self.relax().map_or(Verdict::Done, |relaxation| self.judge(&relaxation, effort))
+        self.relax().map_or(Next::Done, |relaxation| self.judge(&relaxation, effort))
     }
 
     fn give_up(&mut self) {
@@ -210,18 +210,18 @@ impl Search {
         Some(relaxation)
     }
 
-    fn judge(&mut self, relaxation: &Relaxation, effort: usize) -> Verdict {
+    fn judge(&mut self, relaxation: &Relaxation, effort: usize) -> Next {
         let &Level { rest: Remainder { ref graph, .. }, room, worth, bound, .. } = self.last();
         if bound < self.wanted() {
-            return Verdict::Done;
+            return Next::Done;
         }
         let allowance = relaxation.allowance(self.wanted().saturating_sub(worth));
         if let Some(core) = relaxation.core(graph, allowance) {
-            return Verdict::Shrink(Box::new(core));
+            return Next::Shrink(Box::new(core));
         }
         let to_take = cost_to_take(graph);
         if relaxation.split.iter().any(|&node| to_take[node as usize] > room) {
-            return Verdict::Shrink(Box::new(trimmed(graph, room)));
+            return Next::Shrink(Box::new(trimmed(graph, room)));
         }
         if !graph.arcs.is_empty() && self.work >= self.polish_at {
             let chosen = polish(graph, relaxation, room, self.deadline);
@@ -229,20 +229,20 @@ impl Search {
             self.offer(chosen);
             return self.judge(relaxation, effort);
         }
-        let (losses, deadline) = (Some((relaxation, allowance)), self.deadline);
+        let deadline = self.deadline;
         let request = Request {
             graph,
             room,
             goals: &[],
             bonus: [0; 2],
-            losses,
+            losses: Some((relaxation, allowance)),
             effort: LEAST_EFFORT,
             reserve: effort,
             deadline,
         };
         let tables = match Tables::new(&request) {
             Ok(tables) => tables,
-            Err(part) => return Verdict::Branch(branch(graph, relaxation, &part)),
+            Err(part) => return Next::Branch(branch(graph, relaxation, &part)),
         };
         let to_beat = i128::from(self.record) - i128::from(worth);
         // Long lists of picks can cost more to combine than branching would.
@@ -257,12 +257,12 @@ impl Search {
             self.offer(tables.chosen(graph.len(), picks));
         }
         if let Some(branch) = fallback {
-            return Verdict::Branch(branch);
+            return Next::Branch(branch);
         }
         if !picked.proved {
             self.unexplored = self.unexplored.max(bound.min(worth + picked.ceiling.max(0) as u64));
         }
-        Verdict::Done
+        Next::Done
     }
 
     /// Keeps a choice among the last graph's nodes if it sets a record.

@@ -6,8 +6,8 @@
 
 use std::cmp::Reverse;
 
-use super::graph::Lists;
 use super::hull::{Group, Pick, front};
+use super::lists::Lists;
 use super::tabulate::Request;
 use super::trail::Trail;
 

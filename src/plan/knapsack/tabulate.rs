@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::Deadline;
 use super::goals::Goal;
-use super::graph::{Graph, Lists};
+use super::graph::Graph;
 use super::hull::{Group, Pick, front};
+use super::lists::Lists;
 use super::relaxation::Relaxation;
 use super::sweep::Sweeper;
 use super::trail::Trail;

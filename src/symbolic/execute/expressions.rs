@@ -42,7 +42,8 @@ impl<'a> Executor<'a> {
 
     fn among(&mut self, expr: ExprId, subject: ExprId, members: &[Member], span: Span) -> Slot {
         let subject = self.value(subject)?;
-        let (mut found, mut bounds) = (Term::FALSE, 0..);
+        let mut found = Term::FALSE;
+        let mut bounds = 0..;
         for member in members {
             let mut within = Term::TRUE;
             for (op, bound, bound_first) in member.comparisons() {
@@ -116,7 +117,8 @@ impl<'a> Executor<'a> {
     ) -> Term {
         match logic {
             Logic::Condition(position) => {
-                let (expr, first) = (decision.conditions[*position].expr, self.comparisons.len());
+                let expr = decision.conditions[*position].expr;
+                let first = self.comparisons.len();
                 let (value, undefined) = self.framed(|executor| executor.value(expr));
                 let whole = match &self.program.exprs[expr] {
                     Expr::Apply { op: Op::Not, args, .. } => args[0],

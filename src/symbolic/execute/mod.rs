@@ -109,23 +109,17 @@ impl<'a> Executor<'a> {
 
     /// The result over all exits, and the number of the exit taken.
     fn ending(&mut self, unreached: Ending) -> (Ending, Term) {
-        let exits =
-            self.events.all.iter().enumerate().rev().filter_map(|(at, event)| match &event.kind {
-                EventKind::Exit(ending) => Some((event.reached, ending, at)),
-                _ => None,
-            });
-        let (terms, mut all) = (&mut *self.terms, None::<(Ending, Term)>);
-        for (when, own, at) in exits {
+        let terms = &mut *self.terms;
+        let mut all: Option<(Ending, Term)> = None;
+        for (at, event) in self.events.all.iter().enumerate().rev() {
+            let EventKind::Exit(own) = &event.kind else { continue };
+            let when = event.reached;
             let number = terms.number(at);
             let (rest, exit) = all.unwrap_or_else(|| (own.clone(), number));
-            let outputs = own
-                .outputs
-                .iter()
-                .zip(rest.outputs)
-                .map(|(&a, b)| terms.select(when, a, b))
-                .collect();
-            let (kind, value) =
-                (terms.select(when, own.kind, rest.kind), join(terms, when, own.value, rest.value));
+            let outputs = own.outputs.iter().zip(rest.outputs);
+            let outputs = outputs.map(|(&a, b)| terms.select(when, a, b)).collect();
+            let kind = terms.select(when, own.kind, rest.kind);
+            let value = join(terms, when, own.value, rest.value);
             all = Some((Ending { kind, value, outputs }, terms.select(when, number, exit)));
         }
         all.unwrap_or_else(|| (unreached, terms.number(0)))
@@ -183,9 +177,8 @@ impl<'a> Executor<'a> {
         let inner = std::mem::replace(&mut self.frame, outer);
         let (faults, errors) = (self.terms.any(inner.faults), self.terms.any(inner.errors));
         for (when, list) in [(faults, &mut self.frame.faults), (errors, &mut self.frame.errors)] {
-            list.extend(
-                Some(self.terms.and(self.guard.frame, when)).filter(|&when| when != Term::FALSE),
-            );
+            let when = self.terms.and(self.guard.frame, when);
+            list.extend((when != Term::FALSE).then_some(when));
         }
         self.exclude(errors);
         (result, self.terms.or(faults, errors))

@@ -93,7 +93,8 @@ impl<'a> Executor<'a> {
             for (test, then) in tests {
                 executor.guard.scope = Term::TRUE;
                 let when = test.map_or(Term::TRUE, |test| executor.decide(test));
-                let (decided, before) = (executor.guard.scope, executor.state.clone());
+                let decided = executor.guard.scope;
+                let before = executor.state.clone();
                 let (value, survives) = match when {
                     Term::FALSE => (None, Term::FALSE),
                     _ => executor.under(when, |executor| run(executor, then)),

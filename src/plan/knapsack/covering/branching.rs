@@ -3,13 +3,14 @@
 //! Choices are judged in whole numbers, and branches are cut only by certified bounds. Whenever a
 //! good part of the nodes is settled for good, the search starts again on what is left.
 
-use super::super::Deadline;
-use super::super::goals::{Goal, Tally, all_counts, restate};
-use super::super::graph::{Decisions, Graph, common_divisor};
 use super::certificate::Certificate;
 use super::program::{Aim, Task};
 use super::rounding::Rounder;
 use super::simplex::Simplex;
+use crate::plan::knapsack::Deadline;
+use crate::plan::knapsack::goals::{Goal, all_counts, restate};
+use crate::plan::knapsack::graph::{Decisions, Graph, common_divisor};
+use crate::plan::knapsack::tally::Tally;
 
 /// Replaces `chosen`, which the task must allow, with the best choice found. Returns `None` if that
 /// is proved the best, or else a bound on the score.
@@ -61,7 +62,8 @@ fn search_rest(
         return Progress::default();
     };
     let earned = task.score(rest.taken_worth, rest.taken_cost, met);
-    let (graph, task) = (&rest.graph, Task { room, at_least, ..task });
+    let graph = &rest.graph;
+    let task = Task { room, at_least, ..task };
     let objective = task.objective(graph, &goals);
     let mut search = Search {
         graph,
@@ -72,7 +74,7 @@ fn search_rest(
         record: record - earned,
         best: None,
         settled: Vec::new(),
-        history: History::default(),
+        falls: PastFalls::default(),
         deadline,
     };
     let ceiling: i64 = objective.iter().map(|&term| term.max(0)).sum();
@@ -113,12 +115,12 @@ struct Branch {
 
 /// How much the bound has fallen, for each unit moved, on past branches down and up.
 #[derive(Default)]
-struct History {
+struct PastFalls {
     of_variable: Vec<[(f64, f64); 2]>,
     overall: [(f64, f64); 2],
 }
 
-impl History {
+impl PastFalls {
     fn note(&mut self, branch: Branch, fall: f64) {
         let side = usize::from(branch.taken);
         for (sum, count) in [&mut self.of_variable[branch.variable][side], &mut self.overall[side]]
@@ -130,8 +132,8 @@ impl History {
 
     fn promise(&self, variable: usize, value: f64) -> f64 {
         let expected = |side: usize| {
-            let ((sum, count), (all, all_count)) =
-                (self.of_variable[variable][side], self.overall[side]);
+            let (sum, count) = self.of_variable[variable][side];
+            let (all, all_count) = self.overall[side];
             let usual = (all + 1e-6) / (all_count + 1.0);
             (sum + 0.25 * usual) / (count + 0.25)
         };
@@ -150,7 +152,7 @@ struct Search<'a> {
     best: Option<Vec<bool>>,
     /// The variables fixed on the way to the present branch.
     settled: Vec<usize>,
-    history: History,
+    falls: PastFalls,
     deadline: Deadline,
 }
 
@@ -161,9 +163,10 @@ impl Search<'_> {
     }
 
     fn run(&mut self) -> End {
-        self.history.of_variable = vec![Default::default(); self.simplex.values.len()];
+        self.falls.of_variable = vec![Default::default(); self.simplex.values.len()];
         let root = self.simplex.solve(self.wanted(), self.deadline);
-        let (mut certificate, mut pending) = (root.clone(), Vec::new());
+        let mut certificate = root.clone();
+        let mut pending = Vec::new();
         let mut checked_at = None;
         for visit in 0u64.. {
             if certificate.bound >= self.wanted() {
@@ -184,7 +187,7 @@ impl Search<'_> {
             self.settled.drain(branch.settled..).for_each(|freed| self.simplex.fixed[freed] = None);
             self.settle(branch.variable, branch.taken);
             certificate = self.simplex.solve(self.wanted(), self.deadline);
-            self.history.note(branch, branch.bound - certificate.bound.max(self.wanted()));
+            self.falls.note(branch, branch.bound - certificate.bound.max(self.wanted()));
         }
         End::Proved
     }
@@ -225,7 +228,7 @@ impl Search<'_> {
         let Simplex { fixed, values, .. } = &self.simplex;
         let free = (0..values.len()).filter(|&variable| fixed[variable].is_none());
         let promises = free.clone().filter(|&at| is_fractional(values[at]));
-        let promises = promises.map(|at| (self.history.promise(at, values[at]), at));
+        let promises = promises.map(|at| (self.falls.promise(at, values[at]), at));
         let promising = promises.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at);
         // Where rounding errors hide the answer, deciding every node still finds it.
         let Some(variable) = promising.or(free.take_while(|&at| at < nodes).next()) else {

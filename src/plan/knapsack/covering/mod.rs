@@ -13,10 +13,10 @@ mod simplex;
 
 use std::cmp::Reverse;
 
-use super::goals::{Goal, PREFERRED, REACHED, Tally, all_counts, restate};
+use super::goals::{Goal, PREFERRED, REACHED, all_counts, restate};
 use super::graph::{Graph, Place, total};
-
 use super::search::most_worth;
+use super::tally::Tally;
 use super::{Deadline, Outcome};
 use program::{Aim, Task};
 use rounding::Rounder;

@@ -2,10 +2,11 @@
 //!
 //! The variables are the nodes, then the goals, then the ways that need a variable of their own.
 
-use super::super::goals::{Goal, Tally, all_counts};
-use super::super::graph::{Graph, common_divisor, total};
 use super::certificate::Row;
 use super::simplex::Simplex;
+use crate::plan::knapsack::goals::{Goal, all_counts};
+use crate::plan::knapsack::graph::{Graph, common_divisor, total};
+use crate::plan::knapsack::tally::Tally;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aim {

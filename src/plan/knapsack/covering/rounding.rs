@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::super::goals::{Goal, PREFERRED, REACHED, Tally};
-use super::super::graph::{Graph, total};
-use super::super::packing::Packing;
 use super::program::{Aim, Task};
+use crate::plan::knapsack::goals::{Goal, PREFERRED, REACHED};
+use crate::plan::knapsack::graph::{Graph, total};
+use crate::plan::knapsack::packing::Packing;
+use crate::plan::knapsack::tally::Tally;
 
 pub(super) struct Rounder<'a> {
     graph: &'a Graph,

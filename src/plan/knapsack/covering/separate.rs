@@ -5,13 +5,13 @@
 
 use std::cmp::Reverse;
 
-use super::super::goals::{Goal, PREFERRED, REACHED, all_counts, restate};
-use super::super::graph::{Graph, total};
-use super::super::groups::best_picks;
-use super::super::packing::fractional_bound;
-use super::super::tabulate::{Request, Tables};
-use super::super::{Deadline, Outcome};
 use super::without_dominated;
+use crate::plan::knapsack::goals::{Goal, PREFERRED, REACHED, all_counts, restate};
+use crate::plan::knapsack::graph::{Graph, total};
+use crate::plan::knapsack::groups::best_picks;
+use crate::plan::knapsack::packing::fractional_bound;
+use crate::plan::knapsack::tabulate::{Request, Tables};
+use crate::plan::knapsack::{Deadline, Outcome};
 
 /// A set-up test ties all parts into one, so a few such hubs are tried both ways.
 const MOST_HUBS: usize = 6;
@@ -19,7 +19,7 @@ const MOST_HUBS: usize = 6;
 const LEAST_HUB_USERS: usize = if cfg!(test) { 3 } else { 24 };
 const EFFORT: usize = if cfg!(test) { 0 } else { 100_000 };
 
-/// `None` if the goals overlap too much. With room for everything, the choice is a cheapest best one.
+/// `None` if the goals overlap too much. With room for all, the choice is a cheapest best one.
 pub(super) fn best(
     graph: &Graph,
     goals: &[Goal],

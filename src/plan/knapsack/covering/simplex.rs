@@ -4,9 +4,9 @@
 
 use std::borrow::Cow;
 
-use super::super::Deadline;
 use super::certificate::{Certificate, Row, certify};
 use super::inverse::{Inverse, Ordered};
+use crate::plan::knapsack::Deadline;
 
 const TOLERANCE: f64 = 1e-8;
 /// The inverse then takes up to 130 MB.
@@ -78,7 +78,8 @@ impl Simplex {
     }
 
     fn start_afresh(&mut self) {
-        (self.basic, self.tight) = (Ordered::new(self.values.len()), Ordered::new(self.rows.len()));
+        self.basic = Ordered::new(self.values.len());
+        self.tight = Ordered::new(self.rows.len());
         self.inverse = Inverse::default();
         self.values.fill(0.0);
         self.surplus = self.rows.iter().map(|row| -row.least).collect();
@@ -155,11 +156,9 @@ impl Simplex {
             let value = self.values[variable];
             let (amount, sign) =
                 if value < low { (low - value, 1.0) } else { (value - high, -1.0) };
-            broken.extend((amount > TOLERANCE).then_some((
-                amount,
-                Entity::Variable(variable),
-                sign,
-            )));
+            if amount > TOLERANCE {
+                broken.push((amount, Entity::Variable(variable), sign));
+            }
         }
         for (row, &surplus) in self.surplus.iter().enumerate() {
             if surplus < -TOLERANCE && self.tight.position[row].is_none() {
@@ -262,7 +261,9 @@ impl Simplex {
                 stops.push(((self.multipliers[row] / share).max(0.0), share, Entity::Row(row)));
             }
         }
-        let (mut amount, mut flipped, mut sorted) = (violation.amount, Vec::new(), 0);
+        let mut amount = violation.amount;
+        let mut flipped = Vec::new();
+        let mut sorted = 0;
         for next in 0..stops.len() {
             // The step seldom passes many stops, so they are sorted in growing batches.
             if next == sorted {
@@ -291,7 +292,7 @@ impl Simplex {
         let own = if let Entity::Row(row) = violation.entity { Some((row, 1.0)) } else { None };
         let others =
             self.tight.members.iter().zip(&violation.combined).map(|(&row, share)| (row, -share));
-        certify(&self.rows, &self.fixed, vec![0.0; self.values.len()], others.chain(own)).bound
-            < 0.0
+        let no_objective = vec![0.0; self.values.len()];
+        certify(&self.rows, &self.fixed, no_objective, others.chain(own)).bound < 0.0
     }
 }
