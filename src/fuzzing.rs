@@ -4,6 +4,7 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
+use crate::check::check;
 use crate::diagnostic::Result;
 use crate::formats::c;
 use crate::formats::cases::Cases;
@@ -11,6 +12,7 @@ use crate::formats::history::{HistoryOptions, HistoryReader};
 use crate::formats::suite::Suite;
 use crate::formats::table::Source;
 use crate::model::Spec;
+use crate::syntax;
 
 /// An input of each kind that a cell can hold.
 const TABLE_SPEC: &str = "
@@ -35,7 +37,7 @@ const MACHINE: &str = "\
 
 /// Formats and checks a spec, and runs each version on default values.
 pub fn spec(text: &str) {
-    let formatted = shown(crate::syntax::format("f.pdt", text));
+    let formatted = shown(syntax::format("f.pdt", text));
     let Some(spec) = shown(checked(text)) else { return };
     run(&spec);
     if let Some(formatted) = formatted {
@@ -89,7 +91,7 @@ pub fn import(text: &str) {
 }
 
 fn checked(text: &str) -> Result<Spec> {
-    crate::check::check("f.pdt", text.to_owned(), &mut |_| Err("no such file".to_owned()))
+    check("f.pdt", text.to_owned(), &mut |_| Err("no such file".to_owned()))
 }
 
 fn run(spec: &Spec) {

@@ -1,57 +1,38 @@
 //! The public face of the crate. It is kept small, because it is kept for good.
 
 mod planning;
+pub(crate) mod reading;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use crate::check;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::formats::cases::Cases;
 use crate::formats::table::Source;
 use crate::job::{Job, Notation, Options};
+use crate::model;
 use crate::report::{
     CellsReport, CheckReport, CoverageReport, DiffReport, PartitionReport, RefineReport,
     ReuseReport, SuiteReport,
 };
 use crate::reuse::Pair;
-use crate::syntax::{MAX_BYTES, check_size};
 
-pub(crate) use planning::load_history;
 pub use planning::plan;
-
-fn read(path: &Path) -> Result<Source, Error> {
-    read_up_to(path, u64::MAX)
-}
-
-fn read_up_to(path: &Path, most_bytes: u64) -> Result<Source, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Source::new(path.display().to_string(), bytes))
-}
-
-fn spec_text(path: &Path) -> Result<String, Error> {
-    let source = read_up_to(path, MAX_BYTES as u64 + 1)?;
-    check_size(&source.name, source.bytes.len())?;
-    Ok(source.text()?.into_owned())
-}
 
 /// A `.pdt` spec whose names and types are checked.
 #[derive(Clone, Debug)]
-pub struct Spec(crate::model::Spec);
+pub struct Spec(model::Spec);
 
 impl Spec {
     /// Reads a file, and those that it includes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        crate::check::load(path.as_ref(), spec_text).map(Self)
+        check::load(path.as_ref(), reading::spec_text).map(Self)
     }
 
     /// Checks a spec that includes nothing. Messages call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let mut include = |_: &Path| Err("only `Spec::load` reads includes".to_owned());
-        crate::check::check(name, text.to_owned(), &mut include).map(Self)
+        check::check(name, text.to_owned(), &mut include).map(Self)
     }
 
     /// The names of its versions, in order.
@@ -71,7 +52,7 @@ pub struct Suite(Source);
 impl Suite {
     /// Reads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        read(path.as_ref()).map(Self)
+        reading::source(path.as_ref()).map(Self)
     }
 
     /// Takes a file's content. Messages call it `name`.
@@ -82,6 +63,9 @@ impl Suite {
 
 /// Questions about one spec. Each method does what the command of its name does, and later ones
 /// reuse the work of earlier ones. It stays on the thread that made it.
+///
+/// Where the solver gives up on part of a question, the report says so: it is not `complete`, or
+/// holds a verdict or a goal that is undecided.
 pub struct Analysis<'s>(Job<'s>);
 
 impl<'s> Analysis<'s> {

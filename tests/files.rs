@@ -4,7 +4,8 @@ mod common;
 
 use std::process::Stdio;
 
-use common::{Folder, Run, pdt};
+use common::{Folder, Run, pdt, spec, texts};
+use serde_json::json;
 
 const PLAN: &str = "plan --history specs/table1.history.csv --budget 25";
 
@@ -25,6 +26,50 @@ fn a_windows_code_page_is_asked_for_and_then_read() {
     let folder = Folder::new().with("s.csv", b"id\r\ncaf\xe9\r\n");
     folder.pdt("plan --tests s.csv --budget 1").exits(2).says("--encoding windows-1252");
     folder.pdt("plan --tests s.csv --budget 1 --encoding windows-1252").exits(0).prints("café");
+}
+
+#[test]
+fn a_workbook_gives_a_spec_its_inputs() {
+    let text = "input age: int\ninput rate: real\ninput member: bool\ninput code: string = \"none\"
+        version a { if member { return 1 } return 0 }";
+    let folder = spec(text).with("book.xlsx", include_bytes!("fixtures/inputs.xlsx"));
+    let suite = folder.json("generate s.pdt --tests book.xlsx");
+    assert_eq!(texts(&suite["tests"], "id"), ["007", "café"]);
+    let inputs = |row: usize| suite["tests"][row]["inputs"].to_string();
+    assert_eq!(inputs(0), r#"{"age":3,"rate":0.3,"member":true,"code":"007"}"#);
+    assert_eq!(inputs(1), r#"{"age":70,"rate":1.234,"member":false,"code":"none"}"#);
+}
+
+#[test]
+fn a_cell_that_a_workbook_shows_as_a_time_is_no_number() {
+    spec("input cost: real\nversion a { return cost }")
+        .with("book.xlsx", include_bytes!("fixtures/suite.xlsx"))
+        .pdt("generate s.pdt --tests book.xlsx")
+        .exits(2)
+        .says("book.xlsx, row 7, column `Cost`");
+}
+
+#[test]
+fn a_code_page_applies_to_the_suite_and_yields_to_a_byte_order_mark() {
+    let spec = "\u{feff}input drink: string
+        version a { if drink == \"café\" { return \"2 €\" } return \"free\" }";
+    let suite = b"id,drink,expected\r\nth\xe9,th\xe9,free\r\ncaf\xe9,caf\xe9,2 \x80\r\n";
+    against(spec, suite, "coverage").exits(2).says("t.csv, line 2").says("--encoding");
+    let coverage = against(spec, suite, "coverage --encoding windows-1252").exits(0).json();
+    assert_eq!((&coverage["goals"]["missed"], &coverage["notices"]), (&json!(0), &json!([])));
+    assert_eq!(coverage["goals"]["list"][0]["tests"], json!(["café"]));
+}
+
+#[test]
+fn text_that_looks_like_an_error_is_judged_and_exported_alike() {
+    let export = |expected: &str| {
+        spec("input x: int\nversion a { return \"error: no\" }")
+            .with("t.csv", format!("id,x,expected\na,1,{expected}\n"))
+            .pdt("export s.pdt --tests t.csv --to pytest")
+            .exits(0)
+    };
+    assert_eq!(export("error: no").prints(r#"[1], ["error: no"], None"#).stderr, "");
+    export("ERROR:no").says("at odds with the spec").prints(r#"[1], [], "no""#);
 }
 
 #[test]
@@ -107,7 +152,7 @@ fn utf16(text: &str) -> Vec<u8> {
 fn a_suite_and_a_spec_mean_the_same_however_they_are_saved() {
     let tests = |run: Run| run.exits(0).json()["tests"].clone();
     let clean = tests(against(SPEC, SUITE, "generate"));
-    assert_eq!(common::texts(&clean, "id")[..2], ["café", "007"]);
+    assert_eq!(texts(&clean, "id")[..2], ["café", "007"]);
     let saved = |text: &str| {
         [format!("\u{feff}{text}").into_bytes(), utf16(text), text.replace('\n', "\r\n").into()]
     };

@@ -103,6 +103,8 @@ fn a_huge_file_is_refused_unread() {
     capped(&folder, "history huge").exits(2).says("limit of 1400 MB");
     let error = pdt::Spec::load(folder.path("huge")).unwrap_err();
     assert!(error.to_string().contains("past 16 MiB"), "{error}");
+    let error = pdt::Suite::load(folder.path("huge")).err().unwrap();
+    assert!(error.to_string().contains("limit of 1400 MB"), "{error}");
 }
 
 #[test]

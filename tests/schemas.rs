@@ -13,7 +13,7 @@ use std::path::Path;
 use common::{Folder, pdt};
 use serde_json::{Value, json};
 
-/// It has faults, cuts, errors, outputs, a coupled condition, an origin and a result with no decimal.
+/// With faults, cuts, errors, outputs, a coupled condition, an origin and a result with no decimal.
 const SPEC: &str = r#"
 input x: int in 0..=20
 input flag: bool

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::{Context, Status, files};
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::syntax;
 
 const STARTER: &str = include_str!("starter.pdt");
 
@@ -21,7 +22,9 @@ pub(super) struct Init {
 impl Init {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let path = self.file.as_deref().or(context.output()).unwrap_or(Path::new("spec.pdt"));
-        if path == Path::new("-") || context.has_output_flag() && context.output().is_none() {
+        if files::is_standard_stream(path)
+            || context.has_output_flag() && context.output().is_none()
+        {
             return files::print(STARTER).map(|()| Status::Done);
         }
         files::create(path, STARTER)?;
@@ -73,15 +76,15 @@ impl Fmt {
         let text = String::from_utf8(files::read_spec(path)?).map_err(|_| {
             Diagnostic::error(format!("{name} is not UTF-8 text")).help("save it as UTF-8")
         })?;
-        let formatted = crate::syntax::format(&name, &text)?;
+        let formatted = syntax::format(&name, &text)?;
         if self.check {
             if formatted == text {
                 return Ok(Status::Done);
             }
             return files::print(&format!("{name}\n")).map(|()| Status::Finding);
         }
-        if context.has_output_flag() || path == Path::new("-") {
-            context.write(context.output().unwrap_or(Path::new("-")), &formatted)?;
+        if context.has_output_flag() || files::is_standard_stream(path) {
+            context.emit_text(&formatted)?;
         } else if formatted != text {
             context.write(path, &formatted)?;
         }

@@ -31,21 +31,20 @@ pub(super) struct Analyze {
 impl Analyze {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let (pair, given) =
-            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.suite.tests.as_ref())?);
+        let pair = self.subject.pair(&spec)?;
+        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
         let report = context.job(&spec, self.suite.options(context), |job| {
             analysis(context, job, pair, given.as_ref(), &self.planner)
         })?;
         context.emit_with_suite(&report, &report.refine.suite)?;
         Ok(Status::of(
             report.refine.suite.complete && report.diff.verdict != DiffVerdict::Undecided,
-            false,
         ))
     }
 }
 
 /// With a plan for the refined suite, if there is a budget.
-pub(super) fn analysis<'s>(
+fn analysis<'s>(
     context: &Context,
     job: &mut Job<'s>,
     pair: Pair,
@@ -68,7 +67,9 @@ pub(super) fn analysis<'s>(
 #[command(after_help = "Examples:
   pdt reuse specs/focal_length.pdt
   pdt reuse specs/focal_length.pdt V0 V1 --simulate 1000")]
-#[command(mut_arg("old", |old| old.help("The old version [default: every pair, or with --tests the last two]")))]
+#[command(mut_arg("old", |old| {
+    old.help("The old version [default: every pair, or with --tests the last two]")
+}))]
 #[command(mut_arg("new", |new| new.help("The new version")))]
 pub(super) struct Reuse {
     #[command(flatten)]
@@ -76,7 +77,8 @@ pub(super) struct Reuse {
     /// Also draw this many suites, run them, and count what they reach
     #[arg(long, value_name = "N")]
     simulate: Option<NonZeroUsize>,
-    /// Also count how many tests of this suite are kept, changed and obsolete, and how many it needs
+    /// Also count how many tests of this suite are kept, changed and obsolete, and how many it
+    /// needs
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
     #[command(flatten)]
@@ -93,35 +95,28 @@ impl Reuse {
                 .into());
         }
         let spec = context.spec(&self.subject.spec)?;
-        let (mut pairs, versions) = (vec![self.subject.pair(&spec)?], 0..spec.versions.len());
-        if !self.subject.is_named() && self.tests.is_none() {
-            pairs = versions
-                .clone()
-                .flat_map(|old| {
-                    versions
-                        .clone()
-                        .filter(move |&new| new != old)
-                        .map(move |new| Pair { old, new })
-                })
-                .collect();
-        }
-        let (given, simulations) = (
-            context.cases_if_given(&spec, self.tests.as_ref())?,
-            self.simulate.map(NonZeroUsize::get),
-        );
+        let named = self.subject.pair(&spec)?;
+        let is_one_pair = self.subject.is_named() || self.tests.is_some();
+        let pairs = if is_one_pair { vec![named] } else { every_pair(spec.versions.len()) };
+        let given = context.cases_if_given(&spec, self.tests.as_deref())?;
+        let simulations = self.simulate.map(NonZeroUsize::get);
         let report = context.job(&spec, self.criterion.options(context), |job| {
             job.reuse(&pairs, simulations, given.as_ref())
         })?;
         context.emit(&report)?;
-        Ok(Status::of(report.complete, false))
+        Ok(Status::of(report.complete))
     }
+}
+
+fn every_pair(versions: usize) -> Vec<Pair> {
+    let pairs = (0..versions).flat_map(|old| (0..versions).map(move |new| Pair { old, new }));
+    pairs.filter(|pair| pair.old != pair.new).collect()
 }
 
 /// Split subdomains until reuse is 100%, and add the tests that the new version needs
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  pdt refine specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv -o refined.csv"
-)]
+#[command(after_help = "Example:
+  pdt refine specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv -o refined.csv")]
 pub(super) struct Refine {
     #[command(flatten)]
     subject: PairArguments,
@@ -132,20 +127,19 @@ pub(super) struct Refine {
 impl Refine {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let (pair, given) =
-            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.suite.tests.as_ref())?);
+        let pair = self.subject.pair(&spec)?;
+        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
         let report = context
             .job(&spec, self.suite.options(context), |job| job.refine(pair, given.as_ref()))?;
         context.emit_with_suite(&report, &report.suite)?;
-        Ok(Status::of(report.suite.complete, false))
+        Ok(Status::of(report.suite.complete))
     }
 }
 
 /// Prove two versions the same, or find inputs on which their results differ
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  pdt diff specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv"
-)]
+#[command(after_help = "Example:
+  pdt diff specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv")]
 pub(super) struct Diff {
     #[command(flatten)]
     subject: PairArguments,
@@ -159,14 +153,12 @@ pub(super) struct Diff {
 impl Diff {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let (pair, given) =
-            (self.subject.pair(&spec)?, context.cases_if_given(&spec, self.tests.as_ref())?);
+        let pair = self.subject.pair(&spec)?;
+        let given = context.cases_if_given(&spec, self.tests.as_deref())?;
         let report = context
             .job(&spec, self.criterion.options(context), |job| job.diff(pair, given.as_ref()))?;
         context.emit(&report)?;
-        Ok(Status::of(
-            report.verdict != DiffVerdict::Undecided,
-            report.verdict == DiffVerdict::Different,
-        ))
+        let status = Status::of(report.verdict != DiffVerdict::Undecided);
+        Ok(status.with_finding(report.verdict == DiffVerdict::Different))
     }
 }

@@ -64,12 +64,27 @@ impl Context {
 
     /// The file named by `-o`.
     pub fn output(&self) -> Option<&Path> {
-        self.flags.output.as_deref().filter(|&path| path != Path::new("-"))
+        self.flags.output.as_deref().filter(|path| !files::is_standard_stream(path))
     }
 
     /// Whether `-o` is given, even as `-`.
     pub fn has_output_flag(&self) -> bool {
         self.flags.output.is_some()
+    }
+
+    /// Whether `-o` leads to the existing file at `path`.
+    pub fn would_replace(&self, path: &Path) -> bool {
+        let output = self.output().and_then(|output| output.canonicalize().ok());
+        output.is_some_and(|output| path.canonicalize().is_ok_and(|own| own == output))
+    }
+
+    /// The way to `path` from the folder of the file that `-o` names.
+    pub fn seen_from_output(&self, path: &Path) -> String {
+        let folder = self.output().map_or(Path::new("."), files::folder_of);
+        let relative =
+            || pathdiff::diff_paths(path.canonicalize().ok()?, folder.canonicalize().ok()?);
+        let way = relative().filter(|_| path.is_relative()).unwrap_or(path.to_owned());
+        if way.as_os_str().is_empty() { ".".to_owned() } else { way.display().to_string() }
     }
 
     /// What `--format` says, or else the extension of `-o`.
@@ -118,6 +133,11 @@ impl Context {
         }
     }
 
+    /// As [`Self::emit`], for a result that has only one form.
+    pub fn emit_text(&self, text: &str) -> Result<()> {
+        self.write(self.output().unwrap_or(Path::new("-")), text)
+    }
+
     /// Writes a report to standard output, for a command whose `-o` file holds something else.
     pub fn print(&self, report: &impl Report) -> Result<()> {
         let screen =
@@ -132,10 +152,16 @@ impl Context {
     }
 
     pub fn warn(&self, warning: &Diagnostic) {
-        self.record().iter_mut().for_each(|record| record.warnings.push(warning.clone()));
+        if let Some(record) = &mut *self.record() {
+            record.warnings.push(warning.clone());
+        }
         if !self.flags.quiet {
             self.tell(warning);
         }
+    }
+
+    pub fn warn_of_all(&self, warnings: &[Diagnostic]) {
+        warnings.iter().for_each(|warning| self.warn(warning));
     }
 
     pub fn fail(&self, error: &Error) {

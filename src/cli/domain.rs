@@ -27,10 +27,8 @@ impl Check {
         let report =
             context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::check)?;
         context.emit(&report)?;
-        Ok(Status::of(
-            report.complete,
-            !report.faults.is_empty() || self.deny_warnings && !report.warnings.is_empty(),
-        ))
+        let is_denied = self.deny_warnings && !report.warnings.is_empty();
+        Ok(Status::of(report.complete).with_finding(!report.faults.is_empty() || is_denied))
     }
 }
 
@@ -49,7 +47,7 @@ impl Cells {
         let report =
             context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::cells)?;
         context.emit(&report)?;
-        Ok(Status::of(report.complete, false))
+        Ok(Status::of(report.complete))
     }
 }
 
@@ -97,6 +95,6 @@ impl Partition {
             job.partition(&versions, notation)
         })?;
         context.emit(&report)?;
-        Ok(Status::of(report.complete, false))
+        Ok(Status::of(report.complete))
     }
 }

@@ -60,7 +60,7 @@ impl EmitFlags {
                 job::selection(plan, worker, history, runner, &exists, &mut warnings)?,
             ));
         }
-        warnings.iter().for_each(|warning| context.warn(warning));
+        context.warn_of_all(&warnings);
         texts.iter().try_for_each(|(path, text)| context.write(path, text))?;
         if context.output().is_some() {
             return context.print(plan);

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::import::seen_from_output;
 use super::spec::VersionArguments;
 use super::{Context, Status, files};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::calling::Calling;
-use crate::formats::export::{self, Plan};
+use crate::formats::export::{self, RunnableSuite};
 use crate::model::Spec;
 
 /// Write a suite as test code that calls the function and compares its results
@@ -56,16 +55,16 @@ impl Export {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let plan = Plan::new(&spec, version, &context.cases(&spec, &self.tests)?)?;
-        plan.warnings.iter().for_each(|warning| context.warn(warning));
-        let function = self.function.clone().unwrap_or_else(|| plan.default_function());
+        let suite = RunnableSuite::new(&spec, version, &context.cases(&spec, &self.tests)?)?;
+        context.warn_of_all(&suite.warnings);
+        let function = self.function.clone().unwrap_or_else(|| suite.default_function());
         let module = self.module.as_deref().unwrap_or(&function);
         let text = match self.to {
-            Language::C => export::c(&plan, self.calling(context, &spec, version)?, &function)?,
-            Language::Pytest => export::pytest(&plan, module, &function),
-            Language::Rust => export::rust(&plan, module, &function)?,
+            Language::C => export::c(&suite, self.calling(context, &spec, version)?, &function)?,
+            Language::Pytest => export::pytest(&suite, module, &function),
+            Language::Rust => export::rust(&suite, module, &function)?,
         };
-        context.write(context.output().unwrap_or(Path::new("-")), &text)?;
+        context.emit_text(&text)?;
         Ok(Status::Done)
     }
 
@@ -81,21 +80,18 @@ impl Export {
         let folder = files::folder_of(Path::new(holder));
         let source = self.source.clone().or(calling.source.map(|source| folder.join(source)));
         if let Some(source) = &source {
-            let Ok(found) = source.canonicalize() else {
+            if !source.exists() {
                 let error = Diagnostic::error(format!("cannot find {}", source.display()));
                 return Err(error.help("name the C file with --source").into());
-            };
-            if context
-                .output()
-                .is_some_and(|output| output.canonicalize().is_ok_and(|output| output == found))
-            {
+            }
+            if context.would_replace(source) {
                 let error = Diagnostic::error(format!("-o would replace {}", source.display()));
                 return Err(error.help("give the tests a file of their own").into());
             }
         }
-        calling.source = source.map(|source| seen_from_output(context, &source));
+        calling.source = source.map(|source| context.seen_from_output(&source));
         for included in &mut calling.include_folders {
-            *included = seen_from_output(context, &folder.join(&*included));
+            *included = context.seen_from_output(&folder.join(&*included));
         }
         Ok(calling)
     }

@@ -1,13 +1,13 @@
 //! Reading files, and writing them so that a reader sees the old content or the new, never a part.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::formats::table::MAX_FILE_BYTES;
-use crate::syntax::{MAX_BYTES, check_size};
+use crate::library::reading::{self, file_bytes, spec_bytes, stream_bytes};
+use crate::syntax::check_size;
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -19,50 +19,36 @@ pub(super) fn pause_writing() -> MutexGuard<'static, ()> {
     TEMPORARY_FILE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Whether `path` stands for standard input or output.
+pub(super) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// The content of `path`, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
-    read_within_limit(path).map_err(|error| unreadable(path, &error).into())
+    let bytes =
+        if is_standard_stream(path) { stream_bytes(io::stdin(), 0) } else { file_bytes(path) };
+    Ok(bytes.map_err(|error| unreadable(path, &error))?)
 }
 
 /// As [`read`], but it stops at a spec's limit, however large the file is.
 pub(super) fn read_spec(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut fill = |input: &mut dyn Read| input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let size = if path == Path::new("-") {
-        fill(&mut io::stdin())
+    let bytes = if is_standard_stream(path) {
+        spec_bytes(io::stdin())
     } else {
-        File::open(path).and_then(|mut file| fill(&mut file))
+        File::open(path).and_then(spec_bytes)
     };
-    check_size(&path.display().to_string(), size.map_err(|error| unreadable(path, &error))?)?;
+    let bytes = bytes.map_err(|error| unreadable(path, &error))?;
+    check_size(&path.display().to_string(), bytes.len())?;
     Ok(bytes)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let failure = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
+    let failure = reading::unreadable(path, error);
     match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
         Some(similar) => failure.help(format!("did you mean {}?", similar.display())),
         None => failure,
     }
-}
-
-fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
-    let within_limit = |size: u64| match size {
-        ..=MAX_FILE_BYTES => Ok(size as usize),
-        _ => Err(io::Error::other(format!(
-            "it is over the limit of {} MB; leave out rows or columns",
-            MAX_FILE_BYTES / 1_000_000
-        ))),
-    };
-    let mut bytes = Vec::new();
-    let input: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path)?;
-        bytes.try_reserve_exact(within_limit(file.metadata()?.len())?)?;
-        Box::new(file)
-    };
-    within_limit(input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
-    Ok(bytes)
 }
 
 fn similar_file(path: &Path) -> Option<PathBuf> {
@@ -87,7 +73,7 @@ pub(super) fn print(text: &str) -> Result<()> {
 /// Replaces the file that `path` leads to, keeping its permissions. A device or a pipe is written
 /// in place.
 pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
-    if path == Path::new("-") || path == Path::new("/dev/stdout") {
+    if is_standard_stream(path) || path == Path::new("/dev/stdout") {
         return print(text);
     }
     let outcome = regular_file(path).and_then(|file| match file {

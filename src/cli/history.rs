@@ -8,7 +8,7 @@ use super::{Context, Status};
 use crate::diagnostic::Result;
 use crate::formats::history::HistoryOptions;
 use crate::job::describe_history;
-use crate::library::load_history;
+use crate::library::reading::load_history;
 use crate::plan::{CostUnit, History};
 
 /// Show a history as it is understood: tests, versions, failures and the columns chosen
@@ -72,7 +72,7 @@ impl HistoryFlags {
         let mut warnings = Vec::new();
         let history =
             load_history(paths, &self.options(), &|path| context.read(path), &mut warnings)?;
-        warnings.iter().for_each(|warning| context.warn(warning));
+        context.warn_of_all(&warnings);
         Ok(history)
     }
 }

@@ -1,5 +1,6 @@
-//! The command line: arguments, files, progress and exit codes. All input and output is here.
+//! The command line: arguments, files, progress and exit codes. All output is here.
 
+mod analysing;
 mod authoring;
 mod comparing;
 mod context;
@@ -12,6 +13,7 @@ mod history;
 mod import;
 mod plan;
 mod planner;
+mod preprocessor;
 mod replay;
 mod report;
 mod spec;
@@ -24,6 +26,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Result;
+use crate::solver::z3_version;
 use context::Context;
 use flags::Flags;
 
@@ -88,7 +91,7 @@ impl Command {
 }
 
 fn version() -> &'static str {
-    format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), crate::solver::z3_version()).leak()
+    format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), z3_version()).leak()
 }
 
 /// How a command ended. Of two that apply, the greater counts.
@@ -99,6 +102,16 @@ enum Status {
     Incomplete,
     /// What a script asked about was found: a difference, a fault, too little coverage.
     Finding,
+}
+
+impl Status {
+    fn of(is_complete: bool) -> Self {
+        if is_complete { Self::Done } else { Self::Incomplete }
+    }
+
+    fn with_finding(self, is_found: bool) -> Self {
+        if is_found { Self::Finding } else { self }
+    }
 }
 
 /// Runs `pdt` with the arguments of this process.

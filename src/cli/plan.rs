@@ -50,15 +50,13 @@ impl Plan {
             let cases = Cases::read(&spec, &context.read(tests)?)?;
             let since =
                 self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
+            let since = since.or(version.checked_sub(1));
             let (targets, complete) =
                 context.job(&spec, self.criterion.options(context), |job| {
-                    Ok((
-                        job.targets(version, since.or(version.checked_sub(1)), &cases)?,
-                        job.is_complete(),
-                    ))
+                    Ok((job.targets(version, since, &cases)?, job.is_complete()))
                 })?;
             self.answer(context, Some(&cases.suite), Some(&targets))?;
-            return Ok(Status::of(complete, false));
+            return Ok(Status::of(complete));
         }
         let suite = self.tests.as_ref().map(|path| Suite::read(&context.read(path)?, &[]));
         self.answer(context, suite.transpose()?.as_ref(), None)?;

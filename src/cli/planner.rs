@@ -81,10 +81,11 @@ impl PlanFlags {
         suite: Option<&Suite>,
         targets: Option<&Targets>,
     ) -> Result<(PlanReport, Option<History>)> {
-        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
+        let mut history = self.history(context)?;
+        let mut warnings = Vec::new();
         let report =
             job::plan(suite, history.as_mut(), targets, &self.options(context)?, &mut warnings);
-        warnings.iter().for_each(|warning| context.warn(warning));
+        context.warn_of_all(&warnings);
         Ok((report?, history))
     }
 
@@ -95,11 +96,12 @@ impl PlanFlags {
         suite: &Suite,
         targets: &Targets,
     ) -> Result<Planning> {
-        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
+        let mut history = self.history(context)?;
+        let mut warnings = Vec::new();
         let options = self.options(context)?;
         let planning =
             job::plan_with_curve(suite, history.as_mut(), targets, &options, &mut warnings);
-        warnings.iter().for_each(|warning| context.warn(warning));
+        context.warn_of_all(&warnings);
         planning
     }
 

@@ -19,7 +19,8 @@ pub(super) struct Replay {
     /// Past runs, oldest first: matrices, logs, or a JUnit file or folder for each version
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     history: Vec<PathBuf>,
-    /// The time for each version: minutes, a time such as 90s, or a share such as 22%. Give several to compare them
+    /// The time for each version: minutes, a time such as 90s, or a share such as 22%.
+    /// Give several to compare them
     #[arg(long, value_parser = budgets, num_args = 1.., required = true)]
     #[arg(allow_negative_numbers = true)]
     budget: Vec<Budgets>,

@@ -2,9 +2,10 @@
 
 use clap::{ArgAction, Args, CommandFactory};
 
+use super::flags::Format;
 use super::planner::PlanFlags;
 use super::spec::{PairArguments, SuiteFlags};
-use super::{Arguments, Context, Status};
+use super::{Arguments, Context, Status, version};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
 use crate::report::html::html;
@@ -29,7 +30,7 @@ pub(super) struct Report {
 
 impl Report {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        if context.format() != super::flags::Format::Table {
+        if context.format() != Format::Table {
             let error = Diagnostic::error("a report is always HTML");
             let cure = "pass `-o report.html` and no `--format`; `pdt analyze` has the other forms";
             return Err(error.help(cure).into());
@@ -40,7 +41,7 @@ impl Report {
             true => (None, spec.find_version(None)?),
             false => self.subject.pair(&spec).map(|pair| (Some(pair.old), pair.new))?,
         };
-        let given = context.cases_if_given(&spec, self.suite.tests.as_ref())?;
+        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
         let (mut page, to_plan) = context.job(&spec, self.suite.options(context), |job| {
             let mut page = job.page(old, new, given.as_ref())?;
             if !self.planner.has_budget() {
@@ -57,16 +58,16 @@ impl Report {
         let record = context.take_record();
         page.warnings = record.warnings;
         page.provenance = Provenance {
-            tools: format!("pdt {}", super::version()),
+            tools: format!("pdt {}", version()),
             options: options_in_force(),
             inputs: record.digests,
         };
-        context.write(context.output().unwrap_or("-".as_ref()), &html(&page))?;
-        Ok(Status::of(page.complete, false))
+        context.emit_text(&html(&page))?;
+        Ok(Status::of(page.complete))
     }
 }
 
-/// Each flag that has a value, given or by default. They come from the parser, so none is forgotten.
+/// Each flag that has a value, given or by default. The parser lists them, so none is forgotten.
 fn options_in_force() -> Vec<String> {
     let mut command = Arguments::command();
     command.build();

@@ -1,17 +1,14 @@
 //! The arguments that name a spec and say how to analyse it, for every command that takes one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{Context, Status, files};
+use super::Context;
 use crate::coverage::Criterion;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cases::Cases;
-use crate::job::{Job, Options};
+use crate::diagnostic::Result;
+use crate::job::Options;
 use crate::model::{Flavour, Spec};
-use crate::report::SuiteReport;
-use crate::report::document::Report;
 use crate::reuse::Pair;
 
 #[derive(Args)]
@@ -130,76 +127,5 @@ pub(super) struct VersionArguments {
 impl VersionArguments {
     pub fn version(&self, spec: &Spec) -> Result<usize> {
         spec.find_version(self.version.as_deref())
-    }
-}
-
-impl Status {
-    pub(super) fn of(complete: bool, finding: bool) -> Self {
-        if finding {
-            Self::Finding
-        } else if complete {
-            Self::Done
-        } else {
-            Self::Incomplete
-        }
-    }
-}
-
-impl Context {
-    pub fn spec(&self, path: &Path) -> Result<Spec> {
-        crate::check::load(path, |path| {
-            Ok(self.source(path, files::read_spec(path)?).text()?.into_owned())
-        })
-    }
-
-    pub fn cases<'s>(&self, spec: &'s Spec, path: &Path) -> Result<Cases<'s>> {
-        let cases = Cases::read(spec, &self.read(path)?)?;
-        cases.suite.doubts().iter().for_each(|doubt| self.warn(doubt));
-        Ok(cases)
-    }
-
-    pub fn cases_if_given<'s>(
-        &self,
-        spec: &'s Spec,
-        path: Option<&PathBuf>,
-    ) -> Result<Option<Cases<'s>>> {
-        path.map(|path| self.cases(spec, path)).transpose()
-    }
-
-    /// Does some work on a spec, and shows the warnings that it turns up even if it fails.
-    pub fn job<'s, T>(
-        &self,
-        spec: &'s Spec,
-        options: Options,
-        work: impl FnOnce(&mut Job<'s>) -> Result<T>,
-    ) -> Result<T> {
-        let mut job = Job::new(spec, options)?;
-        let result = work(&mut job);
-        job.warnings.iter().for_each(|warning| self.warn(warning));
-        result
-    }
-
-    /// With `-o` and a suite's extension, the suite goes there and the report to standard output.
-    pub fn emit_with_suite(&self, report: &impl Report, suite: &SuiteReport) -> Result<()> {
-        let Some(path) = self.output() else { return self.emit(report) };
-        let text = match path
-            .extension()
-            .map(|extension| extension.to_ascii_lowercase())
-            .as_ref()
-            .and_then(|extension| extension.to_str())
-        {
-            Some("csv") => suite.file.to_csv(),
-            Some("tsv") => suite.file.to_tsv(),
-            Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods") => {
-                let error = Diagnostic::error(format!(
-                    "cannot write {}: pdt writes no workbooks",
-                    path.display()
-                ));
-                return Err(error.help("name a .csv file, which spreadsheets open").into());
-            }
-            _ => return self.emit(report),
-        };
-        self.write(path, &text)?;
-        self.print(report)
     }
 }

@@ -24,22 +24,19 @@ pub(super) struct Generate {
 impl Generate {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let (version, given) = (
-            self.subject.version(&spec)?,
-            context.cases_if_given(&spec, self.suite.tests.as_ref())?,
-        );
+        let version = self.subject.version(&spec)?;
+        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
         let report = context
             .job(&spec, self.suite.options(context), |job| job.generate(version, given.as_ref()))?;
         context.emit_with_suite(&report, &report)?;
-        Ok(Status::of(report.complete, false))
+        Ok(Status::of(report.complete))
     }
 }
 
 /// Show what a suite covers, what it misses, and what no test can cover
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  pdt coverage specs/focal_length.pdt V1 --tests specs/focal_length.csv --fail-under 90"
-)]
+#[command(after_help = "Example:
+  pdt coverage specs/focal_length.pdt V1 --tests specs/focal_length.csv --fail-under 90")]
 pub(super) struct Coverage {
     #[command(flatten)]
     subject: VersionArguments,
@@ -63,7 +60,8 @@ fn percentage(text: &str) -> Result<Number, &'static str> {
 impl Coverage {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let (version, given) = (self.subject.version(&spec)?, context.cases(&spec, &self.tests)?);
+        let version = self.subject.version(&spec)?;
+        let given = context.cases(&spec, &self.tests)?;
         let report = context
             .job(&spec, self.criterion.options(context), |job| job.coverage(version, &given))?;
         context.emit(&report)?;
@@ -71,10 +69,10 @@ impl Coverage {
         let unmet = self.fail_under.as_ref().filter(|&least| {
             Number::from(goals.covered * 100) < least * Number::from(goals.total - goals.infeasible)
         });
-        unmet.inspect(|least| {
-            context
-                .warn(&Diagnostic::warning(format!("coverage is under {}%", show_number(least, 0))))
-        });
-        Ok(Status::of(goals.undecided == 0, unmet.is_some()))
+        if let Some(least) = unmet {
+            let message = format!("coverage is under {}%", show_number(least, 0));
+            context.warn(&Diagnostic::warning(message));
+        }
+        Ok(Status::of(goals.undecided == 0).with_finding(unmet.is_some()))
     }
 }

@@ -1,7 +1,5 @@
 //! `pdt schema` and `pdt completions`: what other programs need to know of this one.
 
-use std::path::Path;
-
 use clap::{Args, CommandFactory, ValueEnum};
 use clap_complete::Shell;
 
@@ -50,7 +48,8 @@ impl Schema {
             DocumentName::Replay => schema::<report::ReplayReport>,
             DocumentName::History => schema::<report::HistoryReport>,
         };
-        deliver(context, &schema(&format!("pdt {:?}", self.document).to_lowercase()))
+        context.emit_text(&schema(&format!("pdt {:?}", self.document).to_lowercase()))?;
+        Ok(Status::Done)
     }
 }
 
@@ -68,11 +67,7 @@ impl Completions {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "pdt", &mut script);
-        deliver(context, &String::from_utf8_lossy(&script))
+        context.emit_text(&String::from_utf8_lossy(&script))?;
+        Ok(Status::Done)
     }
-}
-
-fn deliver(context: &Context, text: &str) -> Result<Status> {
-    context.write(context.output().unwrap_or(Path::new("-")), text)?;
-    Ok(Status::Done)
 }

@@ -8,8 +8,7 @@ use super::duration::{parse_seconds, unit_seconds};
 use super::table::{Cell, folded};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Number, parse_number};
-pub(crate) use crate::plan::CostUnit;
-use crate::plan::{Allowance, Budget, Cost};
+use crate::plan::{Allowance, Budget, Cost, CostUnit};
 
 /// About 60 digits. Exact sums of far longer numbers would be slow.
 const MOST_BITS: usize = 200;

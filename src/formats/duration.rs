@@ -40,6 +40,11 @@ pub(crate) fn parse_seconds(text: &str) -> Option<Number> {
     }
 }
 
+/// None for a time that is negative, or over 500 years.
+pub(super) fn whole_nanoseconds(seconds: &Number) -> Option<u64> {
+    u64::try_from((seconds * Number::from(1_000_000_000)).round()).ok()
+}
+
 fn amount(digits: &str) -> Option<Number> {
     let digits = digits.trim();
     // The comma of `1,500` may group thousands.

@@ -6,6 +6,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::duration::whole_nanoseconds;
 use super::table::{DecimalMark, Source, standalone_number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Number;
@@ -132,5 +133,5 @@ fn duration(time: &str, mark: Option<DecimalMark>) -> Result<Option<u64>, Flaw> 
     if seconds < Number::ZERO {
         return Ok(None);
     }
-    u64::try_from((seconds * Number::from(1_000_000_000)).round()).map(Some).map_err(|_| flaw())
+    whole_nanoseconds(&seconds).map(Some).ok_or_else(flaw)
 }

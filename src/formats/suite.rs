@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cost::{CostUnit, amount};
+use super::cost::amount;
 use super::ids::{rows_by_id, total_row};
 use super::table::{Cell, Header, Row, Source, Table, folded};
 use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::plan::Stated;
+use crate::plan::{CostUnit, Stated};
 
 /// The columns that pdt itself gives a meaning. Each may have `test_` in front.
 const OWN_COLUMNS: [&str; 6] = ["id", "expected", "cost", "worth", "requires", "must_run"];
@@ -149,7 +149,7 @@ impl Suite {
         others.iter().filter_map(warn).chain(total_row(&self.table, self.columns.id)).collect()
     }
 
-    /// Warnings for a command that plans nothing: a row of sums, and a cell that a plan would refuse.
+    /// Warnings for a command that plans nothing: a row of sums, and what a plan would refuse.
     pub fn doubts(&self) -> Vec<Diagnostic> {
         let Columns { id, cost, worth, requires, must_run, .. } = self.columns;
         let has_planner_columns = cost.or(worth).or(requires).or(must_run).is_some();

@@ -1,8 +1,8 @@
 //! A value of a spec's type, from a table's cell and back.
 
-use super::table::Cell;
+use super::table::{Cell, Entry};
 use crate::diagnostic::{Result, nearest};
-use crate::model::{End, Number, Op, Type, Value};
+use crate::model::{End, Number, Op, Type, Value, parse_number};
 
 /// `None` for an empty cell; the inner error says why a word is not among an enum's members.
 pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
@@ -58,21 +58,37 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     Ok(value.map(Ok))
 }
 
-/// A cell's text, and whether a spreadsheet may take it for a number.
-pub(super) fn written(value: &Value, ty: &Type) -> (String, bool) {
-    let text = value.text(ty);
-    let is_number = !matches!(ty, Type::Bool | Type::String | Type::Enum(_))
-        && crate::model::parse_number(&text).is_some()
-        && !text.contains('/');
-    (text, is_number)
+/// The content of a cell that pdt fills.
+pub(super) struct Written {
+    pub text: String,
+    /// Whether a spreadsheet may take it for a number.
+    is_number: bool,
 }
 
-pub(super) fn written_end(end: &End, ty: Option<&Type>) -> Option<(String, bool)> {
+impl Written {
+    pub fn text(text: String) -> Self {
+        Self { text, is_number: false }
+    }
+
+    pub fn entry(&self) -> Entry<'_> {
+        if self.is_number { Entry::number(&self.text) } else { Entry::text(&self.text) }
+    }
+}
+
+pub(super) fn written(value: &Value, ty: &Type) -> Written {
+    let text = value.text(ty);
+    let is_number = !matches!(ty, Type::Bool | Type::String | Type::Enum(_))
+        && parse_number(&text).is_some()
+        && !text.contains('/');
+    Written { text, is_number }
+}
+
+pub(super) fn written_end(end: &End, ty: Option<&Type>) -> Option<Written> {
     match end {
         End::Nothing => None,
         End::Value(value) => Some(written(value, ty?)),
-        End::Error(message) => Some((format!("error: {message}"), false)),
-        End::Fault(fault, _) => Some((format!("fault: {fault}"), false)),
+        End::Error(message) => Some(Written::text(format!("error: {message}"))),
+        End::Fault(fault, _) => Some(Written::text(format!("fault: {fault}"))),
     }
 }
 

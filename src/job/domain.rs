@@ -1,9 +1,9 @@
 //! Questions about the domain: `check`, `cells` and `partition`.
 
 use super::Job;
-use crate::coverage::{Aim, Hunt, dead_branches, faults};
+use crate::coverage::{Aim, Goal, Hunt, dead_branches, faults};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Program;
+use crate::model::{Program, Spec, Version};
 use crate::partition::{cell_cuts, subdomain_id};
 use crate::progress;
 use crate::report::{
@@ -26,55 +26,49 @@ fn condition_count(program: &Program) -> usize {
     program.counted_decisions().map(|decision| decision.conditions.len()).sum()
 }
 
+fn dead_branch(spec: &Spec, version: &Version, goal: &Goal) -> Diagnostic {
+    let text = &version.program.decisions[goal.decision].text;
+    let outcome = goal.aim == Aim::Outcome(true);
+    Diagnostic::warning(format!("`{text}` is never {outcome} in version {}", version.name))
+        .at(&spec.sources, goal.span(&version.program))
+        .help("remove the dead branch, or mend the condition that hides it")
+}
+
+/// The first line of some code, without the brace that opens a block.
+fn opening(code: &str) -> &str {
+    code.lines().next().unwrap_or_default().trim_end_matches([' ', '{'])
+}
+
 impl Job<'_> {
     pub fn check(&mut self) -> Result<CheckReport> {
-        let (spec, (_, cells)) = (self.spec, self.with_cells()?);
+        let spec = self.spec;
+        let (_, cells) = self.with_cells()?;
         let count = cells.count(cells.all).to_string();
         let (mut versions, mut all_faults, mut cuts_of) = (Vec::new(), Vec::new(), Vec::new());
         for (index, version) in spec.versions.iter().enumerate() {
             let (study, cells) = self.with_cells()?;
-            let (cuts, found) =
-                (cell_cuts(study, cells, index, usize::MAX)?, faults(study, index)?);
+            let cuts = cell_cuts(study, cells, index, usize::MAX)?;
+            let found = faults(study, index)?;
             let dead = dead_branches(&mut Hunt::new(study, index)?);
-            let program = &version.program;
             versions.push(VersionCheck {
                 version: version.name.clone(),
-                decisions: program.counted_decisions().count(),
-                conditions: condition_count(program),
+                decisions: version.program.counted_decisions().count(),
+                conditions: condition_count(&version.program),
                 dead_branches: dead.len(),
                 cutting_conditions: cuts.len(),
                 faults: found.len(),
             });
-            for (goal, reason) in dead {
-                let (text, value) =
-                    (&program.decisions[goal.decision].text, goal.aim == Aim::Outcome(true));
-                let warning = Diagnostic::warning(format!(
-                    "`{text}` is never {value} in version {}",
-                    version.name
-                ));
-                self.warnings.push(
-                    warning
-                        .at(&spec.sources, goal.span(program))
-                        .note(reason)
-                        .help("remove the dead branch, or mend the condition that hides it"),
-                );
-            }
+            self.warnings.extend(
+                dead.into_iter()
+                    .map(|(goal, reason)| dead_branch(spec, version, &goal).note(reason)),
+            );
             cuts_of.push(cuts);
-            all_faults.extend(found.into_iter().map(|((span, fault), inputs)| {
-                FaultFound {
-                    version: version.name.clone(),
-                    fault: fault.to_string(),
-                    place: Place::new(&spec.sources, span),
-                    text: spec
-                        .sources
-                        .text(span)
-                        .lines()
-                        .next()
-                        .unwrap_or_default()
-                        .trim_end_matches([' ', '{'])
-                        .to_owned(),
-                    inputs: Values::of_inputs(spec, &inputs),
-                }
+            all_faults.extend(found.into_iter().map(|((span, fault), inputs)| FaultFound {
+                version: version.name.clone(),
+                fault: fault.to_string(),
+                place: Place::new(&spec.sources, span),
+                text: opening(spec.sources.text(span)).to_owned(),
+                inputs: Values::of_inputs(spec, &inputs),
             }));
         }
         let mut cuts = Vec::new();
@@ -101,7 +95,8 @@ impl Job<'_> {
     }
 
     pub fn cells(&mut self) -> Result<CellsReport> {
-        let (spec, (study, cells)) = (self.spec, self.with_cells()?);
+        let spec = self.spec;
+        let (study, cells) = self.with_cells()?;
         let categories = spec.categories.iter().zip(cells.choices()).map(|(category, figures)| {
             let choices = category.choices.iter().zip(figures).map(|(choice, (share, count))| {
                 ChoiceSummary {
@@ -120,12 +115,11 @@ impl Job<'_> {
                 choices: choices.collect(),
             }
         });
-        let (count, impossible) =
-            (cells.count(cells.all).to_string(), cells.impossible().to_string());
+
         Ok(CellsReport {
-            cells: count,
-            impossible,
             categories: categories.collect(),
+            cells: cells.count(cells.all).to_string(),
+            impossible: cells.impossible().to_string(),
             complete: study.is_complete(),
         })
     }
@@ -145,8 +139,10 @@ impl Job<'_> {
     ) -> Result<VersionPartition> {
         let partition = self.subdomains(version)?;
         self.warn_of_cuts(version)?;
-        let (spec, (study, cells)) = (self.spec, self.with_cells()?);
-        let (examples, sets) = (partition.examples(study)?, partition.cells(study, cells)?);
+        let spec = self.spec;
+        let (study, cells) = self.with_cells()?;
+        let examples = partition.examples(study)?;
+        let sets = partition.cells(study, cells)?;
         progress::begin("describing subdomains", Some(examples.len()));
         let describe = |(at, (example, set)): (usize, (&Vec<_>, _))| {
             progress::advance(1);
@@ -169,13 +165,12 @@ impl Job<'_> {
             examples.iter().zip(sets).enumerate().map(describe).collect();
         let fault = subdomains.split_off(partition.subdomains.len()).pop();
         let program = &spec.versions[version].program;
-        let (decisions, conditions) =
-            (program.counted_decisions().count(), condition_count(program));
+
         Ok(VersionPartition {
             version: self.name(version),
             standard: self.criterion(),
-            decisions,
-            conditions,
+            decisions: program.counted_decisions().count(),
+            conditions: condition_count(program),
             subdomains,
             fault,
         })

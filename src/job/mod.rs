@@ -8,6 +8,7 @@ mod domain;
 mod history;
 mod page;
 mod planning;
+mod selection;
 mod suites;
 mod targets;
 
@@ -21,14 +22,17 @@ use crate::coverage::{Criterion, Standard};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Flavour, Spec};
 use crate::partition::{CellCut, Limits, Partition, cell_cuts};
+use crate::progress;
 use crate::report::CriterionUsed;
 use crate::solver::Study;
 
 pub(crate) use domain::Notation;
 pub(crate) use history::{ReplayOptions, describe_history, replay};
 pub use planning::PlanOptions;
-pub(crate) use planning::{plan, plan_with_curve, selection};
+pub(crate) use planning::{plan, plan_with_curve};
+pub(crate) use selection::selection;
 
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_SUBDOMAINS: usize = 100_000;
 /// Outside `check`, how many cut cells of a version are warned of one by one.
 const MAX_CUT_WARNINGS: usize = 3;
@@ -57,7 +61,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let timeout = Duration::from_secs(10);
         Self {
             criterion: None,
             flavour: None,
@@ -65,7 +68,7 @@ impl Default for Options {
             boundary: false,
             faults: false,
             seed: 0,
-            timeout,
+            timeout: DEFAULT_TIMEOUT,
             max_subdomains: None,
         }
     }
@@ -100,6 +103,11 @@ impl<'s> Job<'s> {
         })
     }
 
+    /// Whether the solver has answered every question that mattered.
+    pub fn is_complete(&self) -> bool {
+        self.study.is_complete()
+    }
+
     fn title(&self) -> String {
         self.spec.title.clone().unwrap_or_else(|| self.spec.file().to_owned())
     }
@@ -121,7 +129,7 @@ impl<'s> Job<'s> {
         let cells = match self.cells.take() {
             Some(cells) => cells,
             None => {
-                crate::progress::begin("finding cells", None);
+                progress::begin("finding cells", None);
                 let mut cells = Cells::new(&mut self.study)?;
                 self.warnings.append(&mut cells.warnings);
                 cells
@@ -135,10 +143,8 @@ impl<'s> Job<'s> {
             // A gap in a category is reported before the longer work starts.
             self.with_cells()?;
             let limits = Limits { subdomains: self.max_subdomains(), solver_questions: None };
-            self.partitions.insert(
-                version,
-                Rc::new(Partition::new(&mut self.study, version, self.standard, limits)?),
-            );
+            let partition = Partition::new(&mut self.study, version, self.standard, limits)?;
+            self.partitions.insert(version, Rc::new(partition));
         }
         Ok(self.partitions[&version].clone())
     }

@@ -1,13 +1,15 @@
-//! From a suite, a history or both to a plan, and from a plan to a runner's selection.
+//! From a suite, a history or both to a plan.
 
 use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::DEFAULT_TIMEOUT;
+use super::curve::with_curve;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::history::HistoryOptions;
 use crate::formats::ids::loosely;
-use crate::formats::selection::{Runner, Selection, Test, adopt_ids};
+use crate::formats::selection::adopt_ids;
 use crate::formats::suite::Suite;
 use crate::model::Number;
 use crate::plan::{
@@ -17,7 +19,7 @@ use crate::plan::{
 use crate::progress;
 use crate::report::Amount;
 use crate::report::html::page::Planning;
-use crate::report::plan::{PlanReport, PlannedTest, Setting};
+use crate::report::plan::{PlanReport, Setting};
 
 const MAX_WORKERS: usize = 1024;
 
@@ -56,7 +58,7 @@ impl PlanOptions {
             co_occurrence: false,
             default_cost: None,
             workers: None,
-            timeout: Duration::from_secs(10),
+            timeout: DEFAULT_TIMEOUT,
             reading: HistoryOptions::default(),
         }
     }
@@ -82,7 +84,7 @@ pub(crate) fn plan_with_curve(
     options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Planning> {
-    plan_and_then(Some(suite), history, Some(targets), options, warnings, super::curve::with_curve)
+    plan_and_then(Some(suite), history, Some(targets), options, warnings, with_curve)
 }
 
 fn plan_and_then<T>(
@@ -94,7 +96,8 @@ fn plan_and_then<T>(
     finish: impl FnOnce(PlanReport, &Request, &Setting) -> T,
 ) -> Result<T> {
     let PlanOptions { next, worth, method, co_occurrence, timeout: time_limit, .. } = *options;
-    let (unit, workers) = (&options.reading.unit, options.workers.unwrap_or(1));
+    let unit = &options.reading.unit;
+    let workers = options.workers.unwrap_or(1);
     if !(1..=MAX_WORKERS).contains(&workers) {
         let error = Diagnostic::error(format!("cannot plan for {workers} workers"));
         return Err(error.help("give `--workers` a number from 1 to 1024").into());
@@ -130,27 +133,6 @@ fn plan_and_then<T>(
     let lists_workers = options.workers.is_some();
     let setting = Setting { history, next, worth, lists_workers, co_occurrence, unit: &unit.name };
     Ok(finish(PlanReport::new(&request, &plan, &setting), &request, &setting))
-}
-
-/// The tests of one `worker`, counted from 0, or of a plan without workers, as `runner` takes them.
-pub(crate) fn selection<'a>(
-    plan: &'a PlanReport,
-    worker: usize,
-    history: Option<&'a History>,
-    runner: Runner,
-    exists: &dyn Fn(&str) -> bool,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<String> {
-    let own: Option<FxHashSet<&str>> =
-        plan.workers.get(worker).map(|worker| worker.tests.iter().map(String::as_str).collect());
-    let test = |planned: &'a PlannedTest| Test {
-        id: &planned.id,
-        origin: history.and_then(|history| history.tests.get(&planned.id)?.origin.as_deref()),
-    };
-    let is_own = |test: &Test<'_>| own.as_ref().is_none_or(|own| own.contains(test.id));
-    let (chosen, mut others): (Vec<_>, Vec<_>) = plan.selected.iter().map(test).partition(is_own);
-    others.extend(plan.left_out.iter().map(test));
-    Selection { chosen: &chosen, others: &others, exists }.write(runner, warnings)
 }
 
 /// The tests to choose from.

@@ -21,55 +21,27 @@ impl Job<'_> {
         suite: &Cases,
     ) -> Result<Targets> {
         let partition = (!self.options.minimal).then(|| self.subdomains(version)).transpose()?;
-        let audit = Audit::new(
-            self.spec,
-            version,
-            self.standard,
-            partition.as_deref(),
-            suite,
-            if partition.is_some() { Detail::None } else { Detail::Everything },
-        )?;
+        let detail = if partition.is_some() { Detail::None } else { Detail::Everything };
+        let audit =
+            Audit::new(self.spec, version, self.standard, partition.as_deref(), suite, detail)?;
         let classes = old.map(|old| self.classes(Pair { old, new: version }, suite)).transpose()?;
-        let target = |ways: Vec<Vec<Vec<u32>>>| {
-            let is_revealing = |row: &u32| {
-                classes
-                    .as_ref()
-                    .is_some_and(|classes| classes[*row as usize] == Some(TestClass::Revealing))
-            };
-            let mut preferred: Vec<u32> =
-                ways.iter().flatten().flatten().copied().filter(is_revealing).collect();
-            preferred.sort_unstable();
-            preferred.dedup();
-            Target {
-                ways: ways.into_iter().map(|one_of_each| Way { one_of_each }).collect(),
-                preferred,
-            }
-        };
+        let classes = classes.unwrap_or_default();
         let (noun, (names, targets)) = match &partition {
             Some(partition) => {
-                let rows =
-                    audit.rows_by_subdomain(partition.subdomains.len()).into_iter().enumerate();
-                let way = |rows: Vec<usize>| {
-                    (!rows.is_empty())
-                        .then(|| vec![rows.into_iter().map(|row| row as u32).collect()])
-                };
-                (
-                    "subdomain",
-                    rows.map(|(at, rows)| {
-                        (subdomain_id(Some(at)), target(way(rows).into_iter().collect()))
-                    })
-                    .unzip(),
-                )
+                let rows = audit.rows_by_subdomain(partition.subdomains.len()).into_iter();
+                let named = rows
+                    .enumerate()
+                    .map(|(at, rows)| (subdomain_id(Some(at)), target(any_of(rows), &classes)));
+                ("subdomain", named.unzip())
             }
             None => {
                 let goals = goals_of(&self.spec.versions[version].program, self.standard.criterion);
-                (
-                    "goal",
-                    goals
-                        .iter()
-                        .map(|goal| (goal.id.clone(), target(audit.tally.ways_by_test(goal))))
-                        .unzip(),
-                )
+                let named = goals.iter().map(|goal| {
+                    let ways = audit.tally.ways_by_test(goal).into_iter();
+                    let ways = ways.map(|one_of_each| Way { one_of_each }).collect();
+                    (goal.id.clone(), target(ways, &classes))
+                });
+                ("goal", named.unzip())
             }
         };
         let unusable = audit
@@ -100,9 +72,8 @@ impl Job<'_> {
         let revealing = targets.targets.iter().flat_map(|target| &target.preferred);
         let revealing: IndexSet<&str> =
             revealing.map(|&row| suite.suite.id(row as usize)).collect();
-        if let Some(first) = revealing
-            .first()
-            .filter(|_| !plan.selected.iter().any(|test| revealing.contains(test.id.as_str())))
+        if let Some(first) = revealing.first()
+            && !plan.selected.iter().any(|test| revealing.contains(test.id.as_str()))
         {
             let warning = Diagnostic::warning(format!(
                 "the plan holds no test that shows the change, such as `{first}`"
@@ -114,9 +85,22 @@ impl Job<'_> {
             );
         }
     }
+}
 
-    /// Whether the solver has answered every question that mattered.
-    pub fn is_complete(&self) -> bool {
-        self.study.is_complete()
+/// The ways to a target that each of `rows` reaches alone.
+fn any_of(rows: Vec<usize>) -> Vec<Way> {
+    if rows.is_empty() {
+        return Vec::new();
     }
+    vec![Way { one_of_each: vec![rows.into_iter().map(|row| row as u32).collect()] }]
+}
+
+/// `classes` has an entry for each row, or none without an old version.
+fn target(ways: Vec<Way>, classes: &[Option<TestClass>]) -> Target {
+    let is_revealing = |row: &u32| classes.get(*row as usize) == Some(&Some(TestClass::Revealing));
+    let rows = ways.iter().flat_map(|way| way.one_of_each.iter().flatten());
+    let mut preferred: Vec<u32> = rows.copied().filter(is_revealing).collect();
+    preferred.sort_unstable();
+    preferred.dedup();
+    Target { ways, preferred }
 }

@@ -1,4 +1,4 @@
-//! What a result looks like to a reader, before it is set for a terminal, a spreadsheet or Markdown.
+//! What a result looks like to a reader, before it is set in one of the forms.
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Document {

@@ -78,7 +78,7 @@ pub struct GoalResult {
     pub pairs_with: Option<String>,
     #[serde(skip)]
     pub(crate) is_pair: bool,
-    /// A lone condition's value says again what its decision's outcome says, so a reader is spared it.
+    /// A lone condition's value repeats its decision's outcome, so a reader is spared it.
     #[serde(skip)]
     pub(crate) is_echo: bool,
 }
@@ -117,6 +117,19 @@ impl GoalResult {
 }
 
 impl Goals {
+    /// The count and the word for each other status than covered that some goal has.
+    pub(super) fn uncovered(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let counts = [
+            (self.missed, GoalStatus::Missed),
+            (self.infeasible, GoalStatus::Infeasible),
+            (self.undecided, GoalStatus::Undecided),
+        ];
+        counts
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, status)| (count, status.word()))
+    }
+
     pub(super) fn summary(&self, standard: &CriterionUsed) -> String {
         let mut text = format!(
             "The suite covers {} of {} ({})",
@@ -131,16 +144,8 @@ impl Goals {
                 self.total - self.infeasible
             );
         }
-        let rest = [
-            (self.missed, "missed"),
-            (self.infeasible, "infeasible"),
-            (self.undecided, "undecided"),
-        ];
-        let rest: Vec<String> = rest
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, word)| format!("{count} {word}"))
-            .collect();
+        let rest: Vec<String> =
+            self.uncovered().map(|(count, word)| format!("{count} {word}")).collect();
         if rest.is_empty() { text + "." } else { format!("{text}: {}.", rest.join(", ")) }
     }
 

@@ -94,7 +94,8 @@ impl RefineReport {
         }
         let splits: Vec<_> = parts.chunk_by(|a, b| a.parent == b.parent).collect();
         document.text(format!(
-            "Splitting {} takes {} from {} to {} subdomains, and the lowest reusability from {} to {}.",
+            "Splitting {} takes {} from {} to {} subdomains, and the lowest reusability from \
+             {} to {}.",
             counted(splits.len(), "subdomain"),
             self.from,
             before.subdomains,

@@ -113,18 +113,21 @@ impl PairReuse {
         let sure = self.targets.iter().filter(|target| target.probability == 1.0).count();
         if sure == total {
             return format!(
-                "Any suite with one test for each subdomain of {from} reaches all {total} of {to}: reusability is 100%."
+                "Any suite with one test for each subdomain of {from} reaches all {total} of {to}: \
+                 reusability is 100%."
             );
         }
         format!(
-            "A suite with one test for each subdomain of {from} is sure to reach {sure} of the {total} of {to}. Reusability is {}, and the expected number of new tests is {}.",
+            "A suite with one test for each subdomain of {from} is sure to reach {sure} of the \
+             {total} of {to}. Reusability is {}, and the expected number of new tests is {}.",
             range(self.min, self.max),
             self.expected(),
         )
     }
 
     pub(super) fn assumption(&self) -> Option<String> {
-        let text = "Some cells are cut, and their pieces are taken to weigh the same. Figures of 0% and 100% do not depend on that.";
+        let text = "Some cells are cut, and their pieces are taken to weigh the same. Figures of \
+            0% and 100% do not depend on that.";
         (self.assumes_equal_pieces && self.min < 1.0).then(|| text.into())
     }
 
@@ -167,7 +170,7 @@ impl PairReuse {
         Some(table)
     }
 
-    /// The matrix column by column, for the targets that `is_wanted` picks; the lowest if those are many.
+    /// The matrix column by column, for the targets that `is_wanted` picks; of many, the lowest.
     pub(super) fn list(&self, document: &mut Document, is_wanted: impl Fn(&ReuseTarget) -> bool) {
         let mut shown: Vec<&ReuseTarget> =
             self.targets.iter().filter(|target| is_wanted(target)).collect();

@@ -150,7 +150,10 @@ impl SuiteReport {
             document.text(format!("And {hidden} more; `-o suite.csv` writes them all."));
         }
         if has_results {
-            document.text("The expected results are computed from the spec. Check them against the requirements.");
+            document.text(
+                "The expected results are computed from the spec. Check them against the \
+                requirements.",
+            );
         }
     }
 

@@ -1,4 +1,4 @@
-//! On random functions the evaluator gives what the compiled code gives, and faults where that traps.
+//! On random functions the evaluator gives what compiled code gives, and faults where that traps.
 
 use crate::common::Folder;
 use crate::generator::Generator;

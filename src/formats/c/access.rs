@@ -11,6 +11,7 @@ use super::pointer::{NULL_FAULT, points_at};
 use super::types::{Kind, Scalar, Ty};
 use super::value::Value;
 use crate::diagnostic::Result;
+use crate::model::IntType;
 
 impl<'t> Lowering<'t, '_> {
     /// Whether the leaf starts from its initialiser, and so is no input.
@@ -130,10 +131,9 @@ impl<'t> Lowering<'t, '_> {
             Kind::Bits(_, width) if width < self.machine.int.bits => {
                 value.converted(Scalar::Int(self.machine.int))
             }
-            Kind::Bits(..) => value.converted(Scalar::Int(crate::model::IntType {
-                signed: false,
-                ..self.machine.int
-            })),
+            Kind::Bits(..) => {
+                value.converted(Scalar::Int(IntType { signed: false, ..self.machine.int }))
+            }
             _ => value,
         }
     }

@@ -7,13 +7,13 @@ use tree_sitter::Node;
 use super::flow::Assigned;
 use super::function::Signature;
 use super::lowering::Lowering;
-use super::object::leaves;
+use super::object::{leaves, parts};
 use super::place::Place;
 use super::stub::REQUIRE;
 use super::types::{Kind, Scalar};
-use super::unit::{bare, children, parameter_list};
+use super::unit::{self, bare, children, parameter_list};
 use super::value::{Rank, Value};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, counted};
 use crate::model::{FloatType, IntType};
 
 /// What `assert` calls when it fails, in the common C libraries, and what ends a program.
@@ -115,10 +115,7 @@ impl<'t> Lowering<'t, '_> {
         let count = signature.parameters.len();
         if arguments.len() < count || arguments.len() > count && !(signature.is_variadic && is_stub)
         {
-            return self.invalid(
-                call,
-                &format!("`{name}` has {}", crate::diagnostic::counted(count, "parameter")),
-            );
+            return self.invalid(call, &format!("`{name}` has {}", counted(count, "parameter")));
         }
         let (mut texts, mut marks) = (Vec::new(), Vec::new());
         for (at, &argument) in arguments.iter().enumerate() {
@@ -133,9 +130,7 @@ impl<'t> Lowering<'t, '_> {
                 }
                 Some((object, Kind::Struct(_))) if bare(argument).kind() != "call_expression" => {
                     let values = self.members_of(argument, &object.ty)?;
-                    let scalars = super::object::parts(&object.ty)
-                        .into_iter()
-                        .filter_map(|(_, ty)| ty.scalar());
+                    let scalars = parts(&object.ty).into_iter().filter_map(|(_, ty)| ty.scalar());
                     texts.extend(
                         values.into_iter().zip(scalars).map(|(value, ty)| value.converted(ty).text),
                     );
@@ -182,9 +177,7 @@ impl<'t> Lowering<'t, '_> {
         let earlier = self.index.prototypes.get(name).into_iter().flatten();
         let mut lists = earlier
             .filter(|declared| declared.declarator.start_byte() < call.start_byte())
-            .filter_map(|declared| {
-                parameter_list(declared.declarator).and_then(super::unit::first)
-            });
+            .filter_map(|declared| parameter_list(declared.declarator).and_then(unit::first));
         let has_prototype = lists.any(|first| self.is_type_name(self.text(first)));
         let passed = |ty: Scalar| match self.machine.promoted(ty) {
             Scalar::Int(int) => Some(int.bits),

@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
+use super::flow::element_of;
 use super::lowering::Lowering;
-use super::object::parts;
+use super::object::{Step, parts};
 use super::place::Place;
-use super::types::Kind;
+use super::types::{Kind, Ty};
 use super::unit::bare;
 use super::value::Value;
 use crate::diagnostic::Result;
@@ -78,11 +79,7 @@ impl<'t> Lowering<'t, '_> {
     }
 
     /// The values of all parts of a struct, in order. A call that returns one is made first.
-    pub(super) fn members_of(
-        &mut self,
-        node: Node<'t>,
-        ty: &super::types::Ty,
-    ) -> Result<Vec<Value>> {
+    pub(super) fn members_of(&mut self, node: Node<'t>, ty: &Ty) -> Result<Vec<Value>> {
         let node = bare(node);
         let source = match node.kind() {
             "call_expression" => self.call_for_struct(node)?,
@@ -100,7 +97,7 @@ impl<'t> Lowering<'t, '_> {
             let part = source.then(&steps, ty);
             // C lets a struct be copied with fields unset, so a fault here would be a false one.
             for (_, path) in &part.choices {
-                let element = super::flow::element_of(path).unwrap_or_default();
+                let element = element_of(path).unwrap_or_default();
                 if let Some(leaf) =
                     path.leaf().filter(|leaf| self.facts.flagged.contains(&leaf.key))
                     && !self.frame.effects.assigned.covers(&leaf, &element)
@@ -128,7 +125,7 @@ impl<'t> Lowering<'t, '_> {
             .collect();
         let mut place = place.clone();
         for step in place.choices.iter_mut().flat_map(|(_, path)| &mut path.steps) {
-            if let super::object::Step::Index { value, is_plain } = step {
+            if let Step::Index { value, is_plain } = step {
                 *is_plain = !is_indexed(value);
             }
         }

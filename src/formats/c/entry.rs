@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::declarator::MAX_EXTENT;
 use super::function::{Parameter, Signature};
 use super::lowering::Lowering;
 use super::object::{Home, Object, leaves, parts};
@@ -167,9 +168,7 @@ impl<'t> Lowering<'t, '_> {
         };
         let key = format!("(){name}");
         let is_new = entry.arguments.iter().all(|other| other.key != key);
-        let Some(spelling) =
-            spelling.filter(|_| is_new && ty.extent() <= super::declarator::MAX_EXTENT)
-        else {
+        let Some(spelling) = spelling.filter(|_| is_new && ty.extent() <= MAX_EXTENT) else {
             let help = "import a function that calls this one with plain numbers and structs";
             return self.refuse(
                 node,

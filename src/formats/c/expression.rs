@@ -5,6 +5,8 @@ use tree_sitter::Node;
 use super::lines::{Lines, line_break};
 use super::literal;
 use super::lowering::Lowering;
+use super::place::Place;
+use super::tokens::is_word;
 use super::types::{Kind, Scalar, Ty};
 use super::unit::{bare, holds};
 use super::value::{Known, Rank, Value};
@@ -94,7 +96,7 @@ impl<'t> Lowering<'t, '_> {
     fn named_value(&mut self, node: Node<'t>) -> Result<Value> {
         let name = self.text(node);
         if let Some(object) = self.variable(name)? {
-            return self.load(node, &super::place::Place::of(&object));
+            return self.load(node, &Place::of(&object));
         }
         match self.enumerator(name)? {
             Some(value) => Ok(value),
@@ -200,10 +202,8 @@ impl<'t> Lowering<'t, '_> {
         let target = ["left", "argument"].iter().find_map(|field| node.child_by_field_name(field));
         let target = target.map(bare).filter(|target| !holds(*target, &["[", "(", ",", "="]));
         let words = target.map_or("", |target| self.text(target)).split(' ');
-        let words: Vec<&str> = ["change"]
-            .into_iter()
-            .chain(words.filter(|word| super::tokens::is_word(word)))
-            .collect();
+        let words: Vec<&str> =
+            ["change"].into_iter().chain(words.filter(|word| is_word(word))).collect();
         let name = self.made_function_name(&format!("{:?}", node.byte_range()), &words.join("_"));
         let mut lines = Lines::default();
         lines.open(&format!("fn {name}() -> {}", value.ty), self.place_of(node));

@@ -11,8 +11,9 @@ use super::lines::Lines;
 use super::lowering::{Frame, Lowering};
 use super::object::{Home, Object, Path, parts};
 use super::place::Place;
+use super::prepare::is_type_word;
 use super::types::{Kind, Scalar, Ty};
-use super::unit::{children, declared_name, fields, first_error, layers, parameter_list};
+use super::unit::{children, declared_name, fields, first_error, holds, layers, parameter_list};
 use super::value::{Rank, Value};
 use crate::diagnostic::Result;
 
@@ -115,9 +116,7 @@ impl<'t> Lowering<'t, '_> {
     }
 
     pub(super) fn is_type_name(&self, text: &str) -> bool {
-        text.contains(' ')
-            || self.unit.typedefs.contains(text)
-            || super::prepare::is_type_word(text)
+        text.contains(' ') || self.unit.typedefs.contains(text) || is_type_word(text)
     }
 
     pub(super) fn function_name(&mut self, name: &str) -> String {
@@ -181,7 +180,7 @@ impl<'t> Lowering<'t, '_> {
 
     /// Whether the checker of specs will see as well that the end cannot be reached.
     fn ends_in_return(&self, body: Node) -> bool {
-        !super::unit::holds(body, &["switch", "while", "for", "do"])
+        !holds(body, &["switch", "while", "for", "do"])
             || children(body).last().is_some_and(|last| last.kind() == "return_statement")
     }
 

@@ -9,9 +9,9 @@ use super::declarator::MAX_EXTENT;
 use super::index::Declared;
 use super::lowering::Lowering;
 use super::object::{Home, Leaf, Object, Path, Step, leaves, member};
-use super::place::Place;
+use super::place::{Place, is_plain};
 use super::types::{Kind, Ty};
-use super::unit::{children, declared_name, fields, parameter_list};
+use super::unit::{children, declared_name, fields, holds, parameter_list};
 use super::value::Value;
 use crate::diagnostic::Result;
 
@@ -24,7 +24,7 @@ impl<'t> Lowering<'t, '_> {
     pub(super) fn declaration(&mut self, declaration: Node<'t>) -> Result<()> {
         let specifier = self.part(declaration, "type")?;
         let has = |field| specifier.child_by_field_name(field).is_some();
-        if has("body") && (has("name") || super::unit::holds(specifier, &["enum"])) {
+        if has("body") && (has("name") || holds(specifier, &["enum"])) {
             return self.refuse_local_type(declaration);
         }
         for declarator in fields(declaration, "declarator") {
@@ -159,7 +159,7 @@ impl<'t> Lowering<'t, '_> {
             values.push((leaf, value));
         }
         self.check_order(object.node, &marks)?;
-        match given.into_values().find(|&node| object.is_local() && !super::place::is_plain(node)) {
+        match given.into_values().find(|&node| object.is_local() && !is_plain(node)) {
             Some(unmodelled) => self.unsupported(unmodelled),
             None => Ok(values),
         }

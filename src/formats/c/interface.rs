@@ -9,7 +9,9 @@ use super::entry::{ARGUMENT_PREFIX, Entry};
 use super::lines::Lines;
 use super::lowering::Lowering;
 use super::object::{Home, Leaf, Object, Path, leaves};
+use super::place::Place;
 use super::types::Kind;
+use super::{literal, object};
 use crate::diagnostic::Result;
 use crate::formats::calling::Calling;
 
@@ -69,11 +71,11 @@ impl<'t> Lowering<'t, '_> {
         let mut copies = Lines::default();
         if let Some((object, returned)) = &entry.result {
             (copies, ()) = self.aside(|this| {
-                let parts = super::object::parts(&returned.ty).into_iter();
+                let parts = object::parts(&returned.ty).into_iter();
                 let values =
                     parts.map(|(steps, ty)| this.load(object.node, &returned.then(&steps, ty)));
                 let values = values.collect::<Result<_>>()?;
-                this.assign_members(object.node, &super::place::Place::of(object), values)
+                this.assign_members(object.node, &Place::of(object), values)
             })?;
         }
         done.body.append(&around.before);
@@ -123,7 +125,7 @@ impl<'t> Lowering<'t, '_> {
             && let [sign @ .., number] = &tokens[..]
         {
             let node = self.unit.trees[0].root_node();
-            let value = match (sign, super::literal::number(number, self.machine)) {
+            let value = match (sign, literal::number(number, self.machine)) {
                 ([], Some(value)) => value,
                 (["-"], Some(value)) => self.unary(node, "-", value)?,
                 _ => return Ok(()),

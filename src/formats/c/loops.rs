@@ -6,7 +6,7 @@ use super::flow::Assigned;
 use super::lines::Lines;
 use super::lowering::Lowering;
 use super::object::Path;
-use super::place::DECIDING;
+use super::place::{DECIDING, is_plain};
 use super::types::Scalar;
 use super::unit::{bare, fields, holds, within};
 use super::value::{Value, wrap};
@@ -123,8 +123,8 @@ impl<'t> Lowering<'t, '_> {
         Ok(rounds)
     }
 
-    /// For `for (i = A; i < B; i += C)` and its like, where the body leaves `i` alone. A wrong count
-    /// could only make a fault, never a wrong result.
+    /// For `for (i = A; i < B; i += C)` and its like, where the body leaves `i` alone.
+    /// A wrong count could only make a fault, never a wrong result.
     fn counted_rounds(&mut self, node: Node<'t>, start: usize) -> Option<u64> {
         let part = |node: Node<'t>, field| node.child_by_field_name(field).map(bare);
         let (setting, update) = (part(node, "initializer")?, part(node, "update")?);
@@ -176,7 +176,7 @@ impl<'t> Lowering<'t, '_> {
     /// The value of an expression that has been translated once already, if it is constant.
     fn constant_in(&mut self, node: Node<'t>) -> Option<i128> {
         let effects = self.frame.effects.clone();
-        let whole = super::place::is_plain(node).then(|| self.value(node).ok()?.as_whole());
+        let whole = is_plain(node).then(|| self.value(node).ok()?.as_whole());
         self.frame.effects = effects;
         whole?
     }

@@ -10,7 +10,6 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use super::Request;
 use super::flow::{Assigned, Effects};
 use super::function::Signature;
 use super::index::Index;
@@ -22,6 +21,7 @@ use super::pointer::Target;
 use super::types::{Kind, Machine};
 use super::unit::{Unit, first};
 use super::value::{Rank, Value};
+use super::{MOVE_AND_STUB, Request};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 
 const MAX_DEPTH: usize = 1_000;
@@ -166,7 +166,7 @@ impl<'t> Lowering<'t, '_> {
 
     pub fn unsupported<T>(&self, node: Node) -> Result<T> {
         let what = format!("this {}", node.kind().replace('_', " "));
-        self.refuse(node, &what, super::MOVE_AND_STUB)
+        self.refuse(node, &what, MOVE_AND_STUB)
     }
 
     pub fn spend(&mut self, node: Node, steps: usize) -> Result<()> {

@@ -34,7 +34,7 @@ mod unit;
 mod value;
 mod writing;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use index::Index;
 use lowering::{Facts, Lowering};
 pub(crate) use stub::Stub;
@@ -149,7 +149,7 @@ fn check_names(request: &Request, indexes: &[Index]) -> Result<()> {
         constants.filter(|name| !indexes.iter().any(|index| index.variables.contains_key(name)));
     let stubs = stubs.map(|name| unknown("--stub", name, "a function that has a prototype"));
     let constants = constants.map(|name| unknown("--constant", name, "a global variable"));
-    crate::Error::unless_empty(stubs.chain(constants).collect())
+    Error::unless_empty(stubs.chain(constants).collect())
 }
 
 fn begin<'t, 'f>(

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
+use super::MOVE_AND_STUB;
 use super::index::Declared;
 use super::lowering::Lowering;
 use super::object::{Home, Object, Path, Step};
@@ -144,7 +145,7 @@ impl<'t> Lowering<'t, '_> {
     }
 
     pub(super) fn unusable<T>(&self, node: Node, ty: &Ty) -> Result<T> {
-        self.refuse(node, &format!("this use of {}", ty.describe()), super::MOVE_AND_STUB)
+        self.refuse(node, &format!("this use of {}", ty.describe()), MOVE_AND_STUB)
     }
 
     fn subscript(&mut self, node: Node<'t>) -> Result<Place<'t>> {

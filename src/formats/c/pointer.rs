@@ -5,6 +5,7 @@
 
 use tree_sitter::Node;
 
+use super::MOVE_AND_STUB;
 use super::lowering::Lowering;
 use super::object::{Home, NUMBER, Object, Path, Step};
 use super::place::Place;
@@ -82,7 +83,7 @@ impl<'t> Lowering<'t, '_> {
             "binary_expression" | "update_expression" => {
                 this.refuse(node, "arithmetic on pointers", USE_AN_INDEX)
             }
-            _ => this.refuse(node, "this pointer", super::MOVE_AND_STUB),
+            _ => this.refuse(node, "this pointer", MOVE_AND_STUB),
         })
     }
 

@@ -88,7 +88,8 @@ impl Stub {
         let mut body = vec![
             format!("{name}_calls++;"),
             format!(
-                "{REQUIRE}({name}_calls <= {calls}, \"`{name}` is called more often than --stub {name}={calls} allows\");"
+                "{REQUIRE}({name}_calls <= {calls}, \"`{name}` is called more often than --stub \
+                 {name}={calls} allows\");"
             ),
         ];
         let mut parameters = Vec::new();

@@ -5,10 +5,12 @@ use tree_sitter::Node;
 use super::flow::Assigned;
 use super::loops::{Jump, JumpKind, breaks, continues};
 use super::lowering::Lowering;
+use super::object::NUMBER;
+use super::place::DECIDING;
 
 use super::types::Scalar;
 use super::unit::{children, holds};
-use super::value::Value;
+use super::value::{Rank, Value};
 use crate::diagnostic::Result;
 
 /// Labels that stand together, and the statements up to the next label.
@@ -36,9 +38,7 @@ impl<'t> Group<'t> {
         };
         let is_copied = self.cases.len() + usize::from(self.is_default) > 1;
         let can_be_copied = |node: Node| {
-            !holds(node, &super::place::DECIDING)
-                && !holds(node, &["declaration"])
-                && statements.len() <= 2
+            !holds(node, &DECIDING) && !holds(node, &["declaration"]) && statements.len() <= 2
         };
         let fits =
             |&node: &Node| breaks(node).next().is_none() && (!is_copied || can_be_copied(node));
@@ -78,7 +78,7 @@ impl<'t> Lowering<'t, '_> {
                 if pattern.as_whole().is_none() {
                     return self.invalid(value, "a `case` needs a constant integer");
                 }
-                group.cases.push((label, pattern.at(super::value::Rank::Sum)));
+                group.cases.push((label, pattern.at(Rank::Sum)));
             }
             group.is_default |= value.is_none();
             group.statements =
@@ -134,8 +134,7 @@ impl<'t> Lowering<'t, '_> {
     /// The `match` only picks where to start. A loop of one round gives `break` something to leave.
     fn falling(&mut self, node: Node<'t>, heading: &str, groups: &[Group<'t>]) -> Result<()> {
         let default = groups.iter().position(|group| group.is_default);
-        let otherwise =
-            Value::whole(default.unwrap_or(groups.len()) as i128, super::object::NUMBER);
+        let otherwise = Value::whole(default.unwrap_or(groups.len()) as i128, NUMBER);
         let start = self.held(node, "start", otherwise).text;
         self.frame.lines.open(heading, self.place_of(node));
         for (at, group) in groups.iter().enumerate() {

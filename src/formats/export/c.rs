@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::c_values::{comparer, literal, string, type_name};
-use super::{Plan, Row};
+use super::{Row, RunnableSuite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::calling::Calling;
 use crate::model::{End, Type};
+
+const BANNER: &str =
+    "/* Written by `pdt export`. It prints a line for each test, and exits with 1 if one fails.\n";
 
 const WIDE_TYPES: &str = "#if defined __SIZEOF_INT__ && __SIZEOF_INT__ < 4
 typedef long pdt_i32;
@@ -26,20 +29,20 @@ const COPY: &str =
 ";
 
 /// `calling` has its paths as seen from the program. `function` is called if it has no call.
-pub(crate) fn c(plan: &Plan, mut calling: Calling, function: &str) -> Result<String> {
-    plan.refuse_too_large("C")?;
+pub(crate) fn c(suite: &RunnableSuite, mut calling: Calling, function: &str) -> Result<String> {
+    suite.refuse_too_large("C")?;
     if let Some(name) = calling.unsettable.first() {
         let error =
             Diagnostic::error(format!("`{name}` is an input, but constant, so no test can set it"));
         return Err(error.help("import a file that #includes its definition too").into());
     }
-    let has_error = calling.call.is_none() && plan.has_errors();
+    let has_error = calling.call.is_none() && suite.has_errors();
     if calling.call.is_none() {
-        by_convention(plan, &mut calling, function, has_error);
+        by_convention(suite, &mut calling, function, has_error);
     }
     let mut comparers = BTreeMap::new();
-    let run = run(plan, &calling, has_error, &mut comparers)?;
-    let mut sections = vec![opening(&calling)?, table(plan, has_error)];
+    let run = run(suite, &calling, has_error, &mut comparers)?;
+    let mut sections = vec![opening(&calling)?, table(suite, has_error)];
     sections.extend(comparers.into_values());
     if !calling.resets.is_empty() {
         let saved = calling
@@ -53,13 +56,13 @@ pub(crate) fn c(plan: &Plan, mut calling: Calling, function: &str) -> Result<Str
 }
 
 /// The inputs in order, then a pointer to each output, then one to the error's message.
-fn by_convention(plan: &Plan, calling: &mut Calling, function: &str, has_error: bool) {
+fn by_convention(suite: &RunnableSuite, calling: &mut Calling, function: &str, has_error: bool) {
     let (mut arguments, mut types) = (Vec::new(), Vec::new());
-    for input in &plan.spec.inputs {
+    for input in &suite.spec.inputs {
         arguments.push(format!("pdt_test->in_{}", input.name));
         types.push(type_name(&input.ty).to_owned());
     }
-    for output in &plan.spec.outputs {
+    for output in &suite.spec.outputs {
         let (name, ty) = (format!("out_{}", output.name), type_name(&output.ty));
         calling.declarations.push(format!("{ty} {name}"));
         arguments.push(format!("&{name}"));
@@ -75,13 +78,13 @@ fn by_convention(plan: &Plan, calling: &mut Calling, function: &str, has_error: 
         let types = if types.is_empty() { "void".to_owned() } else { types.join(", ") };
         calling
             .code
-            .push(format!("{} {function}({types});", plan.returns().map_or("void", type_name)));
+            .push(format!("{} {function}({types});", suite.returns().map_or("void", type_name)));
     }
     calling.call = Some(format!("{function}({})", arguments.join(", ")));
 }
 
 fn opening(calling: &Calling) -> Result<String> {
-    let mut text = "/* Written by `pdt export`. It prints a line for each test, and exits with 1 if one fails.\n".to_owned();
+    let mut text = BANNER.to_owned();
     let folders =
         calling.include_folders.iter().map(|folder| format!(" -I {}", folder.replace('*', "?")));
     text += &format!(
@@ -102,7 +105,8 @@ fn opening(calling: &Calling) -> Result<String> {
     }
     text += &format!("#include <stdio.h>\n\n{WIDE_TYPES}");
     if !calling.externs.is_empty() {
-        text += "\n/* Define PDT_LINKED if you link the files that define these. */\n#ifndef PDT_LINKED\n";
+        text += "\n/* Define PDT_LINKED if you link the files that define these. */\n";
+        text += "#ifndef PDT_LINKED\n";
         text.extend(calling.externs.iter().map(|name| format!("__typeof__({name}) {name};\n")));
         text += "#endif\n";
     }
@@ -115,13 +119,13 @@ fn opening(calling: &Calling) -> Result<String> {
     Ok(text)
 }
 
-fn table(plan: &Plan, has_error: bool) -> String {
-    let spec = plan.spec;
+fn table(suite: &RunnableSuite, has_error: bool) -> String {
+    let spec = suite.spec;
     let mut fields = vec![("const char *", "pdt_id".to_owned())];
     fields.extend(
         spec.inputs.iter().map(|input| (type_name(&input.ty), format!("in_{}", input.name))),
     );
-    if let Some(ty) = plan.returns() {
+    if let Some(ty) = suite.returns() {
         fields.extend([
             ("_Bool", "pdt_has_value".to_owned()),
             (type_name(ty), "pdt_value".to_owned()),
@@ -136,7 +140,7 @@ fn table(plan: &Plan, has_error: bool) -> String {
         cells.extend(
             row.inputs.iter().zip(&spec.inputs).map(|(value, input)| literal(value, &input.ty)),
         );
-        cells.extend(plan.returns().map(|ty| match &row.end {
+        cells.extend(suite.returns().map(|ty| match &row.end {
             End::Value(value) => format!("1, {}", literal(value, ty)),
             _ => "0, 0".to_owned(),
         }));
@@ -151,12 +155,12 @@ fn table(plan: &Plan, has_error: bool) -> String {
     };
     let fields: String =
         fields.iter().map(|(ty, name)| format!("    {ty} {name};\n").replace("* ", "*")).collect();
-    let rows: String = plan.rows.iter().map(row).collect();
+    let rows: String = suite.rows.iter().map(row).collect();
     format!("static const struct pdt_test {{\n{fields}}} pdt_tests[] = {{\n{rows}}};\n")
 }
 
 fn run(
-    plan: &Plan,
+    suite: &RunnableSuite,
     calling: &Calling,
     has_error: bool,
     comparers: &mut BTreeMap<&'static str, String>,
@@ -165,7 +169,8 @@ fn run(
         Diagnostic::error(format!("the version's `# c` comments name `{name}`, which is no {what}"))
             .help("import again, or correct the comment")
     };
-    if let Some(row) = plan.rows.iter().find(|row| matches!(row.end, End::Error(_)) && !has_error) {
+    if let Some(row) = suite.rows.iter().find(|row| matches!(row.end, End::Error(_)) && !has_error)
+    {
         let error = Diagnostic::error(format!(
             "test {} expects an error, which this call cannot give",
             row.id
@@ -189,7 +194,8 @@ fn run(
             .map(|name| format!("pdt_copy(&{name}, pdt_first_{name}, sizeof {name});")),
     );
     for (variable, input) in &calling.sets {
-        plan.spec
+        suite
+            .spec
             .inputs
             .iter()
             .find(|own| *own.name == **input)
@@ -202,7 +208,7 @@ fn run(
     let call = call
         .strip_prefix("main(")
         .map_or(call.to_owned(), |rest| format!("pdt_main_of_source({rest}"));
-    match plan.returns() {
+    match suite.returns() {
         Some(ty) => lines.extend([
             format!("{} pdt_value = {call};", type_name(ty)),
             "if (pdt_test->pdt_has_value)".to_owned(),
@@ -211,7 +217,7 @@ fn run(
         None => lines.push(format!("{call};")),
     }
     for (name, expression) in &calling.gets {
-        let output = plan
+        let output = suite
             .spec
             .outputs
             .iter()
@@ -222,7 +228,11 @@ fn run(
     lines.extend(has_error.then(|| check("the error", &Type::String, "pdt_error", "pdt_error")));
     let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
     Ok(format!(
-        "static int pdt_run(const struct pdt_test *pdt_test)\n{{\n{body}    return pdt_passes;\n}}\n"
+        "static int pdt_run(const struct pdt_test *pdt_test)
+{{
+{body}    return pdt_passes;
+}}
+"
     ))
 }
 

@@ -73,14 +73,16 @@ pub(super) fn comparer(ty: &Type) -> (&'static str, String) {
             "pdt_exact",
             "double ",
             "%.17g",
-            "(got != got && expected != expected)\n        || (got == expected && (got != 0 || 1 / got == 1 / expected))",
+            "(got != got && expected != expected)
+        || (got == expected && (got != 0 || 1 / got == 1 / expected))",
         ),
         Type::String => ("pdt_text", "const char *", "\\\"%s\\\"", "pdt_same_text(got, expected)"),
         _ => (
             "pdt_close",
             "double ",
             "%.17g",
-            "(got > expected ? got - expected : expected - got)\n        <= 1e-9 * (expected < 0 ? -expected : expected) + 1e-12",
+            "(got > expected ? got - expected : expected - got)
+        <= 1e-9 * (expected < 0 ? -expected : expected) + 1e-12",
         ),
     };
     let (prelude, shown) = match ty {

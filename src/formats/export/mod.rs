@@ -7,10 +7,11 @@ mod c_values;
 mod pytest;
 mod rust;
 
+use std::path::Path;
+
 use super::cases::{Cases, Expected};
-use super::values::error_message;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::model::{End, Spec, Type, Value};
+use crate::model::{End, Spec, StmtKind, Type, Value};
 use crate::suite::{Standing, Tests};
 pub(crate) use c::c;
 pub(crate) use pytest::pytest;
@@ -28,16 +29,16 @@ struct Row {
 }
 
 /// The tests of one version that can be run.
-pub(crate) struct Plan<'s> {
+pub(crate) struct RunnableSuite<'s> {
     spec: &'s Spec,
     version: usize,
     rows: Vec<Row>,
     pub warnings: Vec<Diagnostic>,
 }
 
-impl<'s> Plan<'s> {
+impl<'s> RunnableSuite<'s> {
     pub fn new(spec: &'s Spec, version: usize, cases: &Cases) -> Result<Self> {
-        let mut plan = Self { spec, version, rows: Vec::new(), warnings: Vec::new() };
+        let mut suite = Self { spec, version, rows: Vec::new(), warnings: Vec::new() };
         let (mut left_out, mut mismatches) = (Vec::new(), Vec::new());
         for (at, test) in cases.all()?.into_iter().enumerate() {
             let id = test.id.clone();
@@ -57,20 +58,20 @@ impl<'s> Plan<'s> {
             mismatches
                 .extend(cases.mismatch(at, version, &outcome).map(|how| format!("{id} {how}")));
             let row = Row { id, inputs, end: outcome.end, outputs: outcome.outputs };
-            plan.rows.push(plan.with_expectations(row, cases.expected(at, version))?);
+            suite.rows.push(suite.with_expectations(row, cases, at)?);
         }
-        plan.warn(&left_out, "left out", "complete or correct them to have them exported");
-        plan.warn(
+        suite.warn(&left_out, "left out", "complete or correct them to have them exported");
+        suite.warn(
             &mismatches,
             "at odds with the spec",
             "they are exported as they are, and may fail",
         );
-        if plan.rows.is_empty() {
+        if suite.rows.is_empty() {
             let error = Diagnostic::error("the suite has no test that can be run");
             let error = left_out.iter().take(MOST_NAMED).fold(error, Diagnostic::note);
             return Err(error.help("`pdt generate --tests FILE` completes a suite").into());
         }
-        Ok(plan)
+        Ok(suite)
     }
 
     fn warn(&mut self, rows: &[String], how: &str, help: &str) {
@@ -84,11 +85,8 @@ impl<'s> Plan<'s> {
     }
 
     /// Puts what the user expects in place of what the spec computed.
-    fn with_expectations(
-        &self,
-        mut row: Row,
-        (end, outputs): (Option<Expected>, Vec<Option<Expected>>),
-    ) -> Result<Row> {
+    fn with_expectations(&self, mut row: Row, cases: &Cases, at: usize) -> Result<Row> {
+        let (end, outputs) = cases.expected(at, self.version);
         let value = |expected, ty: Option<&Type>, column: &str| -> Result<Value> {
             let written = match (expected, ty) {
                 (Expected::Value(value), Some(ty)) if can_hold(ty, &value) => return Ok(value),
@@ -105,14 +103,8 @@ impl<'s> Plan<'s> {
             .help(help)
             .into())
         };
-        // A function may return text that merely looks like an error.
-        let own_message = match &row.end {
-            End::Error(own) => Some(own.trim()),
-            End::Value(Value::String(own)) => error_message(own),
-            _ => None,
-        };
         match end {
-            Some(Expected::Error(message)) if own_message == Some(message.as_str()) => {}
+            Some(error @ Expected::Error(_)) if cases.admits(at, &error, &row.end) => {}
             Some(Expected::Error(message)) => row.end = End::Error(message.into()),
             Some(expected) => row.end = End::Value(value(expected, self.returns(), "expected")?),
             None => {}
@@ -137,9 +129,9 @@ impl<'s> Plan<'s> {
         while let Some(block) = blocks.pop() {
             for statement in block {
                 match &statement.kind {
-                    crate::model::StmtKind::Error(_) => return true,
-                    crate::model::StmtKind::While { body, .. } => blocks.push(body),
-                    crate::model::StmtKind::If { arms, otherwise } => {
+                    StmtKind::Error(_) => return true,
+                    StmtKind::While { body, .. } => blocks.push(body),
+                    StmtKind::If { arms, otherwise } => {
                         blocks.extend(arms.iter().map(|arm| &arm.then).chain([otherwise]));
                     }
                     _ => {}
@@ -149,10 +141,9 @@ impl<'s> Plan<'s> {
         self.rows.iter().any(|row| matches!(row.end, End::Error(_)))
     }
 
-    /// The name of the function where nobody gives one: the spec's title or file name, in snake case.
+    /// The function's name where nobody gives one: the spec's title or file name, in snake case.
     pub fn default_function(&self) -> String {
-        let stem =
-            std::path::Path::new(self.spec.file()).file_stem().and_then(|stem| stem.to_str());
+        let stem = Path::new(self.spec.file()).file_stem().and_then(|stem| stem.to_str());
         let mut name = String::new();
         let mut previous = '_';
         for letter in self.spec.title.as_deref().or(stem).unwrap_or_default().chars() {

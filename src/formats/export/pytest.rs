@@ -1,6 +1,6 @@
 //! The suite as one parametrised pytest function.
 
-use super::{Plan, Row, double, is_fraction, quoted};
+use super::{Row, RunnableSuite, double, is_fraction, quoted};
 use crate::model::{End, Type, Value};
 
 const SAME: &str = "class Close(float):
@@ -17,21 +17,26 @@ def same(got: Any, expected: object) -> bool:
     return bool(got == expected)
 ";
 
+const COMPARE_ONE: &str = r#"    got = under_test(*inputs)
+    assert same(got, expected[0]), f"got {got!r}, expected {expected[0]!r}"
+"#;
+
+const COMPARE_SEVERAL: &str = r#"    got = tuple(under_test(*inputs))
+    assert len(got) == len(expected)
+    assert all(map(same, got, expected)), f"got {got!r}, expected {expected!r}"
+"#;
+
 /// The function takes the inputs in order, and returns its value and then the outputs.
-pub(crate) fn pytest(plan: &Plan, module: &str, function: &str) -> String {
-    let rows: String = plan.rows.iter().map(|own| row(plan, own)).collect();
-    let inputs: Vec<&str> = plan.spec.inputs.iter().map(|input| &*input.name).collect();
-    let outputs = plan.spec.outputs.iter().map(|output| output.name.as_str());
+pub(crate) fn pytest(suite: &RunnableSuite, module: &str, function: &str) -> String {
+    let rows: String = suite.rows.iter().map(|own| row(suite, own)).collect();
+    let inputs: Vec<&str> = suite.spec.inputs.iter().map(|input| &*input.name).collect();
+    let outputs = suite.spec.outputs.iter().map(|output| output.name.as_str());
     let results: Vec<&str> =
-        plan.returns().map(|_| "the result").into_iter().chain(outputs).collect();
+        suite.returns().map(|_| "the result").into_iter().chain(outputs).collect();
     let compare = match results.len() {
         0 => "    under_test(*inputs)\n",
-        1 => {
-            "    got = under_test(*inputs)\n    assert same(got, expected[0]), f\"got {got!r}, expected {expected[0]!r}\"\n"
-        }
-        _ => {
-            "    got = tuple(under_test(*inputs))\n    assert len(got) == len(expected)\n    assert all(map(same, got, expected)), f\"got {got!r}, expected {expected!r}\"\n"
-        }
+        1 => COMPARE_ONE,
+        _ => COMPARE_SEVERAL,
     };
     format!(
         "\"\"\"Written by `pdt export`.\"\"\"
@@ -66,21 +71,21 @@ def test_{function}(inputs: list[Any], expected: list[Any], error: \"str | None\
     )
 }
 
-fn row(plan: &Plan, row: &Row) -> String {
+fn row(suite: &RunnableSuite, row: &Row) -> String {
     let expected = |value: &Value, ty: &Type| match is_fraction(ty) {
         true => format!("Close({})", literal(value, ty)),
         false => literal(value, ty),
     };
     let inputs =
-        row.inputs.iter().zip(&plan.spec.inputs).map(|(value, input)| literal(value, &input.ty));
-    let value = plan.returns().map(|ty| match &row.end {
+        row.inputs.iter().zip(&suite.spec.inputs).map(|(value, input)| literal(value, &input.ty));
+    let value = suite.returns().map(|ty| match &row.end {
         End::Value(value) => expected(value, ty),
         _ => "None".to_owned(),
     });
     let outputs = row
         .outputs
         .iter()
-        .zip(&plan.spec.outputs)
+        .zip(&suite.spec.outputs)
         .map(|(value, output)| expected(value, &output.ty));
     let (results, error) = match &row.end {
         End::Error(message) => (Vec::new(), string(message)),

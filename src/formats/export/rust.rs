@@ -2,30 +2,30 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Plan, Row, double, is_fraction};
+use super::{Row, RunnableSuite, double, is_fraction};
 use crate::diagnostic::Result;
 use crate::model::{End, Type, Value};
 
 /// The function takes the inputs in order, and returns its value and then the outputs, in a
 /// `Result` if the version has an `error`.
-pub(crate) fn rust(plan: &Plan, module: &str, function: &str) -> Result<String> {
-    plan.refuse_too_large("Rust")?;
-    let outputs = plan.spec.outputs.iter().map(|output| (output.name.as_str(), &output.ty));
+pub(crate) fn rust(suite: &RunnableSuite, module: &str, function: &str) -> Result<String> {
+    suite.refuse_too_large("Rust")?;
+    let outputs = suite.spec.outputs.iter().map(|output| (output.name.as_str(), &output.ty));
     let results: Vec<_> =
-        plan.returns().map(|ty| ("the result", ty)).into_iter().chain(outputs).collect();
+        suite.returns().map(|ty| ("the result", ty)).into_iter().chain(outputs).collect();
     let is_optional =
-        plan.returns().is_some() && plan.rows.iter().any(|row| row.end == End::Nothing);
-    let input_types = tuple(plan.spec.inputs.iter().map(|input| type_name(&input.ty)));
+        suite.returns().is_some() && suite.rows.iter().any(|row| row.end == End::Nothing);
+    let input_types = tuple(suite.spec.inputs.iter().map(|input| type_name(&input.ty)));
     let result_types =
         tuple(results.iter().enumerate().map(|(at, (_, ty))| match is_optional && at == 0 {
             true => format!("Option<{}>", type_name(ty)),
             false => type_name(ty),
         }));
-    let rows: String = plan.rows.iter().map(|own| row(plan, own, is_optional)).collect();
+    let rows: String = suite.rows.iter().map(|own| row(suite, own, is_optional)).collect();
     let arguments: Vec<String> =
-        (0..plan.spec.inputs.len()).map(|at| format!("inputs.{at}")).collect();
+        (0..suite.spec.inputs.len()).map(|at| format!("inputs.{at}")).collect();
     let call = format!("subject::{function}({})", arguments.join(", "));
-    let call = match plan.has_errors() {
+    let call = match suite.has_errors() {
         true => format!("{call}.map_err(|error| error.to_string())"),
         false => format!("Ok::<_, String>({call})"),
     };
@@ -40,13 +40,17 @@ pub(crate) fn rust(plan: &Plan, module: &str, function: &str) -> Result<String> 
         };
         checks += &match is_optional && at == 0 {
             true => format!(
-                "    assert_eq!({got}.is_some(), expected.0.is_some(), \"{{id}}\");\n    if let (Some(got), Some(expected)) = (&{got}, expected.0) {{\n        {}\n    }}\n",
+                "    assert_eq!({got}.is_some(), expected.0.is_some(), \"{{id}}\");
+    if let (Some(got), Some(expected)) = (&{got}, expected.0) {{
+        {}
+    }}
+",
                 check("*got", "expected")
             ),
             false => format!("    {}\n", check(&got, &format!("expected.{at}"))),
         };
     }
-    let count = plan.rows.len();
+    let count = suite.rows.len();
     Ok(format!(
         "// Written by `pdt export`.
 
@@ -67,11 +71,11 @@ fn run(row: usize) {{
     let (Ok(got), Ok(expected)) = (got, expected) else {{ return }};
 {checks}}}
 {}",
-        tests(plan)
+        tests(suite)
     ))
 }
 
-fn tests(plan: &Plan) -> String {
+fn tests(suite: &RunnableSuite) -> String {
     let mut taken = FxHashSet::default();
     let test = |(at, row): (usize, &Row)| {
         let plain = row
@@ -85,14 +89,14 @@ fn tests(plan: &Plan) -> String {
         }
         format!("\n#[test]\nfn {name}() {{\n    run({at});\n}}\n")
     };
-    plan.rows.iter().enumerate().map(test).collect()
+    suite.rows.iter().enumerate().map(test).collect()
 }
 
-fn row(plan: &Plan, row: &Row, is_optional: bool) -> String {
+fn row(suite: &RunnableSuite, row: &Row, is_optional: bool) -> String {
     let inputs = tuple(
-        row.inputs.iter().zip(&plan.spec.inputs).map(|(value, input)| literal(value, &input.ty)),
+        row.inputs.iter().zip(&suite.spec.inputs).map(|(value, input)| literal(value, &input.ty)),
     );
-    let value = plan.returns().map(|ty| match &row.end {
+    let value = suite.returns().map(|ty| match &row.end {
         End::Value(value) if is_optional => format!("Some({})", literal(value, ty)),
         End::Value(value) => literal(value, ty),
         _ => "None".to_owned(),
@@ -100,7 +104,7 @@ fn row(plan: &Plan, row: &Row, is_optional: bool) -> String {
     let outputs = row
         .outputs
         .iter()
-        .zip(&plan.spec.outputs)
+        .zip(&suite.spec.outputs)
         .map(|(value, output)| literal(value, &output.ty));
     let expected = match &row.end {
         End::Error(message) => format!("Err({message:?})"),

@@ -2,8 +2,8 @@
 
 use super::HistoryOptions;
 use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::formats::cost::CostUnit;
 use crate::formats::table::Header;
+use crate::plan::CostUnit;
 
 /// What a column can hold. The flag that names it is `--NOUN-column`.
 pub(super) struct Role {

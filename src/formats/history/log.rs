@@ -6,11 +6,10 @@ use super::columns::{DURATION, TEST, VERDICT, VERSION};
 use super::verdict::{self, One};
 use super::{HistoryReader, too_many_runs};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cost::CostUnit;
+use crate::formats::duration::whole_nanoseconds;
 use crate::formats::ids::{id_in, total_row};
 use crate::formats::table::{Cell, Reader, Row};
-use crate::model::Number;
-use crate::plan::{Doubt, Form, MAX_RUNS, Run, Verdict};
+use crate::plan::{CostUnit, Doubt, Form, Run, Verdict};
 use crate::progress;
 
 /// Rows are parsed on all cores, this many at a time, and then recorded in order.
@@ -57,8 +56,8 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         unit,
         failed: &options.failed,
     };
-    let table = reader.read(&columns, MAX_RUNS + 1)?;
-    if table.len() > MAX_RUNS {
+    let table = reader.read(&columns, history.most_runs + 1)?;
+    if table.len() > history.most_runs {
         return Err(too_many_runs().into());
     }
     history.warnings.extend(total_row(&table, 0));
@@ -100,10 +99,6 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         progress::advance(batch.len());
     }
     Ok(())
-}
-
-fn whole_nanoseconds(seconds: &Number) -> Option<u64> {
-    u64::try_from((seconds * Number::from(1_000_000_000)).round()).ok()
 }
 
 fn version_in(cell: Cell<'_>) -> Result<&str> {

@@ -6,10 +6,9 @@ use super::columns::{DURATION, TEST};
 use super::verdict::{self, One};
 use super::{HistoryOptions, HistoryReader, order};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cost::CostUnit;
 use crate::formats::ids::{rows_by_id, total_row};
 use crate::formats::table::{Reader, Table};
-use crate::plan::{Form, Run};
+use crate::plan::{CostUnit, Form, Run};
 
 /// These can be full of ones and zeros, and must not pass for versions.
 const SUITE_COLUMNS: &[&str] =

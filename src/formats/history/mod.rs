@@ -10,12 +10,11 @@ mod verdict;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::cost::CostUnit;
 use super::ids::look_alikes;
 use super::junit;
 use super::table::{Header, Reader, Source};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::plan::{Doubt, Form, History, MAX_RUNS, Reading, Record, Run};
+use crate::plan::{CostUnit, Doubt, Form, History, MAX_RUNS, Reading, Record, Run};
 
 /// How to read a history. Start from `HistoryOptions::default()`, and set the fields that matter.
 #[derive(Clone, Debug)]
@@ -54,6 +53,7 @@ pub(crate) struct HistoryReader<'a> {
     versions: IndexSet<String, FxBuildHasher>,
     tests: IndexMap<String, Record, FxBuildHasher>,
     runs: usize,
+    most_runs: usize,
     /// Whether a file lays down the order of its versions, as a matrix does.
     order_is_given: bool,
     /// Whether a log goes back to a version that it had left.
@@ -70,6 +70,7 @@ impl<'a> HistoryReader<'a> {
             versions: IndexSet::default(),
             tests: IndexMap::default(),
             runs: 0,
+            most_runs: MAX_RUNS,
             order_is_given: false,
             versions_interleave: false,
             readings: Vec::new(),
@@ -165,11 +166,34 @@ impl<'a> HistoryReader<'a> {
     fn record(&mut self, test: usize, run: Run) -> Result<()> {
         self.runs += 1;
         self.tests[test].runs.push(run);
-        if self.runs > MAX_RUNS { Err(too_many_runs().into()) } else { Ok(()) }
+        if self.runs > self.most_runs { Err(too_many_runs().into()) } else { Ok(()) }
     }
 }
 
 fn too_many_runs() -> Diagnostic {
     Diagnostic::error("the history is over the limit of 20,000,000 runs")
         .help("leave out its oldest versions")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{HistoryOptions, HistoryReader, Result, Source, too_many_runs};
+
+    fn read(files: &[&str], most_runs: usize) -> Result<()> {
+        let options = HistoryOptions::default();
+        let mut reader = HistoryReader { most_runs, ..HistoryReader::new(&options) };
+        files.iter().try_for_each(|&text| reader.add(&Source::new("history", text)))
+    }
+
+    #[test]
+    fn one_run_over_the_limit_is_refused_in_every_form_and_across_files() {
+        let log = "test,build,result\na,1,pass\na,2,fail\n";
+        let matrix = "test,V1,V2\na,pass,fail\n";
+        let junit = "<testsuite><testcase name='a'/><testcase name='b'/></testsuite>";
+        for files in [&[log][..], &[matrix], &[junit], &[log, matrix, junit]] {
+            let runs = 2 * files.len();
+            assert_eq!(read(files, runs), Ok(()), "{files:?}");
+            assert_eq!(read(files, runs - 1), Err(too_many_runs().into()), "{files:?}");
+        }
+    }
 }

@@ -36,8 +36,10 @@ fn parts(name: &str) -> Option<(String, Vec<u64>)> {
 
 #[cfg(test)]
 mod tests {
+    use super::by_number;
+
     fn order(names: &str) -> Option<Vec<usize>> {
-        super::by_number(&names.split(' ').map(String::from).collect::<Vec<_>>())
+        by_number(&names.split(' ').map(String::from).collect::<Vec<_>>())
     }
 
     #[test]

@@ -36,7 +36,9 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         }
         ul.counts {
             @for (word, count, meaning) in counts {
-                li.(word).none[count == 0] { b { (count) } " " strong { (word) } " " span { (meaning) } }
+                li.(word).none[count == 0] {
+                    b { (count) } " " strong { (word) } " " span { (meaning) }
+                }
             }
         }
         dl.facts {
@@ -45,7 +47,9 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 dd {
                     "No suite was given, so "
                     @match page.old {
-                        Some(old) => { "these counts start from one generated for " (page.names[old]) "." }
+                        Some(old) => {
+                            "these counts start from one generated for " (page.names[old]) "."
+                        }
                         None => { "all tests are generated." }
                     }
                 }
@@ -54,7 +58,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
             dt { "Coverage" }
             dd {
                 @if let Some(before) = before.filter(|_| page.judged_tests < suite.tests.len()) {
-                    (meter(&format!("{} before", counted(page.judged_tests, "test")), &before.totals))
+                    @let judged = counted(page.judged_tests, "test");
+                    (meter(&format!("{judged} before"), &before.totals))
                     (meter(&format!("{} after", counted(suite.tests.len(), "test")), goals))
                 } @else {
                     (meter(&counted(suite.tests.len(), "test"), goals))
@@ -62,7 +67,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 "The suite meets " (goals.covered) " of "
                 (counted(goals.total, &format!("{} goal", suite.standard.name())))
                 @if goals.infeasible > 0 {
-                    ", which is " (percent(goals.share_of_feasible)) " of those not proved infeasible"
+                    ", which is " (percent(goals.share_of_feasible))
+                    " of those not proved infeasible"
                 }
                 "."
                 @if page.unlisted.is_none() && impact.added > goals.total {
@@ -85,7 +91,9 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
             @if doubtful + page.warnings.len() > 0 {
                 dt { "To look at" }
                 dd {
-                    @if doubtful > 0 { a href="#notices" { (counted(doubtful, "finding")) " about tests" } }
+                    @if doubtful > 0 {
+                        a href="#notices" { (counted(doubtful, "finding")) " about tests" }
+                    }
                     @if doubtful > 0 && !page.warnings.is_empty() { " and " }
                     @if !page.warnings.is_empty() {
                         a href="#warnings" { (counted(page.warnings.len(), "warning")) }
@@ -104,13 +112,18 @@ fn behaviour(page: &Page, links: &Links) -> Markup {
         (change.diff.from) " and " (change.diff.to)
         @match change.diff.verdict {
             DiffVerdict::Same if change.diff.both_fault.is_some() => {
-                " give the same result wherever they have one. This is proved. Both fault on other inputs."
+                " give the same result wherever they have one. This is proved. Both fault on other \
+                 inputs."
             }
             DiffVerdict::Same => { " give the same result for every input. This is proved." }
             DiffVerdict::Different => { " give " a href="#changes" { "different results" } "." }
-            DiffVerdict::Undecided => { " may or may not give the same results: the solver gave up." }
+            DiffVerdict::Undecided => {
+                " may or may not give the same results: the solver gave up."
+            }
         }
-        @if !changed.is_empty() { " The result changes for " (links.tests(&changed, MAX_NAMED)) "." }
+        @if !changed.is_empty() {
+            " The result changes for " (links.tests(&changed, MAX_NAMED)) "."
+        }
     }
 }
 

@@ -49,7 +49,9 @@ fn table(curve: &[CurvePoint], asked: &Amount, unit: &str) -> Markup {
         .scroll { table {
             thead { tr {
                 th.number { "Budget (" (unit) ")" } th { "Plan" }
-                @for name in ["Worth", "Reached", "Greedy worth", "Greedy reached"] { th.number { (name) } }
+                @for name in ["Worth", "Reached", "Greedy worth", "Greedy reached"] {
+                    th.number { (name) }
+                }
             } }
             tbody { @for point in curve { tr.asked[point.budget == *asked] {
                 td.number { (point.budget.short()) }
@@ -95,7 +97,8 @@ fn chart(planning: &Planning, name: &str, measure: fn(&PlanBaseline) -> f64) -> 
     };
     let asked = x(plan.budget.to_f64());
     html! {
-        svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label={ (name) " against budget" } {
+        svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img"
+            aria-label={ (name) " against budget" } {
             text.heading x="0" y="14" { (name) }
             @for &value in &values {
                 path.rule d={ "M" (LEFT) " " (y(value)) "H" (RIGHT) } {}
@@ -104,10 +107,14 @@ fn chart(planning: &Planning, name: &str, measure: fn(&PlanBaseline) -> f64) -> 
             @for &budget in &budgets {
                 text.note x=(x(budget)) y=(BOTTOM + 18.0) text-anchor="middle" { (label(budget)) }
             }
-            text.note x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 4.0) text-anchor="middle" { "budget (" (plan.unit) ")" }
+            text.note x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 4.0) text-anchor="middle" {
+                "budget (" (plan.unit) ")"
+            }
             @if asked <= RIGHT {
                 path.asked d={ "M" (asked) " " (TOP - 6.0) "V" (BOTTOM) } {}
-                text.note x=(asked.min(RIGHT - 16.0)) y=(TOP - 10.0) text-anchor="middle" { "this budget" }
+                text.note x=(asked.min(RIGHT - 16.0)) y=(TOP - 10.0) text-anchor="middle" {
+                    "this budget"
+                }
             }
             polyline.greedy points=(line(&greedy)) {}
             polyline.best points=(line(&best)) {}

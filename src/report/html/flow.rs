@@ -63,7 +63,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
     Some(html! {
         p {
             @if splits == 0 {
-                "No subdomain of " (refine.from) (if refine.suite.complete { " needs" } else { " is known to need" }) " a split."
+                "No subdomain of " (refine.from)
+                (if refine.suite.complete { " needs" } else { " is known to need" }) " a split."
             } @else {
                 "Splitting " (counted(splits, "subdomain")) " takes " (refine.from) " from "
                 (before.subdomains) " to " (after.subdomains) " subdomains, and the lowest \
@@ -120,9 +121,12 @@ fn picture(
                 @let (y, split) = (left(at), is_split(part));
                 @let bend = part_x + BOX_WIDTH;
                 path.split[split] d={ "M" (old_x + BOX_WIDTH) " " (y) "H" (bend) } {}
-                @for to in part.meets.iter().take(MAX_LINES).filter_map(|id| targets.get_index_of(id.as_str())) {
+                @let met = part.meets.iter().take(MAX_LINES);
+                @for to in met.filter_map(|id| targets.get_index_of(id.as_str())) {
                     @let half = (bend + new_x) / 2;
-                    path.split[split] d=(format!("M{bend} {y}C{half} {y} {half} {end} {new_x} {end}", end = right(to))) {}
+                    @let end = right(to);
+                    @let curve = format!("M{bend} {y}C{half} {y} {half} {end} {new_x} {end}");
+                    path.split[split] d=(curve) {}
                 }
                 @if split { (node(part_x, y, y, &part.id, true, None)) }
                 @if part.meets.len() > MAX_LINES {
@@ -134,7 +138,8 @@ fn picture(
                 (node(old_x, left(first), left(last), &part.parent, is_split(part), target))
             }
             @for (at, id) in targets.iter().enumerate() {
-                (node(new_x, right(at), right(at), id, false, links.subdomain_target(0, page.new, id)))
+                @let target = links.subdomain_target(0, page.new, id);
+                (node(new_x, right(at), right(at), id, false, target))
                 @if let Some(chance) = reusability(id) {
                     text.raised[chance < 1.0] x=(WIDTH - 4) y=(right(at) + 4) text-anchor="end" {
                         @if chance < 1.0 { (percent(chance)) " → " }
@@ -149,7 +154,8 @@ fn picture(
 /// A box that reaches from the row at `top` to the row at `bottom`.
 fn node(x: usize, top: usize, bottom: usize, id: &str, split: bool, to: Option<String>) -> Markup {
     let shape = html! {
-        rect.split[split] x=(x) y=(top - BOX_HEIGHT / 2) width=(BOX_WIDTH) height=(bottom - top + BOX_HEIGHT) rx="4" {}
+        rect.split[split] x=(x) y=(top - BOX_HEIGHT / 2) width=(BOX_WIDTH)
+            height=(bottom - top + BOX_HEIGHT) rx="4" {}
         text x=(x + BOX_WIDTH / 2) y=((top + bottom) / 2 + 4) text-anchor="middle" { (id) }
     };
     html! { @if let Some(to) = to { a href={ "#" (to) } { (shape) } } @else { (shape) } }

@@ -68,20 +68,28 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
                 lowest and highest for a pair of versions."
                 span.screen { " Choose a square to see its matrix." }
             }
-            .maps { @for (at, survey) in page.surveys.iter().enumerate() { (heat_map(page, at, survey)) } }
+            .maps {
+                @for (at, survey) in page.surveys.iter().enumerate() {
+                    (heat_map(page, at, survey))
+                }
+            }
             p.legend {
                 "Shaded by the lowest: "
-                @for (step, band) in BANDS.iter().enumerate() { span class={ "swatch h" (step) } { (band) } " " }
+                @for (step, band) in BANDS.iter().enumerate() {
+                    span class={ "swatch h" (step) } { (band) } " "
+                }
             }
             @let shown = page.versions.len();
             @if page.surveys.iter().any(|survey| survey.pairs.len() < shown * (shown - 1)) {
                 p.aside { (prose::text("A pair marked n/a has too many subdomains, or too hard \
-                    ones, to work out in passing. `pdt reuse` with its criterion does so in full.")) }
+                    ones, to work out in passing. `pdt reuse` with its criterion does so in \
+                    full.")) }
             }
             (prose::more(page.names.len(), shown, "they are the pair and the latest versions"))
             @for (at, survey) in page.surveys.iter().enumerate() {
                 @for pair in &survey.pairs {
-                    article.panel.optional[(at, pair.old, pair.new) != asked] id=(anchor(at, pair)) {
+                    article.panel.optional[(at, pair.old, pair.new) != asked]
+                        id=(anchor(at, pair)) {
                         (matrix(at, survey, pair, links))
                     }
                 }
@@ -144,14 +152,19 @@ fn grid(at: usize, pair: &SurveyedPair, rows: &[&[MatrixEntry]], links: &Links) 
         .scroll tabindex="0" { table.grid {
             thead { tr {
                 th.corner { (reuse.from) " ↓ " (reuse.to) " →" }
-                @for target in &reuse.targets { th scope="col" { (links.subdomain(at, pair.new, &target.id)) } }
+                @for target in &reuse.targets {
+                    th scope="col" { (links.subdomain(at, pair.new, &target.id)) }
+                }
             } }
             tbody { @for row in rows {
-                @let chances: FxHashMap<&str, f64> = row.iter().map(|it| (it.to.as_str(), it.probability)).collect();
+                @let chances: FxHashMap<&str, f64> =
+                    row.iter().map(|it| (it.to.as_str(), it.probability)).collect();
                 tr {
                     th scope="row" { (links.subdomain(at, pair.old, &row[0].from)) }
                     @for target in &reuse.targets {
-                        @if let Some(&chance) = chances.get(target.id.as_str()) { (figure(chance)) } @else { td {} }
+                        @if let Some(&chance) = chances.get(target.id.as_str()) {
+                            (figure(chance))
+                        } @else { td {} }
                     }
                 }
             } }
@@ -173,7 +186,9 @@ fn summary(at: usize, pair: &SurveyedPair, links: &Links) -> Markup {
     let weakest = weakest(reuse);
     html! {
         .scroll { table.grid.bands {
-            thead { tr { th.corner { "Reusability" } @for band in BANDS { th scope="col" { (band) } } } }
+            thead {
+                tr { th.corner { "Reusability" } @for band in BANDS { th scope="col" { (band) } } }
+            }
             tbody { tr {
                 th scope="row" { "Subdomains of " (reuse.to) }
                 @for (step, count) in counts.iter().enumerate() {
@@ -194,14 +209,20 @@ fn summary(at: usize, pair: &SurveyedPair, links: &Links) -> Markup {
                     td {
                         @for (place, entry) in column.iter().take(MAX_SOURCES).enumerate() {
                             @if place > 0 { ", " }
-                            (links.subdomain(at, pair.old, &entry.from)) " (" (percent(entry.probability)) ")"
+                            (links.subdomain(at, pair.old, &entry.from)) " ("
+                            (percent(entry.probability)) ")"
                         }
-                        @if column.len() > MAX_SOURCES { " and " (column.len() - MAX_SOURCES) " more" }
+                        @if column.len() > MAX_SOURCES {
+                            " and " (column.len() - MAX_SOURCES) " more"
+                        }
                         @if column.is_empty() { "only inputs that fault" }
                     }
                 } } }
             } }
         }
-        p.aside { (prose::text("The matrix is too large to draw; `pdt reuse --format csv` lists every entry.")) }
+        p.aside {
+            (prose::text("The matrix is too large to draw; `pdt reuse --format csv` lists \
+                every entry."))
+        }
     }
 }

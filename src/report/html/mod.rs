@@ -86,7 +86,11 @@ fn about(page: &Page) -> Markup {
             dt { "Options" }
             dd { @for option in &provenance.options { code.option { (option) } " " } }
             dt { "Inputs, with SHA-256" }
-            dd { @for (name, digest) in &provenance.inputs { p { (name) br; code.digest { (digest) } } } }
+            dd {
+                @for (name, digest) in &provenance.inputs {
+                    p { (name) br; code.digest { (digest) } }
+                }
+            }
         }
         @if !page.warnings.is_empty() {
             h3 #warnings { (counted(page.warnings.len(), "warning")) }

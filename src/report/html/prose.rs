@@ -41,7 +41,9 @@ pub(super) fn described(describe: impl FnOnce(&mut Document)) -> Markup {
             @match block {
                 Block::Heading(heading) => { @if at > 0 { h3 { (heading) } } }
                 // The page has no other format, so the command that has must be named.
-                Block::Text(words) => { p { (text(&words.replace("`--format", "`pdt analyze --format"))) } }
+                Block::Text(words) => {
+                    p { (text(&words.replace("`--format", "`pdt analyze --format"))) }
+                }
                 Block::List(items) => { ul { @for item in items { li { (text(item)) } } } }
                 Block::Table(rows) => { (table(rows)) }
             }
@@ -57,7 +59,9 @@ fn table(table: &Table) -> Markup {
                 th.number[right] { (name) }
             } } }
             tbody { @for row in table.rows.iter().take(MAX_ROWS) { tr {
-                @for (cell, &right) in row.iter().zip(&numeric) { td.number[right] { (text(&cell.text)) } }
+                @for (cell, &right) in row.iter().zip(&numeric) {
+                    td.number[right] { (text(&cell.text)) }
+                }
             } } }
         } }
         (more(table.rows.len(), MAX_ROWS, "`pdt analyze --format json` lists all"))

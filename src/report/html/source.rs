@@ -59,7 +59,10 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         p.legend {
             @for (status, meaning) in meanings {
                 @if status != GoalStatus::Undecided || !page.complete {
-                    span { span.mark.(status.word()) { (status.word()) sup { (sign(status)) } } " " (meaning) } " "
+                    span {
+                        span.mark.(status.word()) { (status.word()) sup { (sign(status)) } }
+                        " " (meaning)
+                    } " "
                 }
             }
         }
@@ -70,8 +73,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                     (page.names[marked.version]) " "
                     span {
                         (totals.covered) " of " (counted(totals.total, "goal")) " covered"
-                        @for (count, word) in [(totals.missed, "missed"), (totals.infeasible, "infeasible"), (totals.undecided, "undecided")] {
-                            @if count > 0 { ", " (count) " " (word) }
+                        @for (count, word) in totals.uncovered() {
+                            ", " (count) " " (word)
                         }
                     }
                 }
@@ -133,10 +136,12 @@ fn marked_line(marked: &MarkedVersion, file: u32, offset: usize, text: &str) -> 
     html! {
         @for (&start, &end) in edges.iter().zip(edges.iter().skip(1)) {
             @let piece = untabbed(text.get(start..end).unwrap_or_default());
-            @let around = here.iter().filter(|(_, it)| start >= indent && stretch(it).contains(&start));
+            @let around =
+                here.iter().filter(|(_, it)| start >= indent && stretch(it).contains(&start));
             @if let Some((at, subject)) = around.min_by_key(|(_, it)| it.span.end - it.span.start) {
                 @let status = subject.status();
-                a.mark.(status.word()) href={ "#" (subject_anchor(marked.version, *at)) } title=(status.word()) {
+                a.mark.(status.word()) href={ "#" (subject_anchor(marked.version, *at)) }
+                    title=(status.word()) {
                     (piece)
                     @if subject.span.end as usize <= offset + end { sup { (sign(status)) } }
                 }
@@ -157,11 +162,18 @@ fn goal_table(page: &Page, marked: &MarkedVersion, links: &Links) -> Markup {
                 @if has_pairs { th { "Independence pair" } }
             } }
             tbody { @for (at, subject) in marked.subjects.iter().enumerate().take(MAX_SUBJECTS) {
-                tr.inner[subject.kind == SubjectKind::Condition] id=(subject_anchor(marked.version, at)) {
-                    td { @if let Some(goal) = subject.goals.first() { (links.line(marked.version, &goal.place, "")) } }
+                tr.inner[subject.kind == SubjectKind::Condition]
+                    id=(subject_anchor(marked.version, at)) {
+                    td {
+                        @if let Some(goal) = subject.goals.first() {
+                            (links.line(marked.version, &goal.place, ""))
+                        }
+                    }
                     td { code { (subject.text) } }
                     @for goal in &subject.goals {
-                        td title=(goal.id) { (evidence(goal, after.get(goal.id.as_str()).copied(), links)) }
+                        td title=(goal.id) {
+                            (evidence(goal, after.get(goal.id.as_str()).copied(), links))
+                        }
                     }
                     @if has_pairs && subject.kind == SubjectKind::Compound { td {} }
                 }
@@ -184,7 +196,9 @@ fn evidence(goal: &GoalResult, after: Option<&GoalResult>, links: &Links) -> Mar
     };
     let word = goal.status.word();
     html! {
-        b.status.(word) { (sign(goal.status)) @if goal.status != GoalStatus::Covered { " " (word) } } " "
+        b.status.(word) {
+            (sign(goal.status)) @if goal.status != GoalStatus::Covered { " " (word) }
+        } " "
         @match (goal.status, after.filter(|after| after.status == GoalStatus::Covered)) {
             (GoalStatus::Covered, _) => { (tests(goal)) }
             (_, Some(after)) => { span.why { "now met by " (tests(after)) } }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::links::{Links, subdomain_anchor};
+use super::matrix::MAX_GRID;
 use super::page::{Listing, Page};
 use super::prose;
 use crate::diagnostic::counted;
@@ -19,19 +20,25 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let reason = page.unlisted.as_deref().unwrap_or("they are too much work to find in passing");
     html! {
         @if !absent.is_empty() {
-            (prose::absent(&format!("The subdomains of {} are not listed: {reason}.", absent.join(", "))))
+            @let versions = absent.join(", ");
+            (prose::absent(&format!("The subdomains of {versions} are not listed: {reason}.")))
         }
         @if !listed.is_empty() {
-            p { "The path names the line of each decision that the example takes, with T for true and F for false." }
+            p {
+                "The path names the line of each decision that the example takes, with T for true \
+                 and F for false."
+            }
         }
         @for (at, survey) in page.surveys.iter().enumerate() {
             @for listing in &survey.listings {
                 @let title = html! {
                     (page.names[listing.version]) " "
-                    span { (counted(listing.total, &format!("{} subdomain", survey.standard.name()))) }
+                    span {
+                        (counted(listing.total, &format!("{} subdomain", survey.standard.name())))
+                    }
                 };
                 @if at == 0 {
-                    details open[listing.version == page.new && listing.total <= super::MAX_GRID] {
+                    details open[listing.version == page.new && listing.total <= MAX_GRID] {
                         summary { (title) }
                         (table(page, at, listing, links))
                     }
@@ -63,16 +70,22 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
                     td.values { (subdomain.example) }
                     td.path {
                         @for (place, outcome) in subdomain.path.iter().take(MAX_STEPS) {
-                            (links.line(listing.version, place, if *outcome { "T" } else { "F" })) " "
+                            (links.line(listing.version, place, if *outcome { "T" } else { "F" }))
+                            " "
                         }
                         @if subdomain.path.len() > MAX_STEPS { "…" }
                     }
                     @if !tests.is_empty() {
-                        td { @if let Some(ids) = tests.get(subdomain.id.as_str()) { (links.tests(ids, MAX_TESTS)) } }
+                        td {
+                            @if let Some(ids) = tests.get(subdomain.id.as_str()) {
+                                (links.tests(ids, MAX_TESTS))
+                            }
+                        }
                     }
                 }
             } }
         } }
-        (prose::more(listing.total, listing.subdomains.len(), "they are the first and those named above, and `pdt partition` lists all"))
+        (prose::more(listing.total, listing.subdomains.len(), "they are the first and those named \
+            above, and `pdt partition` lists all"))
     }
 }

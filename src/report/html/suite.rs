@@ -102,20 +102,30 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                     th scope="row" { (test.id) }
                     td {
                         span.fate.(fates[row].word()) { (fates[row].word()) }
-                        @if let Some(purpose) = &test.purpose { " " span.why { (prose::text(purpose)) } }
+                        @if let Some(purpose) = &test.purpose {
+                            " " span.why { (prose::text(purpose)) }
+                        }
                     }
                     @for cell in columns.cells(&test.inputs) { td.values { (cell.text) } }
                     td.values { @if let Some(expected) = &test.expected { (expected) } }
                     @if has_subdomains {
-                        td { @if let Some(id) = &test.subdomain { (links.subdomain(0, page.new, id)) } }
+                        td {
+                            @if let Some(id) = &test.subdomain {
+                                (links.subdomain(0, page.new, id))
+                            }
+                        }
                     }
                     @if page.planning.is_some() {
-                        td { @if selected.contains(test.id.as_str()) { b { "run" } } @else { span.why { "skip" } } }
+                        td {
+                            @if selected.contains(test.id.as_str()) { b { "run" } }
+                            @else { span.why { "skip" } }
+                        }
                     }
                 }
             } }
         } }
-        (prose::more(suite.tests.len(), rows.len(), &format!("`pdt {command} -o suite.csv` writes all")))
+        @let cure = format!("`pdt {command} -o suite.csv` writes all");
+        (prose::more(suite.tests.len(), rows.len(), &cure))
         @if !suite.notices.is_empty() {
             h3 #notices { "Tests to look at" }
             (prose::described(|document| describe_notices(document, &suite.notices)))

@@ -181,7 +181,10 @@ fn why_empty(request: &Request<'_>, plan: &Plan, setting: &Setting<'_>) -> Optio
 fn unused_version(setting: &Setting<'_>) -> Option<String> {
     let last = setting.history?.versions.last()?;
     (setting.worth == Worth::Risk && !setting.next).then(|| {
-        format!("The plan is for {last}, so its verdicts are not used. To plan the version after it, pass `--next`.")
+        format!(
+            "The plan is for {last}, so its verdicts are not used. To plan the version after \
+            it, pass `--next`."
+        )
     })
 }
 

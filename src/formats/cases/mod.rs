@@ -1,9 +1,10 @@
-//! A suite's input and `expected` columns, read by a spec's types, and written back with the tests
-//! that were added. A cell that the user wrote is never changed.
+//! A suite's input and `expected` columns, read by a spec's types.
 
-use super::suite::{Suite, heading};
-use super::table::{Cell, Entry, Source, Table};
-use super::values::{error_message, value_in, written, written_end};
+mod writing;
+
+use super::suite::Suite;
+use super::table::{Cell, Source, Table};
+use super::values::{error_message, value_in, written_end};
 use crate::diagnostic::{Result, nearest};
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
@@ -15,6 +16,12 @@ pub(crate) enum Expected {
     Error(String),
     /// Text that is no result of the version's type.
     Other(String),
+}
+
+impl Expected {
+    fn is(&self, value: &Value) -> bool {
+        matches!(self, Self::Value(own) if own == value || Op::Eq.compares(own, value))
+    }
 }
 
 pub(crate) struct Cases<'s> {
@@ -86,6 +93,23 @@ impl<'s> Cases<'s> {
         Some(self.suite.table().row(row).cell(column?)).filter(|cell| !cell.is_blank())
     }
 
+    fn word(&self, row: usize, column: Option<usize>) -> &str {
+        self.cell(row, column).map(Cell::word).unwrap_or_default()
+    }
+
+    /// Whether `end` is what the row has as `expected`. A returned string that looks like an error
+    /// is compared with the cell as text.
+    pub fn admits(&self, row: usize, expected: &Expected, end: &End) -> bool {
+        match (expected, end) {
+            (Expected::Error(message), End::Error(own)) => message == own.trim(),
+            (Expected::Error(_), End::Value(Value::String(own))) => {
+                self.word(row, self.suite.columns().expected) == own.trim()
+            }
+            (_, End::Value(value)) => expected.is(value),
+            _ => false,
+        }
+    }
+
     /// What the row expects of a version's value, and of each output.
     pub fn expected(
         &self,
@@ -111,80 +135,6 @@ impl<'s> Cases<'s> {
                 .map(|(&column, output)| read(self.cell(row, column)?, Some(&output.ty)))
                 .collect(),
         )
-    }
-
-    /// The suite of `tests`, whose first rows are those of `original`. Each of the others
-    /// expects its outcome.
-    pub fn write(
-        spec: &'s Spec,
-        version: usize,
-        original: Option<&Self>,
-        tests: &[Test],
-        outcomes: &[Option<Outcome>],
-    ) -> Result<Self> {
-        let kept = original.map_or(0, Tests::count);
-        let names = input_names(spec);
-        let mut headings = original
-            .map_or(Vec::new(), |original| original.suite.table().header().names().to_vec());
-        let mut place = |found: Option<usize>, heading: String| {
-            found.unwrap_or_else(|| {
-                headings.push(heading);
-                headings.len() - 1
-            })
-        };
-        let columns = original.map(|original| original.suite.columns());
-        let id = place(columns.map(|columns| columns.id), heading("id", &names));
-        let inputs: Vec<usize> = (0..names.len())
-            .map(|at| place(columns.and_then(|columns| columns.inputs[at]), names[at].to_owned()))
-            .collect();
-        let has_ends = outcomes.iter().flatten().any(|outcome| outcome.end != End::Nothing);
-        let expected = has_ends.then(|| {
-            place(columns.and_then(|columns| columns.expected), heading("expected", &names))
-        });
-        let outputs = output_headings(spec).enumerate().filter(|_| !outcomes.is_empty());
-        let outputs: Vec<usize> = outputs
-            .map(|(at, name)| place(original.and_then(|original| original.outputs[at]), name))
-            .collect();
-        let width = headings.len();
-        let mut table = match original {
-            Some(original) => original.suite.table().with_columns(headings),
-            None => Table::new("the generated suite", headings),
-        };
-        for (row, test) in tests.iter().enumerate() {
-            let typed = |at: usize| {
-                Some((inputs[at], written(test.inputs[at].as_ref()?, &spec.inputs[at].ty)))
-            };
-            let old =
-                original.filter(|_| row < kept).map(|original| original.suite.table().row(row));
-            let mut new: Vec<(usize, (String, bool))> = match old {
-                Some(_) => test.filled.iter().copied().filter_map(typed).collect(),
-                None => (0..inputs.len())
-                    .filter_map(typed)
-                    .chain([(id, (test.id.clone(), false))])
-                    .collect(),
-            };
-            if let Some(Some(outcome)) = row.checked_sub(kept).map(|added| &outcomes[added]) {
-                new.extend(
-                    expected
-                        .zip(written_end(&outcome.end, spec.versions[version].returns.as_ref())),
-                );
-                new.extend(
-                    outputs
-                        .iter()
-                        .zip(&outcome.outputs)
-                        .zip(&spec.outputs)
-                        .map(|((&column, value), output)| (column, written(value, &output.ty))),
-                );
-            }
-            let mut entries: Vec<Entry> =
-                old.iter().flat_map(|old| old.cells().map(Cell::entry)).collect();
-            entries.resize(width, Entry::BLANK);
-            for (column, (text, is_number)) in &new {
-                entries[*column] = if *is_number { Entry::number(text) } else { Entry::text(text) };
-            }
-            table.push(old.and_then(|old| old.line()), entries)?;
-        }
-        Self::of_table(spec, table)
     }
 }
 
@@ -216,31 +166,20 @@ impl Tests for Cases<'_> {
     }
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
-        let agrees = |expected: &Expected, value: &Value| match expected {
-            Expected::Value(own) => own == value || Op::Eq.compares(own, value),
-            _ => false,
-        };
         let (end, outputs) = self.expected(row, version);
         let mut faults = Vec::new();
-        let cell = |column| self.cell(row, column).map(Cell::word).unwrap_or_default();
-        let is_wrong = end.is_some_and(|expected| match (&expected, &outcome.end) {
-            (Expected::Error(message), End::Error(own)) => message != own.trim(),
-            (Expected::Error(_), End::Value(Value::String(own))) => {
-                cell(self.suite.columns().expected) != own.trim()
-            }
-            (_, End::Value(value)) => !agrees(&expected, value),
-            _ => true,
-        });
+        let cell = |column| self.word(row, column);
+        let is_wrong = end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end));
         if is_wrong {
             let own = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
             faults.push(format!(
                 "expects `{}`, but the spec gives {}",
                 cell(self.suite.columns().expected),
-                own.map_or("nothing".into(), |own| format!("`{}`", own.0))
+                own.map_or("nothing".into(), |own| format!("`{}`", own.text))
             ));
         }
         for (at, (expected, value)) in outputs.iter().zip(&outcome.outputs).enumerate() {
-            if expected.as_ref().is_some_and(|expected| !agrees(expected, value)) {
+            if expected.as_ref().is_some_and(|expected| !expected.is(value)) {
                 let output = &self.spec.outputs[at];
                 faults.push(format!(
                     "expects {} = `{}`, but the spec gives `{}`",
