@@ -72,6 +72,11 @@ impl Diagram {
         self.intern(Node::Branch { level, children: children.into() })
     }
 
+    /// Gives every cell this count.
+    pub(super) fn count(&mut self, count: u32) -> CellSet {
+        self.intern(Node::Count(count))
+    }
+
     fn intern(&mut self, node: Node) -> CellSet {
         CellSet(self.nodes.insert_full(node).0 as u32)
     }
@@ -93,7 +98,7 @@ impl Diagram {
             _ => {}
         }
         if let (&Node::Count(x), &Node::Count(y)) = (self.node(a), self.node(b)) {
-            return self.intern(Node::Count(if how == Combine::Sum { x + y } else { x * y }));
+            return self.count(if how == Combine::Sum { x + y } else { x * y });
         }
         if let Some(&known) = self.combined.get(&(how, a, b)) {
             return known;
@@ -162,14 +167,14 @@ impl Diagram {
     }
 
     /// The counts that some cell has.
-    pub fn counts(&self, set: CellSet) -> Vec<u32> {
+    pub(super) fn counts(&self, set: CellSet) -> Vec<u32> {
         let count =
             |node| if let Node::Count(count) = self.node(node) { Some(*count) } else { None };
         self.reachable(set).into_iter().filter_map(count).collect()
     }
 
     /// The count of the cell that takes these slots.
-    pub fn count_at(&self, set: CellSet, cell: &[usize]) -> u32 {
+    pub(super) fn count_at(&self, set: CellSet, cell: &[usize]) -> u32 {
         let leaf =
             cell.iter().enumerate().fold(set, |set, (level, &slot)| self.child(set, level, slot));
         if let Node::Count(count) = self.node(leaf) { *count } else { 0 }

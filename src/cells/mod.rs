@@ -7,6 +7,7 @@ mod eliminate;
 mod linear;
 mod patterns;
 mod project;
+mod sharing;
 mod weights;
 
 use dashu_int::UBig;
@@ -19,6 +20,7 @@ use crate::solver::{Region, Solver, Study};
 use crate::symbolic::{Term, Terms};
 
 pub(crate) use diagram::{CellSet, Combine, Diagram};
+pub(crate) use sharing::Sharing;
 pub(crate) use weights::Scale;
 
 /// What a region says of some categories. Factors of one region share no category.
@@ -46,7 +48,7 @@ impl Cells {
         let (levels, mut projector) = Projector::new(study, levels);
         let mut diagram = Diagram::new(levels.iter().map(|level| level.slots.len()).collect());
         let factors = projector.all(&mut study.solver, &levels, &mut diagram);
-        let all = product(&mut diagram, &factors);
+        let all = product(&mut diagram, factors.iter().map(|factor| factor.cells));
         let counter = Scale::counting(&diagram);
         Ok(Self { diagram, all, warnings, levels, projector, counter })
     }
@@ -57,7 +59,7 @@ impl Cells {
     }
 
     pub fn set_of(&mut self, factors: &[Factor]) -> CellSet {
-        let touched = product(&mut self.diagram, factors);
+        let touched = product(&mut self.diagram, factors.iter().map(|factor| factor.cells));
         self.diagram.combine(Combine::Product, touched, self.all)
     }
 
@@ -136,8 +138,8 @@ impl Cells {
 }
 
 /// From the deepest level up, so that each step only adds nodes on top.
-fn product(diagram: &mut Diagram, factors: &[Factor]) -> CellSet {
-    let mut sets: Vec<CellSet> = factors.iter().map(|factor| factor.cells).collect();
+fn product(diagram: &mut Diagram, sets: impl Iterator<Item = CellSet>) -> CellSet {
+    let mut sets: Vec<CellSet> = sets.collect();
     sets.sort_by_key(|&set| std::cmp::Reverse(diagram.level(set)));
     sets.into_iter().fold(CellSet::ALL, |rest, set| diagram.combine(Combine::Product, set, rest))
 }

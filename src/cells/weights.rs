@@ -54,7 +54,12 @@ impl Scale {
         Self::new(diagram.arities.iter().map(|&arity| vec![UBig::ONE; arity]), UBig::ONE)
     }
 
-    pub fn weigh(&mut self, diagram: &Diagram, set: CellSet) -> UBig {
+    /// The weight of each slot of a level, and their sum.
+    pub(super) fn level(&self, level: usize) -> &(Vec<UBig>, UBig) {
+        &self.levels[level]
+    }
+
+    pub(super) fn weigh(&mut self, diagram: &Diagram, set: CellSet) -> UBig {
         if let Some(known) = self.known.get(&set) {
             return known.clone();
         }
@@ -117,7 +122,7 @@ impl Scale {
     }
 
     /// A cell of a set that is not empty, drawn by weight: the slot that it takes at each level.
-    pub fn draw(
+    pub(super) fn draw(
         &mut self,
         diagram: &Diagram,
         mut set: CellSet,

@@ -21,7 +21,8 @@ pub struct DiffReport {
     pub verdict: DiffVerdict,
     /// Up to ten such inputs, of different kinds.
     pub differences: Vec<ResultDifference>,
-    /// With `same`: an input on which both versions fault, if any is known. Nothing is compared there.
+    /// With `same`: an input on which both versions fault, if any is known. Nothing is compared
+    /// there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub both_fault: Option<Values>,
     /// The class of each test, if a suite was given. Partial tests are left out.

@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::document::{Cell, CellKind};
 use crate::model::{End, Outcome, Spec, Type, Value};
 
-/// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as `1/3`.
+/// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as
+/// `1/3`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Datum(

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::cells::{CellSet, Cells, Combine, Factor, Scale};
+use crate::cells::{CellSet, Cells, Factor, Sharing};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Spec, Value};
 use crate::partition::{Leaf, Partition, Tree};
@@ -30,13 +30,6 @@ pub(crate) struct Overlap<'p> {
     pub meetings: Vec<Meeting>,
     /// Whether some cell has several pieces, which are then taken to weigh the same.
     pub is_cut: bool,
-}
-
-pub(super) struct SharedCells {
-    /// The cells of each meeting, each with the number of pieces that share it.
-    pub sets: Vec<CellSet>,
-    pub scale: Scale,
-    is_cut: bool,
 }
 
 fn too_many(spec: &Spec, partitions: [&Partition; 2], limit: usize) -> Error {
@@ -89,29 +82,19 @@ impl<'p> Overlap<'p> {
         let mut overlap = Self { old, new, meetings: found.into_values().collect(), is_cut: false };
         // Unless some cell was met twice, the weights are right as they stand.
         if pieces != cells.count(cells.all) {
-            let mut shared = overlap.shared_cells(cells);
-            for (meeting, &set) in overlap.meetings.iter_mut().zip(&shared.sets) {
-                meeting.weight = shared.scale.weigh(&cells.diagram, set);
+            let mut sharing = overlap.sharing(cells);
+            for (meeting, weight) in overlap.meetings.iter_mut().zip(sharing.weights(cells)) {
+                meeting.weight = weight;
             }
-            overlap.is_cut = shared.is_cut;
+            overlap.is_cut = sharing.overlaps(cells);
         }
         Ok(overlap)
     }
 
-    pub(super) fn shared_cells(&self, cells: &mut Cells) -> SharedCells {
-        progress::begin("weighing", Some(self.meetings.len()));
-        let set_of = |meeting: &Meeting| {
-            progress::advance(1);
-            let sets: Vec<CellSet> =
-                meeting.factors.iter().map(|factors| cells.set_of(factors)).collect();
-            cells.diagram.combine_all(Combine::Union, &sets)
-        };
-        let mut sets: Vec<CellSet> = self.meetings.iter().map(set_of).collect();
-        let sharing = cells.diagram.combine_all(Combine::Sum, &sets);
-        sets.iter_mut()
-            .for_each(|set| *set = cells.diagram.combine(Combine::Product, *set, sharing));
-        let is_cut = cells.diagram.counts(sharing).iter().any(|&count| count > 1);
-        SharedCells { sets, scale: cells.scale(sharing), is_cut }
+    /// The cells of each meeting.
+    pub(super) fn sharing(&self, cells: &mut Cells) -> Sharing {
+        progress::begin("counting the pieces of each cell", None);
+        cells.sharing(self.meetings.iter().map(|meeting| &meeting.factors[..]))
     }
 
     /// The meetings of each old subdomain, `fault` first.

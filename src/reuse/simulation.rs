@@ -20,7 +20,7 @@ pub(crate) fn simulate(
     suites: usize,
     seed: u64,
 ) -> Result<Vec<Chance>> {
-    let mut shared = overlap.shared_cells(cells);
+    let mut sharing = overlap.sharing(cells);
     let mut rng = fastrand::Rng::with_seed(seed);
     let rows: Vec<_> = overlap.rows().filter(|row| row[0].old.is_some()).collect();
     let weights: Vec<Vec<UBig>> =
@@ -33,12 +33,12 @@ pub(crate) fn simulate(
         progress::advance(1);
         for (row, weights) in rows.iter().zip(&weights) {
             let meeting = &row[Scale::pick(weights, &mut rng)];
-            let set = shared.sets[overlap
+            let position = overlap
                 .meetings
-                .partition_point(|other| (other.old, other.new) < (meeting.old, meeting.new))];
-            let cell = shared.scale.draw(&cells.diagram, set, &mut rng);
+                .partition_point(|other| (other.old, other.new) < (meeting.old, meeting.new));
+            let (cell, is_cut) = sharing.draw(cells, position, &mut rng);
             // In a cell that is not cut, the new version has no say in the draw.
-            let new = Some(meeting.new).filter(|_| cells.diagram.count_at(set, &cell) > 1);
+            let new = is_cut.then_some(meeting.new);
             if regions.len() >= MAX_KEPT {
                 regions.clear();
             }
