@@ -138,7 +138,7 @@ impl<'s> Analysis<'s> {
 
     fn cases(&mut self, suite: &Suite) -> Result<Cases<'s>, Error> {
         let cases = Cases::read(self.0.spec, &suite.0)?;
-        let mut doubts = cases.suite.doubts();
+        let mut doubts = cases.doubts();
         doubts.retain(|doubt| !self.0.warnings.contains(doubt));
         self.0.warnings.append(&mut doubts);
         Ok(cases)

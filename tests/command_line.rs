@@ -197,7 +197,7 @@ fn many_inputs_are_said_once_and_rows_show_the_rest() {
     for command in ["generate s.pdt", "partition s.pdt"] {
         let run =
             folder.pdt(command).exits(0).prints("usual values: a=0, b=0, c=0, d=0, e=0, f=0, g=0.");
-        let text = run.prints("  b=2").prints("all as usual").stdout;
+        let text = run.prints("  b=2").prints("the usual values").stdout;
         assert_eq!(text.matches("g=0").count(), 1, "{text}");
     }
 }

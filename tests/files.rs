@@ -1,13 +1,9 @@
-//! What every command shares: reading tables, the forms of a result, and writing files.
+//! Suites, histories and specs as people save them.
 
 mod common;
 
-use std::process::Stdio;
-
-use common::{Folder, Run, pdt, spec, texts};
+use common::{Folder, Run, each, pdt, spec, texts};
 use serde_json::json;
-
-const PLAN: &str = "plan --history specs/table1.history.csv --budget 25";
 
 #[test]
 fn a_workbook_is_read_from_the_sheet_that_has_the_table() {
@@ -24,7 +20,7 @@ fn a_workbook_is_read_from_the_sheet_that_has_the_table() {
 #[test]
 fn a_windows_code_page_is_asked_for_and_then_read() {
     let folder = Folder::new().with("s.csv", b"id\r\ncaf\xe9\r\n");
-    folder.pdt("plan --tests s.csv --budget 1").exits(2).says("--encoding windows-1252");
+    folder.pdt("plan --tests s.csv --budget 1").exits(2).says("--encoding s.csv=windows-1252");
     folder.pdt("plan --tests s.csv --budget 1 --encoding windows-1252").exits(0).prints("café");
 }
 
@@ -50,8 +46,8 @@ fn a_cell_that_a_workbook_shows_as_a_time_is_no_number() {
 }
 
 #[test]
-fn a_code_page_applies_to_the_suite_and_yields_to_a_byte_order_mark() {
-    let spec = "\u{feff}input drink: string
+fn a_code_page_applies_to_the_suite_and_not_to_the_spec() {
+    let spec = "input drink: string
         version a { if drink == \"café\" { return \"2 €\" } return \"free\" }";
     let suite = b"id,drink,expected\r\nth\xe9,th\xe9,free\r\ncaf\xe9,caf\xe9,2 \x80\r\n";
     against(spec, suite, "coverage").exits(2).says("t.csv, line 2").says("--encoding");
@@ -77,62 +73,6 @@ fn a_missing_file_gets_a_suggestion() {
     pdt("plan --history specs/tabel1.history.csv --budget 1")
         .exits(2)
         .says("did you mean specs/table1.history.csv?");
-}
-
-#[test]
-fn the_extension_of_the_output_picks_its_form() {
-    let folder = Folder::new();
-    for (file, start) in [("p.json", "{\n  \"format\": 1,"), ("p.csv", "id,"), ("p.md", "### Plan")]
-    {
-        assert_eq!(folder.pdt(&format!("{PLAN} -o {file}")).exits(0).stdout, "");
-        assert!(folder.read(file).starts_with(start), "{file}");
-    }
-}
-
-#[test]
-fn a_failed_run_leaves_the_old_output() {
-    let folder = Folder::new().with("s.csv", "id,cost\na,-1\n");
-    folder.pdt("plan --tests s.csv --budget 1 -o s.csv").exits(2);
-    assert_eq!(folder.read("s.csv"), "id,cost\na,-1\n");
-}
-
-#[cfg(unix)]
-#[test]
-fn output_goes_through_links_and_keeps_permissions() {
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let folder = Folder::new().with("real", "old");
-    fs::set_permissions(folder.path("real"), Permissions::from_mode(0o640)).unwrap();
-    symlink("real", folder.path("link")).unwrap();
-    folder.pdt(&format!("{PLAN} -o link")).exits(0);
-    assert!(folder.path("link").is_symlink() && folder.read("real").starts_with("Plan"));
-    assert_eq!(fs::metadata(folder.path("real")).unwrap().permissions().mode() & 0o777, 0o640);
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3);
-    folder.pdt(&format!("{PLAN} -o /dev/stdout")).exits(0).prints("Plan");
-}
-
-#[test]
-fn a_closed_pipe_is_no_error() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let folder = Folder::new();
-    let run = Run::of(folder.command().args(PLAN.split(' ')).stdout(Stdio::from(writer)));
-    assert_eq!(run.exits(0).stderr, "");
-}
-
-#[test]
-fn colour_follows_the_flag_and_then_the_environment() {
-    let is_coloured = |flag: &str, variables: &[&str]| {
-        let folder = Folder::new();
-        let mut command = folder.command();
-        command.args(PLAN.split(' ')).arg(flag).envs(variables.iter().map(|name| (name, "1")));
-        Run::of(&mut command).exits(0).stdout.contains('\x1b')
-    };
-    assert!(!is_coloured("--color=auto", &[]));
-    assert!(is_coloured("--color=auto", &["CLICOLOR_FORCE"]));
-    assert!(!is_coloured("--color=auto", &["CLICOLOR_FORCE", "NO_COLOR"]));
-    assert!(is_coloured("--color=always", &["NO_COLOR"]));
 }
 
 const SPEC: &str = "input speed: int\ninput ratio: real\ninput armed: bool
@@ -183,10 +123,82 @@ fn a_bad_cell_is_named_with_its_cure() {
         ("id,armed\na,ture", 2, "row 2, column `armed`", "write true or false"),
         ("id,speed,ratio\na,1", 2, "row 2, column `ratio`", "add the missing cells"),
         ("id,sped,ratio\na,1,1", 2, "row 1: the column `sped`", "did you mean `speed`?"),
+        ("id,speed (km/h),ratio\na,1,1", 2, "row 1: the column `speed (km/h)`", "`speed`?"),
+        ("id,Top speed,ratio\na,1,1", 0, "row 1: the column `Top speed`", "`speed`?"),
+        (
+            "id,speed,Expected result\na,1,1",
+            0,
+            "row 1: the column `Expected result`",
+            "`expected`?",
+        ),
+        ("id,speed,cost\na,1,1:30", 0, "row 2, column `cost`", "1h 30m or 1m 30s"),
+        ("id,speed,requires\n007,1,\nb,2,7", 0, "row 3, column `requires`", "`007`?"),
         ("id,speed,cost\na,1,-1", 0, "row 2, column `cost`", "write 0 or more"),
         ("id,speed,requires\nlogin,1,\nb,2,logn", 0, "row 3, column `requires`", "`login`?"),
         ("id,speed\na,1\nb,2\nTotal,3", 0, "row 4, column `id`", "if it holds sums"),
     ] {
         against(SPEC, suite, "coverage").exits(code).says(&format!("t.csv, {place}")).says(cure);
     }
+}
+
+#[test]
+fn each_file_can_have_its_own_encoding() {
+    let folder = Folder::new()
+        .with("s.csv", b"id,cost\nZo\xeb,1\n")
+        .with("h.csv", "test,V1,V2\nZoë,1,\n")
+        .with("s.pdt", b"input x: int\nversion a { return \"\xe9\" }");
+    let plan = "plan --tests s.csv --history h.csv --budget 1 --encoding";
+    folder.pdt(&format!("{plan} ./s.csv=windows-1252")).exits(0).prints("last ran in V1");
+    folder.pdt(&format!("{plan} t.csv=windows-1252")).exits(2).says("no such file");
+    folder.pdt("generate s.pdt --encoding s.pdt=windows-1252").exits(0).prints("é");
+    let unmarked = folder.with("s.csv", &utf16("id\na")[2..]);
+    unmarked.pdt("plan --tests s.csv --budget 1").exits(2).says("s.csv=utf-16le");
+}
+
+#[test]
+fn merged_cells_hold_their_value_and_formulas_need_a_result() {
+    let folder = Folder::new().with("book.xlsx", include_bytes!("fixtures/layouts.xlsx"));
+    let plan = folder.json("plan --tests book.xlsx#Merged --budget 9");
+    let mut rows: Vec<String> = each(&plan["selected"])
+        .map(|test| format!("{} {} {}", test["id"], test["cost"], test["worth"]))
+        .collect();
+    rows.sort();
+    assert_eq!(rows, [r#""a" 2 5"#, r#""b" 2 6"#, r#""c" 3 3"#]);
+    let formulas = folder.pdt("plan --tests book.xlsx#Formulas --budget 9");
+    formulas.exits(2).says("row 3, column 2: the formula `=B2*2` has no saved result");
+}
+
+#[test]
+fn the_planner_warns_of_its_columns_under_other_names() {
+    for (heading, meant) in [
+        ("Time (min)", "cost"),
+        ("Cost in seconds", "cost"),
+        ("depends_on", "requires"),
+        ("Must run first", "must_run"),
+    ] {
+        let folder = Folder::new().with("s.csv", format!("id,{heading}\na,1\n"));
+        let plan = folder.pdt("plan --tests s.csv --budget 1").exits(0);
+        plan.says(&format!("ignores the column `{heading}`")).says(&format!("`{meant}`?"));
+    }
+}
+
+#[test]
+fn tallies_and_costs_beside_a_matrix_are_neither_versions_nor_ids() {
+    let history = |text: &str| Folder::new().with("h.csv", text).pdt("history h.csv --format json");
+    let tallied = history("No,test,V1,V2,Failures\n1,a,1,0,1\n2,b,1,1,0\n").exits(0);
+    assert_eq!(
+        tallied.says("`Failures` holds no verdicts").json()["versions"],
+        json!(["V1", "V2"])
+    );
+    history(",cost,V1\n,1.5,pass\n,2,fail\n").exits(2).says("which column holds the test?");
+    history("test,build\na,10\nb,10.0\n").says("`10` and `10.0`");
+}
+
+#[test]
+fn what_cannot_be_seen_in_a_cell_is_spelt_out() {
+    let spec = "input word: string in {\"a\"}\nversion a { error \"too heavy\" }";
+    let suite = "id,word,expected\nt,a,error: too\u{a0}heavy\nu,\"a \",\n";
+    let notices = against(spec, suite, "coverage").exits(0).json()["notices"].to_string();
+    assert!(notices.contains(r"too\\u{a0}heavy"), "{notices}");
+    assert!(notices.contains(r#"word = \"a \" breaks"#), "{notices}");
 }

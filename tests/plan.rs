@@ -170,7 +170,7 @@ fn a_bad_suite_gets_its_place_and_a_cure() {
         ("id,requires\nlogin,\nb,logn\n", "row 3, column `requires`", "did you mean `login`?"),
         ("id,cost\na,-1\n", "row 2, column `cost`: `-1` is negative", "write 0 or more"),
         ("id,worth\na,NaN\n", "row 2, column `worth`", "write a number"),
-        ("id,cost\na,1:30\n", "row 2, column `cost`", "01:30:00"),
+        ("id,cost\na,1:30\n", "row 2, column `cost`", "1h 30m or 1m 30s"),
         ("id;cost\na;1.234\n", "may mean 1.234 or 1234", "--decimal-mark"),
         ("key,cost\na,1\n", "s.csv, row 1", "call one `id`"),
     ] {
@@ -199,4 +199,15 @@ fn a_history_that_may_be_misread_is_warned_of() {
     ] {
         history(text).pdt("plan --history h.csv --budget 1").exits(0).says(warning);
     }
+}
+
+#[test]
+fn a_reader_is_shown_goals_by_their_text_and_a_script_by_their_ids() {
+    let folder = Folder::new()
+        .with("s.pdt", "input x: int\nversion a { if x > 0 { return 1 } return 0 }")
+        .with("t.csv", "id,x\na,1\n");
+    let plan = "plan --spec s.pdt --tests t.csv --minimal --budget 1";
+    folder.pdt(plan).exits(0).prints("misses decision false (line 2), `x > 0` false (line 2)");
+    let goals = folder.json("coverage s.pdt --tests t.csv")["goals"]["list"].clone();
+    assert_eq!(folder.json(plan)["coverage"]["missed"][0], goals[1]["id"]);
 }

@@ -3,10 +3,11 @@
 
 use std::path::Path;
 
-use super::{Context, files};
+use super::Context;
 use crate::check;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
+use crate::formats::table::{Source, TextForm};
 use crate::job::{Job, Options};
 use crate::model::Spec;
 use crate::report::SuiteReport;
@@ -14,15 +15,11 @@ use crate::report::document::Report;
 
 impl Context {
     pub fn spec(&self, path: &Path) -> Result<Spec> {
-        check::load(path, |path| {
-            Ok(self.source(path, files::read_spec(path)?).text()?.into_owned())
-        })
+        check::load(path, |path| self.read_spec(path))
     }
 
     pub fn cases<'s>(&self, spec: &'s Spec, path: &Path) -> Result<Cases<'s>> {
-        let cases = Cases::read(spec, &self.read(path)?)?;
-        self.warn_of_all(&cases.suite.doubts());
-        Ok(cases)
+        self.cases_in(spec, &self.read(path)?)
     }
 
     pub fn cases_if_given<'s>(
@@ -31,6 +28,26 @@ impl Context {
         path: Option<&Path>,
     ) -> Result<Option<Cases<'s>>> {
         path.map(|path| self.cases(spec, path)).transpose()
+    }
+
+    /// As [`Self::cases_if_given`], for a command that may write the suite back to its own file.
+    pub fn cases_to_extend<'s>(
+        &self,
+        spec: &'s Spec,
+        path: Option<&Path>,
+    ) -> Result<Option<Cases<'s>>> {
+        match (path, self.suite_form()?) {
+            (Some(path), Some(_)) if self.would_replace(path) => {
+                self.cases_in(spec, &self.read_replaceable(path)?).map(Some)
+            }
+            _ => self.cases_if_given(spec, path),
+        }
+    }
+
+    fn cases_in<'s>(&self, spec: &'s Spec, source: &Source) -> Result<Cases<'s>> {
+        let cases = Cases::read(spec, source)?;
+        self.warn_of_all(&cases.doubts());
+        Ok(cases)
     }
 
     /// Does some work on a spec, and shows the warnings that it turns up even if it fails.
@@ -48,21 +65,26 @@ impl Context {
 
     /// With `-o` and a suite's extension, the suite goes there and the report to standard output.
     pub fn emit_with_suite(&self, report: &impl Report, suite: &SuiteReport) -> Result<()> {
-        let Some(path) = self.output() else { return self.emit(report) };
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let text = match extension.to_str() {
-            Some("csv") => suite.file.to_csv(),
-            Some("tsv") => suite.file.to_tsv(),
-            Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods") => {
-                let error = Diagnostic::error(format!(
-                    "cannot write {}: pdt writes no workbooks",
-                    path.display()
-                ));
-                return Err(error.help("name a .csv file, which spreadsheets open").into());
-            }
-            _ => return self.emit(report),
+        let Some((path, form)) = self.output().zip(self.suite_form()?) else {
+            return self.emit(report);
         };
-        self.write(path, &text)?;
+        let in_place = self.would_replace(Path::new(suite.file.header().file()));
+        self.write(path, &suite.file.saved(form, in_place))?;
         self.print(report)
+    }
+
+    /// How `-o` takes a suite, if its extension is a suite's.
+    fn suite_form(&self) -> Result<Option<TextForm>> {
+        let Some(path) = self.output() else { return Ok(None) };
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Ok(Some(TextForm::Csv)),
+            Some("tsv") => Ok(Some(TextForm::Tsv)),
+            Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods") => {
+                let message = format!("cannot write {}: pdt writes no workbooks", path.display());
+                let cure = "name a .csv file, which spreadsheets open";
+                Err(Diagnostic::error(message).help(cure).into())
+            }
+            _ => Ok(None),
+        }
     }
 }

@@ -32,7 +32,7 @@ impl Analyze {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let pair = self.subject.pair(&spec)?;
-        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
+        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
         let report = context.job(&spec, self.suite.options(context), |job| {
             analysis(context, job, pair, given.as_ref(), &self.planner)
         })?;
@@ -128,7 +128,7 @@ impl Refine {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let pair = self.subject.pair(&spec)?;
-        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
+        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
         let report = context
             .job(&spec, self.suite.options(context), |job| job.refine(pair, given.as_ref()))?;
         context.emit_with_suite(&report, &report.suite)?;

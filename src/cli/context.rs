@@ -9,6 +9,7 @@ use std::time::Duration;
 use anstream::AutoStream;
 use anstream::stream::RawStream;
 use clap::{ColorChoice, ValueEnum};
+use encoding_rs::Encoding;
 use sha2::{Digest, Sha256};
 
 use super::files;
@@ -72,10 +73,18 @@ impl Context {
         self.flags.output.is_some()
     }
 
-    /// Whether `-o` leads to the existing file at `path`.
+    /// Whether `-o` leads to the regular file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
-        let output = self.output().and_then(|output| output.canonicalize().ok());
-        output.is_some_and(|output| path.canonicalize().is_ok_and(|own| own == output))
+        self.output().is_some_and(|output| path.is_file() && files::are_one(output, path))
+    }
+
+    /// Fails if `-o` leads to this input.
+    pub fn protect(&self, input: &Path) -> Result<()> {
+        if !self.would_replace(input) {
+            return Ok(());
+        }
+        let message = format!("-o would replace {}, which this command reads", input.display());
+        Err(Diagnostic::error(message).help("give the result a file of its own").into())
     }
 
     /// The way to `path` from the folder of the file that `-o` names.
@@ -97,7 +106,8 @@ impl Context {
         &self.progress_line
     }
 
-    /// Reads a file. `-` is standard input, and `book.xlsx#Tests` one sheet of a workbook.
+    /// Reads a suite or a history. `-` is standard input, and `book.xlsx#Tests` one sheet of a
+    /// workbook.
     pub fn read(&self, path: &Path) -> Result<Source> {
         let named_sheet = path.to_str().and_then(|text| text.rsplit_once('#'));
         let (path, sheet) = match named_sheet {
@@ -106,19 +116,30 @@ impl Context {
             }
             _ => (path, None),
         };
-        Ok(Source { sheet, ..self.source(path, files::read(path)?) })
+        self.protect(path)?;
+        Ok(Source { sheet, ..self.read_replaceable(path)? })
+    }
+
+    /// As [`Self::read`], for a text file that `-o` may replace.
+    pub fn read_replaceable(&self, path: &Path) -> Result<Source> {
+        Ok(self.source(path, files::read(path)?, self.flags.encoding_of_tables()))
+    }
+
+    pub fn read_spec(&self, path: &Path) -> Result<String> {
+        self.protect(path)?;
+        Ok(self.source(path, files::read_spec(path)?, None).text()?.into_owned())
     }
 
     /// A file's content, with what the flags say of it.
-    pub fn source(&self, path: &Path, bytes: Vec<u8>) -> Source {
-        let Flags { encoding, decimal_mark, .. } = self.flags;
+    fn source(&self, path: &Path, bytes: Vec<u8>, usual: Option<&'static Encoding>) -> Source {
         let source = Source::new(path.display().to_string(), bytes);
         if let Some(record) = &mut *self.record() {
             let digest = Sha256::digest(&source.bytes);
             let digest = digest.iter().map(|byte| format!("{byte:02x}")).collect();
             record.digests.push((source.name.clone(), digest));
         }
-        Source { encoding, decimal_mark, ..source }
+        let encoding = self.flags.encoding_of(path).or(usual).unwrap_or(source.encoding);
+        Source { encoding, decimal_mark: self.flags.decimal_mark, ..source }
     }
 
     /// Writes the command's result, to `-o` if that is given.

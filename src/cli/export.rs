@@ -84,10 +84,7 @@ impl Export {
                 let error = Diagnostic::error(format!("cannot find {}", source.display()));
                 return Err(error.help("name the C file with --source").into());
             }
-            if context.would_replace(source) {
-                let error = Diagnostic::error(format!("-o would replace {}", source.display()));
-                return Err(error.help("give the tests a file of their own").into());
-            }
+            context.protect(source)?;
         }
         calling.source = source.map(|source| context.seen_from_output(&source));
         for included in &mut calling.include_folders {

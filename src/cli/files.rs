@@ -24,6 +24,11 @@ pub(super) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether both paths lead to the same existing file.
+pub(super) fn are_one(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|own| own == first))
+}
+
 /// The content of `path`, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes =

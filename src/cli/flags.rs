@@ -1,11 +1,12 @@
 //! The flags that every command takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
+use super::files;
 use crate::formats::duration::parse_seconds;
 use crate::formats::table::DecimalMark;
 use crate::model::parse_number;
@@ -36,13 +37,33 @@ pub(super) struct Flags {
     #[arg(long, global = true, value_name = "DURATION", default_value = "10s")]
     #[arg(value_parser = timeout)]
     pub timeout: Duration,
-    /// The encoding of text files without a byte-order mark, such as windows-1252
-    #[arg(long, global = true, value_name = "NAME", default_value = "utf-8")]
-    #[arg(value_parser = encoding)]
-    pub encoding: &'static Encoding,
+    /// The encoding of one file, as in suite.csv=windows-1252, or without FILE= of all suites and
+    /// histories. A byte-order mark overrides it [default: utf-8]
+    #[arg(long, global = true, value_name = "[FILE=]NAME", value_parser = encoding)]
+    pub encoding: Vec<StatedEncoding>,
     /// What starts the decimals where a table leaves it open, as in 1,234: point or comma
     #[arg(long, global = true, value_name = "MARK", value_parser = decimal_mark)]
     pub decimal_mark: Option<DecimalMark>,
+}
+
+#[derive(Clone)]
+pub(super) struct StatedEncoding {
+    file: Option<PathBuf>,
+    encoding: &'static Encoding,
+}
+
+impl Flags {
+    /// The encoding that is stated for this very file.
+    pub fn encoding_of(&self, path: &Path) -> Option<&'static Encoding> {
+        let names_it = |file: &Path| file == path || files::are_one(file, path);
+        let stated = self.encoding.iter().rfind(|it| it.file.as_deref().is_some_and(names_it));
+        stated.map(|stated| stated.encoding)
+    }
+
+    /// Specs are left out: one in UTF-8 often stands beside a table from Excel.
+    pub fn encoding_of_tables(&self) -> Option<&'static Encoding> {
+        self.encoding.iter().rfind(|stated| stated.file.is_none()).map(|stated| stated.encoding)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -61,9 +82,17 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
     Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIMEOUT.as_secs_f64())))
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or("write a name such as utf-8, utf-16le, windows-1252 or shift_jis")
+fn encoding(text: &str) -> Result<StatedEncoding, &'static str> {
+    let (file, label) = match text.rsplit_once('=') {
+        Some((file, label)) => (Some(PathBuf::from(file)), label),
+        None => (None, text),
+    };
+    if file.as_ref().is_some_and(|file| !file.exists() && !files::is_standard_stream(file)) {
+        return Err("there is no such file");
+    }
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("write a name such as utf-8, utf-16le, windows-1252 or shift_jis")?;
+    Ok(StatedEncoding { file, encoding })
 }
 
 fn decimal_mark(name: &str) -> Result<DecimalMark, &'static str> {

@@ -64,10 +64,7 @@ impl Import {
         let preprocessor = Preprocessor::new(self.cc.as_deref(), &self.include, &self.define);
         let mut sources = Vec::new();
         for (path, version) in self.files.iter().zip(self.version_names()?) {
-            if context.would_replace(path) {
-                let error = Diagnostic::error(format!("-o would replace {}", path.display()));
-                return Err(error.help("name a .pdt file").into());
-            }
+            context.protect(path)?;
             // For a missing file, this has a better message than the preprocessor.
             files::read(path)?;
             sources.push(File {

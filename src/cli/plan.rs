@@ -48,6 +48,7 @@ impl Plan {
             let version = spec.find_version(self.target.as_deref())?;
             // The planner has its own, stricter word on the suite's columns.
             let cases = Cases::read(&spec, &context.read(tests)?)?;
+            context.warn_of_all(&cases.unused_columns());
             let since =
                 self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
             let since = since.or(version.checked_sub(1));

@@ -25,7 +25,7 @@ impl Generate {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
+        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
         let report = context
             .job(&spec, self.suite.options(context), |job| job.generate(version, given.as_ref()))?;
         context.emit_with_suite(&report, &report)?;

@@ -1,6 +1,6 @@
 //! `pdt schema` and `pdt completions`: what other programs need to know of this one.
 
-use clap::{Args, CommandFactory, ValueEnum};
+use clap::{Args, Command, CommandFactory, ValueEnum, ValueHint};
 use clap_complete::Shell;
 
 use super::{Arguments, Context, Status};
@@ -66,8 +66,17 @@ pub(super) struct Completions {
 impl Completions {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "pdt", &mut script);
+        let mut command = with_file_hints(Arguments::command()).mut_subcommands(with_file_hints);
+        clap_complete::generate(self.shell, &mut command, "pdt", &mut script);
         context.emit_text(&String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }
+}
+
+/// Only with this hint does bash complete a name that holds a space.
+fn with_file_hints(command: Command) -> Command {
+    command.mut_args(|argument| match argument.get_value_hint() {
+        ValueHint::AnyPath => argument.value_hint(ValueHint::FilePath),
+        _ => argument,
+    })
 }

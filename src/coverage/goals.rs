@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Criterion;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Sources, Span};
 use crate::model::{Decision, DecisionId, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,19 @@ impl Goal {
         match self.aim {
             Aim::Outcome(_) => decision.span,
             Aim::Value(at, _) | Aim::Independence(at) => decision.conditions[at].span,
+        }
+    }
+
+    /// Short enough for a list.
+    pub fn label(&self, program: &Program, sources: &Sources) -> String {
+        let (decision, place) =
+            (&program.decisions[self.decision], sources.locate(self.span(program)));
+        match self.aim {
+            Aim::Outcome(value) => format!("decision {value} ({place})"),
+            Aim::Value(at, value) => format!("{} {value} ({place})", condition_name(decision, at)),
+            Aim::Independence(at) => {
+                format!("{} independent ({place})", condition_name(decision, at))
+            }
         }
     }
 

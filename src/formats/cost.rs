@@ -47,10 +47,12 @@ impl CostUnit {
             return Ok(amount(cell)?.map(|amount| amount * &self.seconds));
         }
         parse_seconds(word).filter(is_manageable).map(Some).ok_or_else(|| {
-            cell.error(format!("{} is not a cost", cell.quoted())).help(
-                "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell empty if \
-                 it is unknown",
-            ).into()
+            let cure = match word.split_once(':') {
+                Some((first, rest)) if !rest.contains(':') => format!("does it start with hours or minutes? Write {first}h {rest}m or {first}m {rest}s"),
+                _ => "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell \
+                      empty if it is unknown".to_owned(),
+            };
+            cell.error(format!("{} is not a cost", cell.quoted())).help(cure).into()
         })
     }
 }

@@ -41,10 +41,10 @@ pub(super) fn total_row(table: &Table, column: usize) -> Option<Diagnostic> {
     })
 }
 
-/// An id without what typing and spreadsheets vary: case, the encoding of accents, leading zeros
-/// and a full stop.
+/// An id without what typing and spreadsheets vary: case, the encoding of accents, leading zeros,
+/// and a full stop or `.0` at the end.
 pub(crate) fn loosely(id: &str) -> String {
-    let id = id.trim_start_matches('0').trim_end_matches('.');
+    let id = id.strip_suffix(".0").unwrap_or(id).trim_start_matches('0').trim_end_matches('.');
     if id.is_ascii() {
         id.to_ascii_lowercase()
     } else {

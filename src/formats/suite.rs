@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::amount;
-use super::ids::{rows_by_id, total_row};
-use super::table::{Cell, Header, Row, Source, Table, folded};
+use super::ids::{loosely, rows_by_id, total_row};
+use super::table::{Cell, Header, Row, Source, Table, folded, phrases, without_remark};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::plan::{CostUnit, Stated};
 
@@ -15,6 +15,13 @@ use crate::plan::{CostUnit, Stated};
 const OWN_COLUMNS: [&str; 6] = ["id", "expected", "cost", "worth", "requires", "must_run"];
 /// What stands in for a missing `id`.
 const OTHER_IDS: [&str; 4] = ["test", "test_name", "test_case", "name"];
+/// Each of the planner's columns, then the words that others use for it.
+const PLANNER_WORDS: [&[&str]; 4] = [
+    &["cost", "duration", "time", "runtime", "elapsed", "effort"],
+    &["worth"],
+    &["requires", "prerequisite", "prerequisites", "depends", "dependency", "dependencies"],
+    &["must_run", "mandatory"],
+];
 
 /// The heading under which to write one of pdt's own columns, beside these inputs.
 pub(crate) fn heading(own: &str, inputs: &[&str]) -> String {
@@ -136,13 +143,17 @@ impl Suite {
     /// Warnings for columns that look meant for the planner but are not, and for a row of sums.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let Columns { cost, worth, requires, must_run, ref others, .. } = self.columns;
-        let found =
-            [("cost", cost), ("worth", worth), ("requires", requires), ("must_run", must_run)];
-        let missing = || found.iter().filter(|(_, column)| column.is_none()).map(|&(name, _)| name);
+        let found = [cost, worth, requires, must_run].into_iter().zip(PLANNER_WORDS);
+        let missing =
+            || found.clone().filter(|(column, _)| column.is_none()).map(|(_, words)| words);
         let header = self.table.header();
         let warn = |&column: &usize| {
             let name = &header.names()[column];
-            let meant = nearest(name.split(['(', '[']).next()?.trim(), missing())?;
+            let phrases = phrases(name);
+            let is_hinted =
+                |words: &&[&str]| words.iter().any(|word| phrases.contains(&folded(word)));
+            let meant = nearest(without_remark(name), missing().map(|words| words[0]))
+                .or_else(|| Some(missing().find(is_hinted)?[0]))?;
             let message = format!("{}: the planner ignores the column `{name}`", header.file());
             Some(Diagnostic::warning(message).help(format!("did you mean `{meant}`?")))
         };
@@ -170,9 +181,11 @@ impl Suite {
         }
         let row_of = |id: &str| {
             rows.get(id).copied().ok_or_else(|| {
-                let ids = (0..self.table.len()).map(|row| self.id(row));
+                let ids = || (0..self.table.len()).map(|row| self.id(row));
+                let loose = loosely(id);
+                let alike = ids().find(|other| loosely(other) == loose);
                 cell.error(format!("no test is called `{id}`"))
-                    .help(match nearest(id, ids) {
+                    .help(match alike.or_else(|| nearest(id, ids())) {
                         Some(meant) => format!("did you mean `{meant}`?"),
                         None => "list ids from this suite, separated by spaces or `|`".to_owned(),
                     })

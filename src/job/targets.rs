@@ -26,22 +26,24 @@ impl Job<'_> {
             Audit::new(self.spec, version, self.standard, partition.as_deref(), suite, detail)?;
         let classes = old.map(|old| self.classes(Pair { old, new: version }, suite)).transpose()?;
         let classes = classes.unwrap_or_default();
-        let (noun, (names, targets)) = match &partition {
+        let (noun, (ids, names, targets)) = match &partition {
             Some(partition) => {
                 let rows = audit.rows_by_subdomain(partition.subdomains.len()).into_iter();
-                let named = rows
-                    .enumerate()
-                    .map(|(at, rows)| (subdomain_id(Some(at)), target(any_of(rows), &classes)));
-                ("subdomain", named.unzip())
+                let named = rows.enumerate().map(|(at, rows)| {
+                    let id = subdomain_id(Some(at));
+                    (id.clone(), id, target(any_of(rows), &classes))
+                });
+                ("subdomain", named.collect())
             }
             None => {
-                let goals = goals_of(&self.spec.versions[version].program, self.standard.criterion);
-                let named = goals.iter().map(|goal| {
-                    let ways = audit.tally.ways_by_test(goal).into_iter();
+                let program = &self.spec.versions[version].program;
+                let named = goals_of(program, self.standard.criterion).into_iter().map(|goal| {
+                    let ways = audit.tally.ways_by_test(&goal).into_iter();
                     let ways = ways.map(|one_of_each| Way { one_of_each }).collect();
-                    (goal.id.clone(), target(ways, &classes))
+                    let name = goal.label(program, &self.spec.sources);
+                    (goal.id, name, target(ways, &classes))
                 });
-                ("goal", named.unzip())
+                ("goal", named.collect())
             }
         };
         let unusable = audit
@@ -60,7 +62,7 @@ impl Job<'_> {
                 "`pdt coverage` says why, and `pdt generate --tests` fills in partial tests",
             ));
         }
-        Ok(Targets { noun, names, targets, unusable })
+        Ok(Targets { noun, ids, names, targets, unusable })
     }
 
     pub fn warn_if_change_is_left_out(

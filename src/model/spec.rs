@@ -198,7 +198,13 @@ impl Spec {
             return Some(objection);
         }
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
-        Some(format!("it breaks `assume {}`", broken.text))
+        let is_named = |name: &str| {
+            broken.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+        };
+        let named = self.inputs.iter().zip(inputs).filter(|(input, _)| is_named(&input.name));
+        let values = show_pairs(named);
+        let culprit = if values.is_empty() { "it" } else { &values };
+        Some(format!("{culprit} breaks `assume {}`", broken.text))
     }
 
     /// The choice that the inputs take in a category, if it applies.
@@ -211,10 +217,12 @@ impl Spec {
 
     /// `x = 1, plan = gold`.
     pub fn show_inputs(&self, values: &[Value]) -> String {
-        let pairs = self.inputs.iter().zip(values);
-        let shown: Vec<String> = pairs
-            .map(|(input, value)| format!("{} = {}", input.name, value.literal(&input.ty)))
-            .collect();
-        shown.join(", ")
+        show_pairs(self.inputs.iter().zip(values))
     }
+}
+
+fn show_pairs<'a>(pairs: impl Iterator<Item = (&'a Input, &'a Value)>) -> String {
+    let shown =
+        pairs.map(|(input, value)| format!("{} = {}", input.name, value.literal(&input.ty)));
+    shown.collect::<Vec<_>>().join(", ")
 }

@@ -55,6 +55,8 @@ pub(crate) struct Targets {
     /// What one target is called, such as `subdomain`.
     pub noun: &'static str,
     /// One for each of `targets`.
+    pub ids: Vec<String>,
+    /// What a reader is shown for each.
     pub names: Vec<String>,
     pub targets: Vec<Target>,
     /// Rows that cannot run on this version, and so have no worth.

@@ -80,6 +80,6 @@ impl UsualInputs {
     pub fn rest(&self, row: &Values) -> String {
         let own = row.iter().filter(|&(name, value)| self.0.get(name) != Some(value));
         let own = Values::new(own.map(|(name, value)| (name, value.clone())));
-        if own.is_empty() && !row.is_empty() { "all as usual".into() } else { own.to_string() }
+        if own.is_empty() && !row.is_empty() { "the usual values".into() } else { own.to_string() }
     }
 }

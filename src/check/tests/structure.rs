@@ -132,7 +132,10 @@ fn an_open_range_ends_before_the_next_declaration() {
 fn an_inputs_set_is_an_assumption() {
     let spec = spec("input x: int in {1, 5..=6}");
     assert_eq!(spec.objection(&[Value::whole(5)]), None);
-    assert_eq!(spec.objection(&[Value::whole(2)]).unwrap(), "it breaks `assume x in {1, 5..=6}`");
+    assert_eq!(
+        spec.objection(&[Value::whole(2)]).unwrap(),
+        "x = 2 breaks `assume x in {1, 5..=6}`"
+    );
 }
 
 #[test]

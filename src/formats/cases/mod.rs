@@ -1,11 +1,12 @@
 //! A suite's input and `expected` columns, read by a spec's types.
 
+mod columns;
 mod writing;
 
 use super::suite::Suite;
-use super::table::{Cell, Source, Table};
+use super::table::{Cell, Source, Table, visible};
 use super::values::{error_message, value_in, written_end};
-use crate::diagnostic::{Result, nearest};
+use crate::diagnostic::Result;
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
 
@@ -53,34 +54,9 @@ impl<'s> Cases<'s> {
         let outputs = output_headings(spec)
             .map(|name| header.find_among(&name, |column| columns.others.contains(&column)));
         let outputs: Vec<Option<usize>> = outputs.collect::<Result<_>>()?;
-        let inputs = input_names(spec).into_iter().map(str::to_owned).zip(&columns.inputs);
-        let wanted = inputs
-            .chain(output_headings(spec).zip(&outputs))
-            .chain([("expected".to_owned(), &columns.expected)]);
-        let missing: Vec<String> =
-            wanted.filter(|(_, column)| column.is_none()).map(|(name, _)| name).collect();
-
-        let is_spare = |column: &&usize| !outputs.contains(&Some(**column));
-        for name in columns.others.iter().filter(is_spare).map(|&column| &header.names()[column]) {
-            if let Some(meant) = nearest(name, missing.iter().map(String::as_str)) {
-                let error = header.error(format!(
-                    "the column `{name}` means nothing to {}, and `{meant}` is missing",
-                    spec.file()
-                ));
-                return Err(error
-                    .help(format!("did you mean `{meant}`? If not, add an empty column `{meant}`"))
-                    .into());
-            }
-        }
-        if !spec.inputs.is_empty() && columns.inputs.iter().all(Option::is_none) {
-            let error = header
-                .error(format!("no column is an input of {}", spec.file()))
-                .note(header.listing());
-            return Err(error
-                .help(format!("add a column for each of {}", input_names(spec).join(", ")))
-                .into());
-        }
-        Ok(Self { spec, suite, outputs })
+        let cases = Self { spec, suite, outputs };
+        cases.check_columns()?;
+        Ok(cases)
     }
 
     pub fn all(&self) -> Result<Vec<Test>> {
@@ -168,7 +144,7 @@ impl Tests for Cases<'_> {
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
         let (end, outputs) = self.expected(row, version);
         let mut faults = Vec::new();
-        let cell = |column| self.word(row, column);
+        let cell = |column| visible(self.word(row, column));
         let is_wrong = end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end));
         if is_wrong {
             let own = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());

@@ -14,6 +14,11 @@ use crate::plan::{CostUnit, Form, Run};
 const SUITE_COLUMNS: &[&str] =
     &["worth", "requires", "must_run", "test_worth", "test_requires", "test_must_run"];
 const REMARKS: &[&str] = &["description", "comment", "comments", "note", "notes"];
+/// Columns of numbers that a person adds beside the versions.
+const TALLIES: &[&str] = &[
+    "#", "no", "no.", "nr", "row", "index", "total", "sum", "count", "runs", "passes", "passed",
+    "fails", "failed", "failures",
+];
 
 pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Result<()> {
     let table = reader.read_all()?;
@@ -24,8 +29,12 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     };
     let mut columns: Vec<usize> = (0..header.names().len()).filter(is_used).collect();
     let named_test = TEST.find(header, options.test_column.as_deref())?;
-    let test = named_test.or(columns.first().copied()).unwrap_or(0);
     let cost = DURATION.find(header, options.duration_column.as_deref())?;
+    let tallies = header.all_of(TALLIES);
+    let test = match named_test.or(columns.first().copied().filter(|&first| Some(first) != cost)) {
+        Some(test) => test,
+        None => TEST.require(header, None)?,
+    };
     let (of_suite, remarks) = (header.all_of(SUITE_COLUMNS), header.all_of(REMARKS));
     columns.retain(|column| {
         *column != test
@@ -38,7 +47,9 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         Diagnostic::warning(format!("{file}: the column {column} means nothing in a history"))
             .help("it counts in the file given to `--tests`, which may be this one")
     }));
-    for column in columns.extract_if(.., |&mut column| is_prose(&table, column, options)) {
+    let is_other =
+        |column: &mut usize| tallies.contains(column) || is_prose(&table, *column, options);
+    for column in columns.extract_if(.., is_other) {
         let (file, column) = (header.file(), header.label(column));
         let message = format!("{file}: the column {column} holds no verdicts, and is skipped");
         history

@@ -26,6 +26,12 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// For a message: spells out each space that is not the plain one.
+pub(crate) fn visible(text: &str) -> String {
+    let shown = |c: char| if c.is_whitespace() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(shown).collect()
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Cell<'a> {
     pub(super) row: Row<'a>,
@@ -140,8 +146,8 @@ impl<'a> Cell<'a> {
     pub fn quoted(self) -> String {
         let word = self.word();
         match word.char_indices().nth(60) {
-            Some((cut, _)) => format!("`{}…`", &word[..cut]),
-            None => format!("`{word}`"),
+            Some((cut, _)) => format!("`{}…`", visible(&word[..cut])),
+            None => format!("`{}`", visible(word)),
         }
     }
 

@@ -9,11 +9,25 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// How many rows that hold something are searched for the header.
 pub(super) const SEARCHED_ROWS: usize = 30;
+/// Of a heading that is searched for names.
+const MOST_WORDS: usize = 8;
 
 /// A name without what people vary: `Must run`, `must-run` and `MustRun` all give `mustrun`.
 pub(crate) fn folded(name: &str) -> String {
     let kept = name.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-');
     kept.flat_map(char::to_lowercase).collect()
+}
+
+/// `Duration` for `Duration (s)`.
+pub(crate) fn without_remark(heading: &str) -> &str {
+    heading.split(['(', '[']).next().unwrap_or_default().trim()
+}
+
+/// Each run of words in a heading, [`folded`].
+pub(crate) fn phrases(heading: &str) -> FxHashSet<String> {
+    let words = heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<String> = words.take(MOST_WORDS).map(folded).collect();
+    (1..=words.len()).flat_map(|length| words.windows(length).map(<[String]>::concat)).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -108,7 +122,7 @@ pub(super) fn locate(rows: &[Cells], expected: &[&str]) -> Option<(usize, Likene
     let judged = rows.iter().enumerate().map(|(index, row)| {
         let width = row.width();
         // `Duration (s)` is as good a sign as `duration`.
-        let names = row.iter().filter_map(|entry| entry.text.split(['(', '[']).next());
+        let names = row.iter().map(|entry| without_remark(entry.text));
         let known: FxHashSet<String> =
             names.map(folded).filter(|name| expected.contains(name)).collect();
         // One known word below a row as wide is data, such as a test called `test`.

@@ -18,11 +18,11 @@ use std::sync::OnceLock;
 
 use crate::diagnostic::{Diagnostic, Result};
 
-pub(crate) use cell::{Cell, Entry};
-pub(crate) use header::{Header, folded};
+pub(crate) use cell::{Cell, Entry, visible};
+pub(crate) use header::{Header, folded, phrases, without_remark};
 pub(crate) use numerals::{DecimalMark, standalone_number};
 pub(crate) use reader::{MAX_FILE_BYTES, Reader, Source};
-pub(crate) use writer::csv_of;
+pub(crate) use writer::{TextForm, csv_of};
 
 /// What is known of a cell besides its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,10 +87,21 @@ struct Dialect {
     decimal_mark: Option<DecimalMark>,
 }
 
+/// What a file holds besides its table.
+#[derive(Clone, Debug, Default)]
+struct Framing {
+    /// The rows above the header.
+    titles: Vec<Cells>,
+    has_crlf: bool,
+    /// Whether it is text in anything but bare UTF-8.
+    is_marked: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     header: Header,
     dialect: Dialect,
+    framing: Framing,
     cells: Cells,
     /// Zero for a row that no file holds.
     lines: Vec<u32>,
@@ -107,17 +118,18 @@ impl Table {
     /// A table without rows, which messages call `name`.
     pub fn new(name: &str, columns: Vec<String>) -> Self {
         let dialect = Dialect { delimiter: Some(b','), decimal_mark: None };
-        Self::empty(Header::new(name, columns, 1), dialect)
+        Self::empty(Header::new(name, columns, 1), dialect, Framing::default())
     }
 
     /// A table with other columns and no rows, which keeps this one's name and way of writing.
     pub fn with_columns(&self, columns: Vec<String>) -> Self {
-        Self::empty(Header::new(self.header.file(), columns, self.header.line()), self.dialect)
+        let header = Header::new(self.header.file(), columns, self.header.line());
+        Self::empty(header, self.dialect, self.framing.clone())
     }
 
-    fn empty(header: Header, dialect: Dialect) -> Self {
+    fn empty(header: Header, dialect: Dialect, framing: Framing) -> Self {
         let marks = vec![OnceLock::new(); header.names().len()];
-        Self { header, dialect, cells: Cells::default(), lines: Vec::new(), marks }
+        Self { header, dialect, framing, cells: Cells::default(), lines: Vec::new(), marks }
     }
 
     /// Adds a row, cut or filled with blanks to the header's length. A row taken from a file

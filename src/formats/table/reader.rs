@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::delimited::{OpenQuote, Splitter};
 use super::header::{SEARCHED_ROWS, locate};
 use super::workbook::{Sheet, is_workbook};
-use super::{Cells, DecimalMark, Dialect, Header, Table};
+use super::{Cells, DecimalMark, Dialect, Framing, Header, Table};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::progress;
 
@@ -38,12 +38,16 @@ impl Source {
         let flaw = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
         let Some(offset) = flaw else { return Ok(text) };
         let (line, encoding) = (text[..offset].matches('\n').count() + 1, encoding.name());
-        Err(Diagnostic::error(format!("{}, line {line}: this is not {encoding} text", self.name))
-            .help(
-                "save the file as UTF-8, or name its encoding: `--encoding windows-1252` is \
-                 Excel's in Western Europe and the Americas",
-            )
-            .into())
+        let (file, cure) = (&self.name, "save the file as UTF-8, or name its encoding");
+        let help = match text.contains('\0') {
+            true => format!("{cure}, which may be `--encoding {file}=utf-16le`"),
+            false => format!(
+                "{cure}: `--encoding {file}=windows-1252` is Excel's in Western Europe and the \
+                 Americas"
+            ),
+        };
+        let message = format!("{file}, line {line}: this is not {encoding} text");
+        Err(Diagnostic::error(message).help(help).into())
     }
 }
 
@@ -79,11 +83,13 @@ pub(crate) struct Reader<'a> {
     /// Cells in the header's row, with the empty ones at its end.
     header_cells: usize,
     dialect: Dialect,
+    framing: Framing,
 }
 
 impl<'a> Reader<'a> {
     /// The header is the row that holds the most of the `expected` names.
     pub fn open(source: &'a Source, expected: &[&str]) -> Result<Self> {
+        let mut framing = Framing::default();
         let (mut rows, titles, delimiter) = if is_workbook(&source.bytes) {
             let mut sheet = Sheet::open(source, expected)?;
             let titles = locate(&sheet.first_rows(), expected).map_or(0, |(index, _)| index);
@@ -92,20 +98,27 @@ impl<'a> Reader<'a> {
             let text = source.text()?;
             let (splitter, titles) = choose_splitter(&text, expected);
             let delimiter = splitter.delimiter();
+            framing.has_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+            framing.is_marked =
+                source.encoding != UTF_8 || Encoding::for_bom(&source.bytes).is_some();
             (Rows::Text(text, Box::new(splitter)), titles, Some(delimiter))
         };
-        let (mut row, mut line) = (Cells::default(), None);
-        for _ in 0..=titles {
-            line = rows.next(&source.name, &mut row)?;
+        let mut row = Cells::default();
+        for _ in 0..titles {
+            rows.next(&source.name, &mut row)?;
+            framing.titles.push(row.clone());
         }
-        let line = line.ok_or_else(|| {
+        let line = rows.next(&source.name, &mut row)?.ok_or_else(|| {
             Diagnostic::error(format!("{} is empty", source.name))
                 .help("a table starts with a row that names its columns")
         })?;
+        if let Rows::Sheet(sheet) = &mut rows {
+            sheet.spread_merged_cells();
+        }
         let names = row.iter().take(row.width()).map(|entry| entry.text.trim().to_owned());
         let header = Header::new(&source.name, names.collect(), line);
         let dialect = Dialect { delimiter, decimal_mark: source.decimal_mark };
-        Ok(Self { rows, header, header_cells: row.len(), dialect })
+        Ok(Self { rows, header, header_cells: row.len(), dialect, framing })
     }
 
     pub fn header(&self) -> &Header {
@@ -121,7 +134,7 @@ impl<'a> Reader<'a> {
     pub fn read(mut self, columns: &[usize], most_rows: usize) -> Result<Table> {
         let names = columns.iter().map(|&column| self.header.names()[column].clone()).collect();
         let header = Header::new(self.header.file(), names, self.header.line());
-        let mut table = Table::empty(header, self.dialect);
+        let mut table = Table::empty(header, self.dialect, self.framing.clone());
         let (mut row, mut first) = (Cells::default(), None);
         let width = self.header.names().len();
         progress::begin("reading rows", None);

@@ -108,7 +108,7 @@ fn written_text_reads_back_the_same() {
     for [first, last] in &rows {
         table.push(None, [first, "x", last].map(Entry::text)).unwrap();
     }
-    for written in [table.to_csv(), table.to_tsv()] {
+    for written in [table.to_csv(), table.saved(super::TextForm::Tsv, false)] {
         let back = read(written).unwrap();
         assert!(back.rows().all(|row| row.cells().all(|cell| !cell.is_blank())));
         let texts = back.rows().map(|row| [0, 2].map(|column| row.cell(column).text().to_owned()));

@@ -2,7 +2,9 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible};
+use calamine::{
+    Data, DataType, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets,
+};
 
 use super::header::{SEARCHED_ROWS, locate};
 use super::{Cells, Entry, Kind, Source};
@@ -15,6 +17,7 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 
 pub(super) struct Sheet {
     range: Range<Data>,
+    merged: Vec<Dimensions>,
     next: usize,
 }
 
@@ -34,8 +37,8 @@ impl Sheet {
         });
         let mut found = Vec::new();
         for name in wanted.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-            let mut sheet =
-                Self { range: book.worksheet_range(&name).map_err(unreadable)?, next: 0 };
+            let range = book.worksheet_range(&name).map_err(unreadable)?;
+            let mut sheet = Self { range, merged: Vec::new(), next: 0 };
             if let Some((_, likeness)) = locate(&sheet.first_rows(), expected) {
                 found.push((likeness.known_names, name, sheet));
             }
@@ -43,7 +46,14 @@ impl Sheet {
         let most = found.iter().map(|&(known, ..)| known).max();
         found.retain(|&(known, ..)| Some(known) == most);
         let problem = match (found.pop(), found.first(), &source.sheet) {
-            (Some((.., sheet)), None, _) => return Ok(sheet),
+            (Some((_, name, sheet)), None, _) => {
+                if let Sheets::Xlsx(_) = book {
+                    sheet
+                        .check_results(file, &book.worksheet_formula(&name).map_err(unreadable)?)?;
+                }
+                let merged = merged_cells(&mut book, &name).map_err(unreadable)?;
+                return Ok(Self { merged, ..sheet });
+            }
             (Some(_), Some(_), _) => "has several sheets that may be the table".to_owned(),
             (None, _, Some(name)) => format!("has no table on a sheet called `{name}`"),
             (None, _, None) => "has no table on a visible sheet".to_owned(),
@@ -52,6 +62,39 @@ impl Sheet {
             .note(format!("its sheets are `{}`", book.sheet_names().join("`, `")))
             .help(format!("name one, as in `{file}#SHEET`"))
             .into())
+    }
+
+    /// A program that writes formulas may leave their results out, and they would pass for empty.
+    fn check_results(&self, file: &str, formulas: &Range<String>) -> Result<()> {
+        let (top, left) = formulas.start().unwrap_or_default();
+        for (row, column, formula) in formulas.used_cells() {
+            let (row, column) = (top + row as u32, left + column as u32);
+            if self.range.get_value((row, column)).is_none_or(Data::is_empty) {
+                let place = format!("{file}, row {}, column {}", row + 1, column + 1);
+                let message = format!("{place}: the formula `={formula}` has no saved result");
+                let cure = "open the workbook in a spreadsheet, and save it again";
+                return Err(Diagnostic::error(message).help(cure).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each part of a merged cell its value, in the rows still to come that hold anything.
+    pub fn spread_merged_cells(&mut self) {
+        let Some(((top, left), (bottom, right))) = self.range.start().zip(self.range.end()) else {
+            return;
+        };
+        let is_used = |row: &[Data]| !row.iter().all(Data::is_empty);
+        let used: Vec<bool> = self.range.rows().map(is_used).collect();
+        let below = |merged: &&Dimensions| merged.start.0 as usize >= top as usize + self.next;
+        for Dimensions { start, end } in self.merged.iter().filter(below) {
+            let Some(value) = self.range.get_value(*start).cloned() else { continue };
+            for row in (start.0..=end.0.min(bottom)).filter(|row| used[(row - top) as usize]) {
+                for column in start.1.max(left)..=end.1.min(right) {
+                    self.range.set_value((row, column), value.clone());
+                }
+            }
+        }
     }
 
     /// The rows in which the header is sought. The sheet is left at its start.
@@ -84,6 +127,19 @@ impl Sheet {
         self.next += 1;
         Some(top as usize + self.next)
     }
+}
+
+/// Calamine reports none for ods.
+fn merged_cells(
+    book: &mut Sheets<Cursor<&[u8]>>,
+    sheet: &str,
+) -> Result<Vec<Dimensions>, calamine::Error> {
+    Ok(match book {
+        Sheets::Xls(book) => book.merge_cells_by_sheet_name(sheet)?,
+        Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(sheet)?,
+        Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(sheet)?,
+        Sheets::Ods(_) => Vec::new(),
+    })
 }
 
 /// Spreadsheets show 15 digits, so their 0.1 + 0.2 is 0.3. Whole numbers keep every digit.

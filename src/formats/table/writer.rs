@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::numerals::{self, DecimalMark, Numeral};
-use super::{Entry, Kind, Table};
+use super::{Entry, Framing, Kind, Table};
 
 /// Whether `text` gets an apostrophe in front: if a spreadsheet would take it for a formula, or
 /// reading would take its own apostrophe for such a guard.
@@ -15,20 +15,41 @@ pub(super) fn needs_guard(text: &str) -> bool {
 pub(crate) fn csv_of<'a, R: IntoIterator<Item = Entry<'a>>>(
     rows: impl IntoIterator<Item = R>,
 ) -> String {
-    write(rows, ',', &[])
+    write(rows, (',', "\n"), &[])
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum TextForm {
+    Csv,
+    Tsv,
 }
 
 impl Table {
     /// A table that came with semicolons or decimal commas keeps them, to open as it did before.
     pub fn to_csv(&self) -> String {
-        self.delimited(if self.dialect.delimiter == Some(b';') { ';' } else { ',' })
+        self.delimited(self.delimiter(TextForm::Csv), "\n")
     }
 
-    pub fn to_tsv(&self) -> String {
-        self.delimited('\t')
+    /// The content of a file. One that replaces the table's own keeps its titles and line endings.
+    pub fn saved(&self, form: TextForm, in_place: bool) -> String {
+        let Framing { titles, has_crlf, is_marked } = &self.framing;
+        let (delimiter, ending) =
+            (self.delimiter(form), if in_place && *has_crlf { "\r\n" } else { "\n" });
+        let titles = titles.iter().filter(|_| in_place).map(|title| title.iter());
+        let text = write(titles, (delimiter, ending), &[]) + &self.delimited(delimiter, ending);
+        // Without a byte-order mark, Excel garbles the accents of UTF-8.
+        if *is_marked && (in_place || !text.is_ascii()) { format!("\u{feff}{text}") } else { text }
     }
 
-    fn delimited(&self, delimiter: char) -> String {
+    fn delimiter(&self, form: TextForm) -> char {
+        match form {
+            TextForm::Tsv => '\t',
+            TextForm::Csv if self.dialect.delimiter == Some(b';') => ';',
+            TextForm::Csv => ',',
+        }
+    }
+
+    fn delimited(&self, delimiter: char, ending: &str) -> String {
         let columns = 0..self.marks.len();
         let shown: Vec<_> = columns.map(|column| self.decimal_mark(column)).collect();
         let usual = shown.iter().find_map(|&mark| mark).filter(|_| delimiter != ',');
@@ -36,14 +57,14 @@ impl Table {
         let commas: Vec<bool> = marks.map(|mark| mark == Some(DecimalMark::Comma)).collect();
         let header = self.header.names().iter().map(|name| Entry::text(name));
         let rows = self.rows().map(|row| row.cells().map(|cell| cell.entry));
-        write([header], delimiter, &[]) + &write(rows, delimiter, &commas)
+        write([header], (delimiter, ending), &[]) + &write(rows, (delimiter, ending), &commas)
     }
 }
 
 /// `commas` tells the columns whose numbers have decimal commas.
 fn write<'a, R: IntoIterator<Item = Entry<'a>>>(
     rows: impl IntoIterator<Item = R>,
-    delimiter: char,
+    (delimiter, ending): (char, &str),
     commas: &[bool],
 ) -> String {
     let mut out = String::new();
@@ -62,7 +83,7 @@ fn write<'a, R: IntoIterator<Item = Entry<'a>>>(
                 out.push_str(&text);
             }
         }
-        out.push('\n');
+        out.push_str(ending);
     }
     out
 }

@@ -95,13 +95,17 @@ fn workers(request: &Request<'_>, plan: &Plan) -> Vec<WorkerPlan> {
 
 fn coverage(request: &Request<'_>, plan: &Plan) -> Option<PlanCoverage> {
     let (targets, reach) = (request.targets?, plan.reach.as_ref()?);
-    let missed = targets.names.iter().zip(&plan.choice.reached).filter(|(_, reached)| !**reached);
+    let missed = |names: &[String]| {
+        let missed = names.iter().zip(&plan.choice.reached).filter(|(_, reached)| !**reached);
+        missed.map(|(name, _)| name.clone()).collect()
+    };
     Some(PlanCoverage {
         target: targets.noun.to_owned(),
         total: targets.targets.len(),
         reachable: reach.reachable,
         reached: plan.choice.targets_reached(),
-        missed: missed.map(|(name, _)| name.clone()).collect(),
+        missed: missed(&targets.ids),
+        missed_names: missed(&targets.names),
         least_budget: Amount::at_least(&reach.budget),
         least_budget_proved: reach.budget_is_least,
     })

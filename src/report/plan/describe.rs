@@ -113,7 +113,7 @@ impl PlanReport {
     }
 
     fn coverage_summary(&self, coverage: &PlanCoverage) -> String {
-        let PlanCoverage { target, total, reachable, reached, missed, .. } = coverage;
+        let PlanCoverage { target, total, reachable, reached, missed_names: missed, .. } = coverage;
         let mut text = format!("It reaches {reached} of {}", counted(*total, target));
         if !missed.is_empty() {
             text += &format!(" and misses {}", some_of(missed.iter().map(String::as_str), SHOWN));

@@ -115,8 +115,10 @@ pub(crate) struct PlanCoverage {
     pub reachable: usize,
     /// How many the plan reaches.
     pub reached: usize,
-    /// The names of those that it does not.
+    /// The ids of those that it does not.
     pub missed: Vec<String>,
+    #[serde(skip)]
+    pub missed_names: Vec<String>,
     /// A budget that reaches all that the suite can.
     pub least_budget: Amount,
     /// Whether it is proved that no smaller budget does.
