@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashSet;
 
-use super::linear::Linear;
-use crate::model::{Number, Op};
-use crate::symbolic::{Axis, Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
+use super::bound::{Bound, Limit};
+use crate::model::Op;
+use crate::symbolic::{Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
 
 const MAX_SPLITS: usize = 256;
 
@@ -16,13 +16,6 @@ const MAX_SPLITS: usize = 256;
 pub(super) fn eliminate(terms: &mut Terms, condition: Term, var: Var) -> Option<Term> {
     let set = terms.variables[var].span.clone();
     Elimination { terms, var, splits: 0, bounds: Vec::new() }.expand(condition, &set)
-}
-
-#[derive(Clone)]
-struct Bound {
-    limit: Linear,
-    is_lower: bool,
-    is_strict: bool,
 }
 
 struct Elimination<'a> {
@@ -87,13 +80,11 @@ impl Elimination<'_> {
         let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.terms.node(atom) else {
             return None;
         };
-        let mut difference = Linear::difference(self.terms, args[0], args[1])?;
-        let factor = difference.factors.remove(&self.var)?;
-        let limit = difference.times(&(Number::NEG_ONE / &factor));
+        let (limit, slope) = Limit::of(self.terms, self.var, args[0], args[1])?;
         // The difference is positive, or negative, on one side of the limit.
         let side = |sign: Ordering, is_strict| Bound {
             limit: limit.clone(),
-            is_lower: sign == factor.cmp(&Number::ZERO),
+            is_lower: sign == slope,
             is_strict,
         };
         Some(match (op, value) {
@@ -114,45 +105,27 @@ impl Elimination<'_> {
             return Some(Term::TRUE);
         }
         let axis = self.terms.variables[self.var].axis.clone();
-        let given: Vec<Bound> =
-            self.bounds.iter().map(|bound| self.on_grid(&axis, bound)).collect::<Option<_>>()?;
+        let given: Vec<Bound> = self
+            .bounds
+            .iter()
+            .map(|bound| bound.on_grid(self.terms, &axis))
+            .collect::<Option<_>>()?;
         let mut any = Term::FALSE;
         for (low, high) in set.intervals() {
             let ends = axis.ends(low, high).into_iter().zip([true, false]);
             let ends = ends.filter_map(|(end, is_lower)| {
                 let (value, included) = end?;
-                let limit = Linear { constant: value.exact()?, ..Linear::default() };
-                Some(Bound { limit, is_lower, is_strict: !included })
+                Some(Bound { limit: Limit::at(self.terms, value)?, is_lower, is_strict: !included })
             });
             let (lower, upper): (Vec<Bound>, Vec<Bound>) =
                 given.iter().cloned().chain(ends).partition(|bound| bound.is_lower);
             let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
-            let gaps = pairs.map(|(low, high)| {
-                let may_meet = !low.is_strict && !high.is_strict;
-                low.limit.minus(&high.limit).below_zero(self.terms, may_meet)
-            });
-            let gaps: Vec<Term> = gaps.collect();
+            let gaps = pairs.map(|(low, high)| low.leaves_room(high, self.terms));
+            let gaps: Vec<Term> = gaps.collect::<Option<_>>()?;
             let all = self.terms.all(gaps);
             any = self.terms.or(any, all);
         }
         Some(any)
-    }
-
-    /// On a grid, pairing bounds is exact only if each is inclusive and itself lies on the grid.
-    fn on_grid(&self, axis: &Axis, bound: &Bound) -> Option<Bound> {
-        let Axis::Grid(step) = axis else { return Some(bound.clone()) };
-        for (&var, factor) in &bound.limit.factors {
-            (self.terms.variables[var].axis.step()? * factor / step).is_int().then_some(())?;
-        }
-        let steps = &bound.limit.constant / step;
-        let steps = match (bound.is_lower, bound.is_strict) {
-            (true, true) => steps.floor() + 1,
-            (true, false) => steps.ceil(),
-            (false, true) => steps.ceil() - 1,
-            (false, false) => steps.floor(),
-        };
-        let limit = Linear { constant: Number::from(steps) * step, ..bound.limit.clone() };
-        Some(Bound { limit, is_lower: bound.is_lower, is_strict: false })
     }
 }
 
@@ -204,6 +177,45 @@ mod tests {
                 let with = |x: i32| [fraction(x, steps), y.clone(), z.clone()];
                 let exists = (-2 * steps..=2 * steps).any(|x| spec.objection(&with(x)).is_none());
                 assert_eq!(terms.holds(after, &with(0)), exists, "{text} on {y:?}, {z:?}");
+            }
+        }
+        assert!(eliminated > SEEDS / 3, "only {eliminated} conditions lost their input");
+    }
+
+    /// Around zero, where floats are few enough to try them all.
+    #[test]
+    fn a_float_is_removed_exactly_or_not_at_all() {
+        let floats = |most: u32| {
+            let sizes = (0..=most).map(f32::from_bits);
+            sizes.flat_map(|size| [size, -size]).map(Value::F32).collect::<Vec<_>>()
+        };
+        let mut eliminated = 0;
+        for seed in 0..SEEDS {
+            let rng = &mut Rng::with_seed(seed);
+            let [a, b, c] = [(); 3].map(|()| {
+                let operator = rng.choice(["<", "<=", ">", ">=", "==", "!="]).unwrap();
+                let other = rng.choice(["y", "y", "z", "0.0"]).unwrap();
+                let [left, right] = if rng.bool() { ["x", other] } else { [other, "x"] };
+                format!("{left} {operator} {right}")
+            });
+            let test = format!("{a} && ({b} {} {c})", rng.choice(["&&", "||"]).unwrap());
+            let spec = check::spec(&format!(
+                "input x: f32 in -3e-45..=3e-45 input y: f32 input z: f32 assume {test}"
+            ));
+            let mut terms = Terms::new(&spec.inputs);
+            let before = encode_predicate(&mut terms, &spec, &spec.assumptions[0]).unwrap();
+            let Some(after) = eliminate(&mut terms, before, 0) else { continue };
+            assert!(!terms.support(after).contains(&0), "{test}");
+            eliminated += 1;
+            for (y, z) in floats(3).iter().flat_map(|y| floats(3).into_iter().map(move |z| (y, z)))
+            {
+                let with = |x: Value| [x, y.clone(), z.clone()];
+                let exists = floats(3).into_iter().any(|x| spec.objection(&with(x)).is_none());
+                assert_eq!(
+                    terms.holds(after, &with(Value::F32(0.0))),
+                    exists,
+                    "{test}: {y:?} {z:?}"
+                );
             }
         }
         assert!(eliminated > SEEDS / 3, "only {eliminated} conditions lost their input");

@@ -1,6 +1,7 @@
 //! The specification-based partition. Sets of cells are decision diagrams over the categories'
 //! choices, so they are counted and weighed exactly without being listed.
 
+mod bound;
 mod categories;
 mod diagram;
 mod eliminate;
