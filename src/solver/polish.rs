@@ -11,6 +11,8 @@ use crate::symbolic::{Axis, Plainness, Term, ValueSet, Var};
 const PLAIN_DISTANCE: i32 = 10;
 /// Variables given a search of their own, in one component.
 const MAX_SEARCHED: usize = 12;
+/// Moving a variable reads every variable of its ties. One component may cost this many reads.
+const MAX_READS: usize = 1_000_000;
 
 impl Solver {
     /// `values` meet the component before and after.
@@ -25,13 +27,14 @@ impl Solver {
                 .iter()
                 .for_each(|&var| ties.entry(var).or_default().push(term));
         }
-        self.slide_all(&component, &ties, values);
+        let mut reads = 0;
+        self.slide_all(&component, &ties, values, &mut reads);
         let mut settled = component.clone();
         let mut searches = 0..MAX_SEARCHED;
         for at in 0..component.vars.len() {
             if self.is_odd(&component.vars[at], values) && searches.next().is_some() {
                 self.casually(|solver| solver.search_plainer(&mut settled, at, values));
-                self.slide_all(&settled, &ties, values);
+                self.slide_all(&settled, &ties, values, &mut reads);
             }
         }
         if component.constraints.len() + component.vars.len() <= MAX_REMEMBERED {
@@ -45,26 +48,38 @@ impl Solver {
         component: &Component,
         ties: &FxHashMap<Var, Vec<Term>>,
         values: &mut [Value],
+        reads: &mut usize,
     ) {
         for _ in 0..3 {
-            let slid = component
-                .vars
-                .iter()
-                .filter(|(var, set)| self.slide(*var, set, &ties[var], values));
-            if slid.count() == 0 {
+            let mut has_moved = false;
+            for (var, set) in &component.vars {
+                if *reads > MAX_READS {
+                    return;
+                }
+                has_moved |= self.slide(*var, set, &ties[var], values, reads);
+            }
+            if !has_moved {
                 break;
             }
         }
     }
 
     /// Moves one variable to the plainest value that the others allow. Returns whether it moved.
-    fn slide(&mut self, var: Var, set: &ValueSet, ties: &[Term], values: &mut [Value]) -> bool {
+    fn slide(
+        &mut self,
+        var: Var,
+        set: &ValueSet,
+        ties: &[Term],
+        values: &mut [Value],
+        reads: &mut usize,
+    ) -> bool {
         let before = values[var].clone();
         let axis = self.terms.variables[var].axis.clone();
         let best = self.terms.variables[var].plainest(set);
         if best.as_ref() == Some(&before) {
             return false;
         }
+        *reads += ties.iter().map(|&tie| self.terms.support(tie).len()).sum::<usize>();
         if let Some(plainest) = room(&mut self.terms, var, set, ties, values)
             .and_then(|room| self.terms.variables[var].plainest(&room))
         {
