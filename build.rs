@@ -20,7 +20,7 @@ fn main() -> ExitCode {
         Some(folder) => library_folder(Path::new(&folder)),
         None => fetched_library_folder(),
     };
-    match found {
+    match found.and_then(|folder| supply_cxx_runtime().map(|()| folder)) {
         Ok(folder) => {
             let folder = folder.display();
             println!("cargo::rerun-if-changed={folder}");
@@ -40,6 +40,21 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// z3-sys links with `-lstdc++`, a name that only comes with a C++ compiler. Without one, a linker
+/// script of that name points to the runtime library, which Z3 needs anyway.
+fn supply_cxx_runtime() -> Result<(), String> {
+    let linker = env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into());
+    let probe = Command::new(linker).arg("-print-file-name=libstdc++.so").output();
+    // The compiler answers with the bare name if it has no such file.
+    let is_missing = probe.is_ok_and(|output| output.stdout.trim_ascii() == b"libstdc++.so");
+    let Some(folder) = env::var_os("OUT_DIR").map(PathBuf::from).filter(|_| is_missing) else {
+        return Ok(());
+    };
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    fs::write(folder.join("libstdc++.so"), "INPUT(-l:libstdc++.so.6)\n")
+        .map_err(|error| format!("cannot write to {}: {error}", folder.display()))
 }
 
 /// The folder at or below `root` that holds the library.

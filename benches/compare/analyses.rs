@@ -1,11 +1,9 @@
-//! The rows about specs, and how each kind of work grows.
+//! The rows about specs, beside CBMC and Z3.
 
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use dashu_int::UBig;
-use serde_json::Value;
 
 use crate::bench::{Bench, Measure, heading, is_installed};
 use crate::workloads;
@@ -25,7 +23,7 @@ pub fn against_peers(bench: &Bench) -> Result<()> {
         bench.write("pairs.pdt", workloads::one_decision(8))?;
         bench.write("pairs.c", workloads::one_decision_in_c(8))?;
         let own = bench.pdt("generate pairs.pdt --minimal --criterion mcdc")?;
-        let tests = complete_suite(&own)?;
+        let tests = own.complete_suite()?;
         match cbmc(bench, "pairs.c", &["--function", "f"])? {
             Some((peer, note)) => {
                 row(name, &own, "CBMC", &peer, [format!(", {tests} tests"), note])
@@ -50,7 +48,7 @@ pub fn against_peers(bench: &Bench) -> Result<()> {
         ensure!(imported.succeeded, "{source} was not imported");
         let mut own = bench.pdt("generate c.pdt --minimal")?;
         own.seconds += imported.seconds;
-        let tests = complete_suite(&own)?;
+        let tests = own.complete_suite()?;
         if let Some((peer, note)) =
             cbmc(bench, "peer.c", &["--function", "entry", "--unwind", "9"])?
         {
@@ -157,135 +155,4 @@ fn cbmc(bench: &Bench, file: &str, arguments: &[&str]) -> Result<Option<(Measure
         None => ", no answer".into(),
     };
     Ok(Some((measure, note)))
-}
-
-/// The size of a generated suite that leaves no goal open.
-fn complete_suite(measure: &Measure) -> Result<usize> {
-    let goals = measure.field("goals")?;
-    ensure!(goals["missed"] == 0 && goals["undecided"] == 0, "the suite leaves goals open");
-    Ok(measure.field("tests")?.as_array().map_or(0, Vec::len))
-}
-
-/// Writes the files for a size, runs `pdt`, and checks the answer.
-type Work = fn(&Bench, usize) -> Result<Measure>;
-
-fn on_spec(
-    bench: &Bench,
-    spec: String,
-    command: &str,
-    is_right: impl Fn(&Measure) -> Result<bool>,
-) -> Result<Measure> {
-    bench.write("s.pdt", spec)?;
-    let measure = bench.pdt(command)?;
-    ensure!(is_right(&measure)?, "`pdt {command}` gave a wrong answer");
-    Ok(measure)
-}
-
-fn minimal(bench: &Bench, spec: String, tests: usize) -> Result<Measure> {
-    on_spec(bench, spec, "generate s.pdt --minimal --criterion mcdc", |run| {
-        Ok(complete_suite(run)? == tests)
-    })
-}
-
-fn cells(bench: &Bench, spec: String, categories: usize) -> Result<Measure> {
-    on_spec(bench, spec, "cells s.pdt", |run| {
-        Ok(run.field("cells")? == UBig::from(3u8).pow(categories).to_string())
-    })
-}
-
-fn reuse(bench: &Bench, spec: String, targets: usize) -> Result<Measure> {
-    on_spec(bench, spec, "reuse s.pdt old new", |run| {
-        Ok(run.field("pairs")?[0]["targets"].as_array().map(Vec::len) == Some(targets))
-    })
-}
-
-fn refine(bench: &Bench, spec: String, subdomains: usize) -> Result<Measure> {
-    on_spec(bench, spec, "refine s.pdt", |run| {
-        Ok(run.field("before")?["subdomains"] == subdomains && run.field("after")?["min"] == 1.0)
-    })
-}
-
-fn digits(size: usize) -> usize {
-    size.ilog10() as usize
-}
-
-/// Each with its smaller and its larger size.
-const GROWING: [(&str, [usize; 2], Work); 17] = [
-    ("MC/DC for one decision of N conditions", [100, 1_000], |bench, size| {
-        minimal(bench, workloads::one_decision(size), size + 1)
-    }),
-    ("The same, for ten times the values in the suite", [100, 316], |bench, size| {
-        minimal(bench, workloads::one_decision(size), size + 1)
-    }),
-    ("MC/DC for N three-condition `if`s in a row", [200, 2_000], |bench, size| {
-        minimal(bench, workloads::ifs_in_a_row(size), 4)
-    }),
-    ("`cells` on N three-way categories", [200, 2_000], |bench, size| {
-        cells(bench, workloads::categories(size), size)
-    }),
-    ("`reuse` on N three-way categories", [200, 2_000], |bench, size| {
-        reuse(bench, workloads::categories(size), 11)
-    }),
-    ("`cells` on a chain of N", [30, 300], |bench, size| {
-        cells(bench, workloads::chain(size), size)
-    }),
-    ("`reuse`, N subdomains in bands", [10_000, 100_000], |bench, size| {
-        reuse(bench, workloads::bands(digits(size)), size)
-    }),
-    ("`refine`, N subdomains in bands", [10_000, 100_000], |bench, size| {
-        refine(bench, workloads::bands(digits(size)), size)
-    }),
-    ("`reuse`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
-        reuse(bench, workloads::ladder(1, size), size)
-    }),
-    ("`refine`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
-        refine(bench, workloads::ladder(1, size), size)
-    }),
-    ("`refine`, N subdomains in one ladder on a sum", [1_000, 10_000], |bench, size| {
-        refine(bench, workloads::ladder(2, size), size)
-    }),
-    ("`refine`, N subdomains in a tree", [3_000, 30_000], |bench, size| {
-        refine(bench, workloads::tree(size), size)
-    }),
-    ("`reuse`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
-        reuse(bench, workloads::tied(size.ilog2() as usize), size)
-    }),
-    ("`refine`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
-        refine(bench, workloads::tied(size.ilog2() as usize), size)
-    }),
-    ("`plan` for N tests with N/2 prerequisites", [100_000, 1_000_000], |bench, size| {
-        let (suite, budget) = workloads::plan(size, size / 2);
-        bench.write("plan.csv", suite)?;
-        Ok(crate::plans::proved(bench, "plan.csv", budget)?.0)
-    }),
-    ("`coverage` of N tests", [100_000, 1_000_000], |bench, size| {
-        bench.write("suite.csv", workloads::suite(size))?;
-        let command = "coverage s.pdt --tests suite.csv --criterion mcdc";
-        on_spec(bench, workloads::ifs_in_a_row(4), command, |run| {
-            Ok(run.field("goals")?["covered"] == 44)
-        })
-    }),
-    ("`history` of a log of N runs", [500_000, 5_000_000], |bench, size| {
-        bench.write("log.csv", workloads::log(size))?;
-        let measure = bench.pdt("history log.csv")?;
-        let runs = |test: &Value| test["runs"].as_u64().unwrap_or(0) as usize;
-        ensure!(
-            measure.field("tests")?.as_array().map(|tests| tests.iter().map(runs).sum())
-                == Some(size),
-            "runs were lost"
-        );
-        Ok(measure)
-    }),
-];
-
-pub fn at_scale(bench: &Bench) -> Result<()> {
-    heading("At two sizes", &["Work", "N", "Time, memory", "Larger N", "Time, memory", "Growth"]);
-    for (name, [small, large], work) in GROWING.into_iter().filter(|(name, ..)| bench.wants(name)) {
-        let (first, second) = (work(bench, small)?, work(bench, large)?);
-        let (slower, larger) = (second.seconds / first.seconds, second.megabytes / first.megabytes);
-        println!(
-            "| {name} | {small} | {first} | {large} | {second} | {slower:.1}×, {larger:.1}× |"
-        );
-    }
-    Ok(())
 }

@@ -43,6 +43,13 @@ impl Measure {
             members.get(name).with_context(|| format!("the output has no {name}"))?.get(),
         )?)
     }
+
+    /// The size of a generated suite, which must leave no goal open.
+    pub fn complete_suite(&self) -> Result<usize> {
+        let goals = self.field("goals")?;
+        ensure!(goals["missed"] == 0 && goals["undecided"] == 0, "the suite leaves goals open");
+        Ok(self.field("tests")?.as_array().map_or(0, Vec::len))
+    }
 }
 
 pub fn time(seconds: f64) -> String {

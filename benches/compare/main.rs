@@ -5,6 +5,7 @@ mod analyses;
 mod baselines;
 mod bench;
 mod plans;
+mod scale;
 mod workloads;
 
 use std::path::PathBuf;
@@ -56,5 +57,6 @@ fn main() -> Result<()> {
     let bench = Bench { arguments, folder };
     analyses::against_peers(&bench)?;
     plans::against_peers(&bench)?;
-    analyses::at_scale(&bench)
+    scale::at_scale(&bench)?;
+    scale::awkward(&bench)
 }

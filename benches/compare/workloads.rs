@@ -65,8 +65,23 @@ pub fn subdomain_of(values: &[i64], is_new: bool) -> usize {
     found.unwrap_or(READ)
 }
 
-pub fn chain(links: usize) -> String {
-    inputs(links + 1, "int") + &lines(links, |at| three_way(at, &format!("x{}", at + 1)))
+/// Each version leaves at the first input over a threshold. The new threshold is no category's.
+pub fn cut_categories(count: usize) -> String {
+    let [old, new] =
+        [0, 5].map(|limit| lines(count, |at| format!("if x{at} > {limit} {{ return }}")));
+    let categories = lines(count, |at| three_way(at, "0"));
+    format!("{}{categories}version old {{ {old} }} version new {{ {new} }}", inputs(count, "int"))
+}
+
+/// One input of type `int` or `string`, held against each of some values.
+pub fn equalities(ty: &str, count: usize) -> String {
+    let quote = if ty == "string" { "\"" } else { "" };
+    let code = lines(count, |at| format!("if x0 == {quote}{}{quote} {{ return {at} }}", 3 * at));
+    format!("{}version v {{ {code} return -1 }}", inputs(1, ty))
+}
+
+pub fn chain(links: usize, ty: &str) -> String {
+    inputs(links + 1, ty) + &lines(links, |at| three_way(at, &format!("x{}", at + 1)))
 }
 
 /// Each input goes through ten bands, so there are 10 to the power of `count` subdomains. The new
