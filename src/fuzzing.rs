@@ -10,7 +10,7 @@ use crate::formats::c;
 use crate::formats::cases::Cases;
 use crate::formats::history::{HistoryOptions, HistoryReader};
 use crate::formats::suite::Suite;
-use crate::formats::table::Source;
+use crate::formats::table::{Source, TextForm};
 use crate::model::Spec;
 use crate::syntax;
 
@@ -52,11 +52,11 @@ pub fn table(bytes: &[u8]) {
     let Ok(spec) = &*SPEC else { return };
     let (source, options) = (Source::new("f.csv", bytes), HistoryOptions::default());
     if let Some(cases) = shown(Cases::read(spec, &source)) {
-        shown(cases.all());
+        black_box((shown(cases.all()), cases.doubts()));
     }
     if let Some(suite) = shown(Suite::read(&source, &[])) {
         shown(suite.stated(&options.unit));
-        black_box((suite.warnings(), suite.table().to_csv()));
+        black_box((suite.warnings(), suite.table().saved(TextForm::Csv, true)));
     }
     let mut history = HistoryReader::new(&options);
     if shown(history.add(&source)).is_some() {
