@@ -156,14 +156,24 @@ fn each_file_can_have_its_own_encoding() {
 }
 
 #[test]
-fn merged_cells_hold_their_value_and_formulas_need_a_result() {
+fn merged_cells_hold_their_value() {
+    let folder = Folder::new()
+        .with("book.xlsx", include_bytes!("fixtures/layouts.xlsx"))
+        .with("book.xls", include_bytes!("fixtures/merged.xls"))
+        .with("book.ods", include_bytes!("fixtures/merged.ods"));
+    for book in ["book.xlsx#Merged", "book.xls", "book.ods"] {
+        let plan = folder.json(&format!("plan --tests {book} --budget 9"));
+        let mut rows: Vec<String> = each(&plan["selected"])
+            .map(|test| format!("{} {} {}", test["id"], test["cost"], test["worth"]))
+            .collect();
+        rows.sort();
+        assert_eq!(rows, [r#""a" 2 5"#, r#""b" 2 6"#, r#""c" 3 3"#], "{book}");
+    }
+}
+
+#[test]
+fn a_formula_needs_a_saved_result() {
     let folder = Folder::new().with("book.xlsx", include_bytes!("fixtures/layouts.xlsx"));
-    let plan = folder.json("plan --tests book.xlsx#Merged --budget 9");
-    let mut rows: Vec<String> = each(&plan["selected"])
-        .map(|test| format!("{} {} {}", test["id"], test["cost"], test["worth"]))
-        .collect();
-    rows.sort();
-    assert_eq!(rows, [r#""a" 2 5"#, r#""b" 2 6"#, r#""c" 3 3"#]);
     let formulas = folder.pdt("plan --tests book.xlsx#Formulas --budget 9");
     formulas.exits(2).says("row 3, column 2: the formula `=B2*2` has no saved result");
 }

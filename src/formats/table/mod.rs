@@ -7,6 +7,7 @@
 mod cell;
 mod delimited;
 mod header;
+mod merged;
 mod numerals;
 mod reader;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use calamine::{
 };
 
 use super::header::{SEARCHED_ROWS, locate};
+use super::merged::merged_cells;
 use super::{Cells, Entry, Kind, Source};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -51,7 +52,7 @@ impl Sheet {
                     sheet
                         .check_results(file, &book.worksheet_formula(&name).map_err(unreadable)?)?;
                 }
-                let merged = merged_cells(&mut book, &name).map_err(unreadable)?;
+                let merged = merged_cells(&mut book, &source.bytes, &name).map_err(unreadable)?;
                 return Ok(Self { merged, ..sheet });
             }
             (Some(_), Some(_), _) => "has several sheets that may be the table".to_owned(),
@@ -127,19 +128,6 @@ impl Sheet {
         self.next += 1;
         Some(top as usize + self.next)
     }
-}
-
-/// Calamine reports none for ods.
-fn merged_cells(
-    book: &mut Sheets<Cursor<&[u8]>>,
-    sheet: &str,
-) -> Result<Vec<Dimensions>, calamine::Error> {
-    Ok(match book {
-        Sheets::Xls(book) => book.merge_cells_by_sheet_name(sheet)?,
-        Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(sheet)?,
-        Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(sheet)?,
-        Sheets::Ods(_) => Vec::new(),
-    })
 }
 
 /// Spreadsheets show 15 digits, so their 0.1 + 0.2 is 0.3. Whole numbers keep every digit.
