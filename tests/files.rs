@@ -172,6 +172,17 @@ fn merged_cells_hold_their_value() {
 }
 
 #[test]
+fn a_damaged_workbook_is_refused() {
+    let books: [&[u8]; 2] =
+        [include_bytes!("fixtures/damaged.xls"), include_bytes!("fixtures/damaged.ods")];
+    for book in books {
+        let plan = Folder::new().with("book", book).pdt("plan --tests book --budget 9").exits(2);
+        let refusal = "error: book cannot be read as a workbook: it is damaged";
+        assert!(plan.stderr.starts_with(refusal), "{}", plan.stderr);
+    }
+}
+
+#[test]
 fn a_formula_needs_a_saved_result() {
     let folder = Folder::new().with("book.xlsx", include_bytes!("fixtures/layouts.xlsx"));
     let formulas = folder.pdt("plan --tests book.xlsx#Formulas --budget 9");

@@ -5,6 +5,7 @@
 //! what [`Table::to_csv`] writes reads back the same.
 
 mod cell;
+mod contained;
 mod delimited;
 mod header;
 mod merged;

@@ -1,15 +1,19 @@
 //! The rows of a workbook: xlsx, xlsm, xlsb, xls or ods.
 
+use std::fmt::Display;
 use std::io::Cursor;
 
 use calamine::{
     Data, DataType, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets,
 };
 
+use super::contained::contained;
 use super::header::{SEARCHED_ROWS, locate};
 use super::merged::merged_cells;
 use super::{Cells, Entry, Kind, Source};
 use crate::diagnostic::{Diagnostic, Result};
+
+const DAMAGED: &str = "it is damaged";
 
 /// Whether `bytes` start as a zip archive or an old Office file does.
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
@@ -25,11 +29,13 @@ pub(super) struct Sheet {
 impl Sheet {
     /// The sheet that `source` names, or else the visible one with the most `expected` headings.
     pub fn open(source: &Source, expected: &[&str]) -> Result<Self> {
+        contained(|| Self::choose(source, expected))
+            .unwrap_or_else(|| Err(unreadable_book(&source.name, DAMAGED).into()))
+    }
+
+    fn choose(source: &Source, expected: &[&str]) -> Result<Self> {
         let file = &source.name;
-        let unreadable = |error: calamine::Error| {
-            Diagnostic::error(format!("{file} cannot be read as a workbook: {error}"))
-                .help("save it again as xlsx or CSV, without a password")
-        };
+        let unreadable = |error: calamine::Error| unreadable_book(file, error);
         let bytes = Cursor::new(source.bytes.as_slice());
         let mut book = calamine::open_workbook_auto_from_rs(bytes).map_err(unreadable)?;
         let wanted = book.sheets_metadata().iter().filter(|sheet| match &source.sheet {
@@ -39,6 +45,10 @@ impl Sheet {
         let mut found = Vec::new();
         for name in wanted.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
             let range = book.worksheet_range(&name).map_err(unreadable)?;
+            // Calamine leaves a range short of its size where an ods row is repeated 0 times.
+            if range.cells().len() != range.height() * range.width() {
+                return Err(unreadable_book(file, DAMAGED).into());
+            }
             let mut sheet = Self { range, merged: Vec::new(), next: 0 };
             if let Some((_, likeness)) = locate(&sheet.first_rows(), expected) {
                 found.push((likeness.known_names, name, sheet));
@@ -128,6 +138,11 @@ impl Sheet {
         self.next += 1;
         Some(top as usize + self.next)
     }
+}
+
+fn unreadable_book(file: &str, cause: impl Display) -> Diagnostic {
+    Diagnostic::error(format!("{file} cannot be read as a workbook: {cause}"))
+        .help("save it again as xlsx or CSV, without a password")
 }
 
 /// Spreadsheets show 15 digits, so their 0.1 + 0.2 is 0.3. Whole numbers keep every digit.
