@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Cursor;
+use std::panic::AssertUnwindSafe;
 
 use calamine::{
     Data, DataType, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets,
@@ -29,22 +30,16 @@ pub(super) struct Sheet {
 impl Sheet {
     /// The sheet that `source` names, or else the visible one with the most `expected` headings.
     pub fn open(source: &Source, expected: &[&str]) -> Result<Self> {
-        contained(|| Self::choose(source, expected))
-            .unwrap_or_else(|| Err(unreadable_book(&source.name, DAMAGED).into()))
-    }
-
-    fn choose(source: &Source, expected: &[&str]) -> Result<Self> {
         let file = &source.name;
-        let unreadable = |error: calamine::Error| unreadable_book(file, error);
         let bytes = Cursor::new(source.bytes.as_slice());
-        let mut book = calamine::open_workbook_auto_from_rs(bytes).map_err(unreadable)?;
+        let mut book = guarded(file, || calamine::open_workbook_auto_from_rs(bytes))?;
         let wanted = book.sheets_metadata().iter().filter(|sheet| match &source.sheet {
             Some(name) => sheet.name.to_lowercase() == name.to_lowercase(),
             None => sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet,
         });
         let mut found = Vec::new();
         for name in wanted.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-            let range = book.worksheet_range(&name).map_err(unreadable)?;
+            let range = guarded(file, || book.worksheet_range(&name))?;
             // Calamine leaves a range short of its size where an ods row is repeated 0 times.
             if range.cells().len() != range.height() * range.width() {
                 return Err(unreadable_book(file, DAMAGED).into());
@@ -59,10 +54,9 @@ impl Sheet {
         let problem = match (found.pop(), found.first(), &source.sheet) {
             (Some((_, name, sheet)), None, _) => {
                 if let Sheets::Xlsx(_) = book {
-                    sheet
-                        .check_results(file, &book.worksheet_formula(&name).map_err(unreadable)?)?;
+                    sheet.check_results(file, &guarded(file, || book.worksheet_formula(&name))?)?;
                 }
-                let merged = merged_cells(&mut book, &source.bytes, &name).map_err(unreadable)?;
+                let merged = guarded(file, || merged_cells(&mut book, &source.bytes, &name))?;
                 return Ok(Self { merged, ..sheet });
             }
             (Some(_), Some(_), _) => "has several sheets that may be the table".to_owned(),
@@ -138,6 +132,14 @@ impl Sheet {
         self.next += 1;
         Some(top as usize + self.next)
     }
+}
+
+/// Makes a call into calamine, and refuses the file if that fails or panics.
+fn guarded<T>(file: &str, read: impl FnOnce() -> Result<T, calamine::Error>) -> Result<T> {
+    // The refusal drops the workbook, so nothing sees it half changed.
+    let outcome =
+        contained(AssertUnwindSafe(read)).ok_or_else(|| unreadable_book(file, DAMAGED))?;
+    Ok(outcome.map_err(|error| unreadable_book(file, error))?)
 }
 
 fn unreadable_book(file: &str, cause: impl Display) -> Diagnostic {
