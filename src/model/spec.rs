@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{ExprId, FunctionId, Number, Program, Type, Value};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span, nearest};
 
@@ -198,10 +200,10 @@ impl Spec {
             return Some(objection);
         }
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
-        let is_named = |name: &str| {
-            broken.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
-        };
-        let named = self.inputs.iter().zip(inputs).filter(|(input, _)| is_named(&input.name));
+        let words: FxHashSet<&str> =
+            broken.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let named =
+            self.inputs.iter().zip(inputs).filter(|(input, _)| words.contains(&*input.name));
         let values = show_pairs(named);
         let culprit = if values.is_empty() { "it" } else { &values };
         Some(format!("{culprit} breaks `assume {}`", broken.text))
