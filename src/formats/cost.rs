@@ -47,13 +47,20 @@ impl CostUnit {
             return Ok(amount(cell)?.map(|amount| amount * &self.seconds));
         }
         parse_seconds(word).filter(is_manageable).map(Some).ok_or_else(|| {
-            let cure = match word.split_once(':') {
-                Some((first, rest)) if !rest.contains(':') => format!("does it start with hours or minutes? Write {first}h {rest}m or {first}m {rest}s"),
-                _ => "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell \
-                      empty if it is unknown".to_owned(),
-            };
-            cell.error(format!("{} is not a cost", cell.quoted())).help(cure).into()
+            cell.error(format!("{} is not a cost", cell.quoted())).help(cure_for(word)).into()
         })
+    }
+}
+
+/// The cure for a cell that is no cost.
+fn cure_for(word: &str) -> String {
+    match word.split_once(':') {
+        Some((first, rest)) if !rest.contains(':') => format!(
+            "does it start with hours or minutes? Write {first}h {rest}m or {first}m {rest}s"
+        ),
+        _ => "write a number, or a time such as 90s, 1.5h or 01:30:00; leave the cell empty if it \
+              is unknown"
+            .to_owned(),
     }
 }
 
