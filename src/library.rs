@@ -84,6 +84,12 @@ impl<'s> Analysis<'s> {
         self.0.partition(&[self.version(version)?], Notation::Names)
     }
 
+    /// Takes the weights of later figures from rows of real inputs, as `--profile` does. The rows
+    /// need no ids.
+    pub fn use_profile(&mut self, rows: &Suite) -> Result<(), Error> {
+        self.0.use_profile(&rows.0)
+    }
+
     /// Works out how far the old version's tests serve the new.
     pub fn reuse(&mut self, old: &str, new: &str) -> Result<ReuseReport, Error> {
         self.0.reuse(&[self.pair(old, new)?], None, None)
@@ -103,7 +109,7 @@ impl<'s> Analysis<'s> {
     /// Writes a suite for a version, or completes one.
     pub fn generate(&mut self, version: &str, suite: Option<&Suite>) -> Result<SuiteReport, Error> {
         let given = self.cases_if_given(suite)?;
-        self.0.generate(self.version(version)?, given.as_ref())
+        Ok(self.0.generate(self.version(version)?, given.as_ref())?.0)
     }
 
     /// Finds what a suite covers and misses.
@@ -112,7 +118,7 @@ impl<'s> Analysis<'s> {
         self.0.coverage(self.version(version)?, &given)
     }
 
-    /// Compares two versions' results, and classes the tests of a suite.
+    /// Lists the edits between two versions, compares their results, and classes the tests of a suite.
     pub fn diff(
         &mut self,
         old: &str,

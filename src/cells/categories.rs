@@ -1,11 +1,12 @@
 //! Proves that each category divides the domain, and works out its choices' shares.
 
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::model::{Category, Choice, Number, Spec, Value};
+use crate::model::{Category, Choice, Number, Op, Spec, Value};
 use crate::solver::{Region, Study, Verdict};
-use crate::symbolic::Term;
+use crate::symbolic::{Term, Terms};
 
 /// A category as one level of the diagram.
+#[derive(Clone)]
 pub(super) struct Level {
     pub category: usize,
     pub is_conditional: bool,
@@ -21,13 +22,46 @@ impl Level {
     }
 }
 
-/// One level for each category, in the spec's order, and a warning for each empty choice.
-pub(super) fn check(study: &mut Study) -> Result<(Vec<Level>, Vec<Diagnostic>)> {
-    let mut checker = Checker { domain: study.domain(), errors: Vec::new(), warnings: Vec::new() };
-    let levels = (0..study.spec.categories.len()).map(|index| checker.level(study, index));
-    let levels = levels.collect::<Result<_>>()?;
-    Error::unless_empty(checker.errors)?;
-    Ok((levels, checker.warnings))
+/// The categories as formulas. Unlike the cells, they are quick to find however they are tied.
+pub(crate) struct Categories {
+    /// In the spec's order.
+    pub(super) levels: Vec<Level>,
+}
+
+impl Categories {
+    /// Fails where a category has a gap or an overlap. Warns of each empty choice.
+    pub fn new(study: &mut Study, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        let mut checker =
+            Checker { domain: study.domain(), errors: Vec::new(), warnings: Vec::new() };
+        let levels = (0..study.spec.categories.len()).map(|index| checker.level(study, index));
+        let levels = levels.collect::<Result<_>>()?;
+        Error::unless_empty(checker.errors)?;
+        warnings.append(&mut checker.warnings);
+        Ok(Self { levels })
+    }
+
+    /// That the inputs lie in the same cell as these.
+    pub fn cell_of(&self, terms: &mut Terms, inputs: &[Value]) -> Term {
+        let slots = self.levels.iter().flat_map(|level| &level.slots).copied();
+        let taken: Vec<Term> = slots.filter(|&slot| terms.holds(slot, inputs)).collect();
+        terms.all(taken)
+    }
+
+    /// Whether the term is, word for word, a choice.
+    pub fn has_choice(&self, term: Term) -> bool {
+        self.levels.iter().any(|level| level.slots.contains(&term))
+    }
+
+    /// That two runs lie in the same cell.
+    pub fn shared_by_twins(&self, terms: &mut Terms) -> Term {
+        let mut same = Term::TRUE;
+        for &slot in self.levels.iter().flat_map(|level| &level.slots[1..]) {
+            let twin = terms.twin(slot);
+            let agree = terms.apply(Op::Eq, &[slot, twin]);
+            same = terms.and(same, agree);
+        }
+        same
+    }
 }
 
 struct Checker {

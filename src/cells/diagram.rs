@@ -36,6 +36,8 @@ pub(crate) enum Combine {
 pub(crate) struct Diagram {
     /// The number of slots at each level.
     pub(super) arities: Vec<usize>,
+    /// How many more branches may be made. Once none may, every new set is wrong.
+    pub(super) branches_left: usize,
     nodes: IndexSet<Node, FxBuildHasher>,
     combined: FxHashMap<(Combine, CellSet, CellSet), CellSet>,
 }
@@ -43,7 +45,7 @@ pub(crate) struct Diagram {
 impl Diagram {
     pub(super) fn new(arities: Vec<usize>) -> Self {
         let nodes = [Node::Count(0), Node::Count(1)].into_iter().collect();
-        Self { arities, nodes, combined: FxHashMap::default() }
+        Self { arities, branches_left: usize::MAX, nodes, combined: FxHashMap::default() }
     }
 
     pub(super) fn node(&self, set: CellSet) -> &Node {
@@ -66,6 +68,7 @@ impl Diagram {
     }
 
     pub(super) fn branch(&mut self, level: usize, children: Vec<CellSet>) -> CellSet {
+        self.branches_left = self.branches_left.saturating_sub(children.len());
         if children.iter().all(|&child| child == children[0]) {
             return children[0];
         }
@@ -102,6 +105,9 @@ impl Diagram {
         }
         if let Some(&known) = self.combined.get(&(how, a, b)) {
             return known;
+        }
+        if self.branches_left == 0 {
+            return CellSet::NONE;
         }
         let level = self.level(a).min(self.level(b));
         let children = crate::deep(|| {

@@ -2,12 +2,16 @@
 //! choices, so they are counted and weighed exactly without being listed.
 
 mod bound;
+mod boxes;
 mod categories;
 mod diagram;
 mod eliminate;
 mod linear;
+mod parts;
 mod patterns;
 mod project;
+mod proposal;
+mod sampler;
 mod sharing;
 mod weights;
 
@@ -15,14 +19,22 @@ use dashu_int::UBig;
 
 use self::categories::Level;
 use self::project::Projector;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Number, Op, Value};
+use crate::model::Number;
+use crate::progress;
 use crate::solver::{Region, Solver, Study};
 use crate::symbolic::{Term, Terms};
 
+pub(crate) use boxes::Boxes;
+pub(crate) use categories::Categories;
 pub(crate) use diagram::{CellSet, Combine, Diagram};
+pub(crate) use parts::Parts;
+pub(crate) use proposal::{Guidance, Proposal};
+pub(crate) use sampler::{Draw, Sampler};
 pub(crate) use sharing::Sharing;
 pub(crate) use weights::Scale;
+
+const STEPS_IN_PASSING: usize = 1_000;
+const STEPS_PER_CATEGORY: usize = 10;
 
 /// What a region says of some categories. Factors of one region share no category.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,22 +48,45 @@ pub(crate) struct Cells {
     pub diagram: Diagram,
     /// The cells that hold an input.
     pub all: CellSet,
-    pub warnings: Vec<Diagnostic>,
     levels: Vec<Level>,
     projector: Projector,
     counter: Scale,
 }
 
 impl Cells {
-    /// Fails where a category has a gap or an overlap.
-    pub fn new(study: &mut Study) -> Result<Self> {
-        let (levels, warnings) = categories::check(study)?;
-        let (levels, mut projector) = Projector::new(study, levels);
+    pub fn new(study: &mut Study, categories: &Categories) -> Self {
+        Self::within(study, categories, usize::MAX).0
+    }
+
+    /// `None` if the categories are so entangled that finding the cells would hold up other work.
+    pub fn in_passing(study: &mut Study, categories: &Categories) -> Option<Self> {
+        let steps = STEPS_IN_PASSING + STEPS_PER_CATEGORY * categories.levels.len();
+        let (cells, is_whole) = Self::within(study, categories, steps);
+        is_whole.then_some(cells)
+    }
+
+    /// Also says whether the steps sufficed.
+    fn within(study: &mut Study, categories: &Categories, steps: usize) -> (Self, bool) {
+        progress::begin("finding cells", None);
+        let (levels, mut projector) = Projector::new(study, categories.levels.clone());
         let mut diagram = Diagram::new(levels.iter().map(|level| level.slots.len()).collect());
+        projector.steps_left = steps;
         let factors = projector.all(&mut study.solver, &levels, &mut diagram);
+        let is_whole = std::mem::replace(&mut projector.steps_left, usize::MAX) > 0;
         let all = product(&mut diagram, factors.iter().map(|factor| factor.cells));
         let counter = Scale::counting(&diagram);
-        Ok(Self { diagram, all, warnings, levels, projector, counter })
+        (Self { diagram, all, levels, projector, counter }, is_whole)
+    }
+
+    /// A cell of a set that is not empty, drawn by weight, as a condition on the inputs.
+    pub fn draw(
+        &self,
+        terms: &mut Terms,
+        scale: &mut Scale,
+        set: CellSet,
+        rng: &mut fastrand::Rng,
+    ) -> Term {
+        self.term_of(terms, &scale.draw(&self.diagram, set, rng))
     }
 
     /// The cells that meet a region of the domain, in a form that is quick to count and weigh.
@@ -112,29 +147,6 @@ impl Cells {
     /// That the inputs lie in the cell that takes these slots.
     pub fn term_of(&self, terms: &mut Terms, cell: &[usize]) -> Term {
         terms.all(self.levels.iter().zip(cell).map(|(level, &slot)| level.slots[slot]))
-    }
-
-    /// That the inputs lie in the same cell as these.
-    pub fn containing(&self, terms: &mut Terms, inputs: &[Value]) -> Term {
-        let slots = self.levels.iter().flat_map(|level| &level.slots).copied();
-        let taken: Vec<Term> = slots.filter(|&slot| terms.holds(slot, inputs)).collect();
-        terms.all(taken)
-    }
-
-    /// Whether the term is, word for word, a choice.
-    pub fn has_choice(&self, term: Term) -> bool {
-        self.levels.iter().any(|level| level.slots.contains(&term))
-    }
-
-    /// That two runs lie in the same cell.
-    pub fn shared_by_twins(&self, terms: &mut Terms) -> Term {
-        let mut same = Term::TRUE;
-        for &slot in self.levels.iter().flat_map(|level| &level.slots[1..]) {
-            let twin = terms.twin(slot);
-            let agree = terms.apply(Op::Eq, &[slot, twin]);
-            same = terms.and(same, agree);
-        }
-        same
     }
 }
 

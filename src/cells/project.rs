@@ -30,6 +30,8 @@ struct Group {
 type Task = (Rc<[usize]>, usize, Vec<Term>);
 
 pub(super) struct Projector {
+    /// Once none is left, every set that is found is wrong.
+    pub steps_left: usize,
     ranges: Region,
     /// Where the domain's own conditions end in any region made from it.
     domain_mark: usize,
@@ -77,6 +79,7 @@ impl Projector {
             groups[group_of[vars[0]]].assumptions.push(term);
         }
         let projector = Self {
+            steps_left: usize::MAX,
             ranges: study.ranges(),
             domain_mark: domain.mark(),
             group_of,
@@ -191,6 +194,10 @@ impl Projector {
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
+        if self.steps_left == 0 {
+            return CellSet::NONE;
+        }
+        self.steps_left -= 1;
         let so_far = solver.terms.all(key.2.iter().copied());
         let mut children = Vec::new();
         for &slot in &levels[level].slots {

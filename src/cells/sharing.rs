@@ -189,6 +189,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::{CellSet, Cells, Combine, Factor};
+    use crate::cells::Categories;
     use crate::check::spec;
     use crate::model::Number;
     use crate::solver::Study;
@@ -220,7 +221,8 @@ mod tests {
         };
         let spec = spec(&((0..LEVELS).map(category).collect::<String>() + "assume x1 <= x3"));
         let mut study = Study::new(&spec, Duration::from_secs(10)).unwrap();
-        let mut cells = Cells::new(&mut study).unwrap();
+        let categories = Categories::new(&mut study, &mut Vec::new()).unwrap();
+        let mut cells = Cells::new(&mut study, &categories);
         for seed in 0..60 {
             let rng = &mut Rng::with_seed(seed);
             let mut set =

@@ -25,14 +25,16 @@ fn least_common_multiple<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBi
         .fold(UBig::ONE, |multiple, number| number / (&multiple).gcd(number) * multiple)
 }
 
+/// In the proportions of the shares.
+fn whole_numbers(shares: &[Number]) -> Vec<UBig> {
+    let denominator = Number::from(least_common_multiple(shares.iter().map(Number::denominator)));
+    shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
+}
+
 impl Cells {
     /// A scale for the choices' shares, and for any set whose counts are among those of `sharing`.
     pub fn scale(&self, sharing: CellSet) -> Scale {
-        let weights = self.levels.iter().map(|level| {
-            let denominator =
-                Number::from(least_common_multiple(level.shares.iter().map(Number::denominator)));
-            level.shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
-        });
+        let weights = self.levels.iter().map(|level| whole_numbers(&level.shares));
         let counts = self.diagram.counts(sharing).into_iter().filter(|&count| count > 0);
         let counts: Vec<UBig> = counts.map(UBig::from).collect();
         Scale::new(weights, least_common_multiple(&counts))
@@ -48,6 +50,11 @@ impl Scale {
         let levels: Vec<(Vec<UBig>, UBig)> = weights.map(with_sum).collect();
         let whole = levels.iter().fold(factor, |whole, (_, sum)| whole * sum);
         Self { levels, whole, known: FxHashMap::default(), shares: FxHashMap::default() }
+    }
+
+    /// From the shares of each level's slots.
+    pub(super) fn of_shares(levels: &[Vec<Number>]) -> Self {
+        Self::new(levels.iter().map(|shares| whole_numbers(shares)), UBig::ONE)
     }
 
     pub(super) fn counting(diagram: &Diagram) -> Self {

@@ -7,7 +7,7 @@ use super::term::{Form, Term};
 use super::types::{is_numeric, is_unbounded};
 use super::unit::{Context, Frame};
 use crate::model::{
-    Category, Choice, Input, Number, Output, Place, Predicate, Program, Range, Type,
+    self, Category, Choice, Input, Number, Output, Place, Predicate, Program, Range, Type, Value,
 };
 use crate::syntax::{self, Expr, Global, Member, Members, Name};
 
@@ -19,6 +19,25 @@ fn lone_range(members: &Members) -> Option<&Member> {
     match &members.list[..] {
         [range @ Member::Range { .. }] => Some(range),
         _ => None,
+    }
+}
+
+/// Notes the strings of each input that an assumption holds to a list of them.
+pub(super) fn list_words(inputs: &mut [Input], domain: &Program, assumptions: &[Predicate]) {
+    let word = |member: &model::Member| match *member {
+        model::Member::Equal(value) => match &domain.exprs[value] {
+            model::Expr::Const(Value::String(word)) => Some(word.clone()),
+            _ => None,
+        },
+        _ => None,
+    };
+    for assumption in assumptions.iter().rev() {
+        if let model::Expr::Among { subject, members, .. } = &domain.exprs[assumption.expr]
+            && let model::Expr::Read(Place::Global(input)) = domain.exprs[*subject]
+            && let Some(words) = members.iter().map(word).collect()
+        {
+            inputs[input].range.words = words;
+        }
     }
 }
 
@@ -50,31 +69,36 @@ impl<'a> Checker<'a> {
             Some(range) => self.range(range, &ty),
             None => Some(Range::default()),
         };
-        let default = match &global.value {
-            Some(value) => Some(self.expect(value, Some(&ty))?),
-            None => None,
-        };
-        let mut input = Input {
-            name: name.text.as_str().into(),
-            span: name.span,
-            ty,
-            range: range?,
-            default: None,
-        };
-        if let Some(default) = default {
-            let value = default.value()?;
-            if !input.admits(value) || !self.in_set(&default, global)? {
-                let message = format!("the default of `{}` is outside its range", name.text);
-                return self.findings.fail(default.span, message, "change one or the other");
-            }
-            input.default = Some(value.clone());
-        }
-        Some(input)
+        let (name, span) = (name.text.as_str().into(), name.span);
+        let input = Input { name, span, ty, range: range?, default: None, typical: None };
+        let [default, typical] = [(&global.value, "default"), (&global.typical, "typical value")]
+            .map(|(written, role)| match written {
+                Some(written) => self.value_of(&input, global, written, role).map(Some),
+                None => Some(None),
+            });
+        Some(Input { default: default?, typical: typical?, ..input })
     }
 
-    fn in_set(&mut self, default: &Term, global: &'a Global) -> Option<bool> {
+    /// A constant that must be one of the input's values.
+    fn value_of(
+        &mut self,
+        input: &Input,
+        global: &'a Global,
+        written: &'a Expr,
+        role: &str,
+    ) -> Option<Value> {
+        let term = self.expect(written, Some(&input.ty))?;
+        let value = term.value()?;
+        if !input.admits(value) || !self.in_set(&term, global)? {
+            let message = format!("the {role} of `{}` is outside its range", input.name);
+            return self.findings.fail(term.span, message, "change one or the other");
+        }
+        Some(value.clone())
+    }
+
+    fn in_set(&mut self, value: &Term, global: &'a Global) -> Option<bool> {
         let Some(set) = &global.within else { return Some(true) };
-        Some(self.among(Some(default.clone()), set, set.span)?.value()?.is_true())
+        Some(self.among(Some(value.clone()), set, set.span)?.value()?.is_true())
     }
 
     fn range(&mut self, written: &'a Member, ty: &Type) -> Option<Range> {

@@ -13,6 +13,7 @@ mod decision;
 mod decision_order;
 mod declared;
 mod domain;
+mod edits;
 mod expression;
 mod findings;
 mod include;
@@ -35,6 +36,8 @@ use declared::Declared;
 use findings::Findings;
 use unit::{Frame, Unit};
 
+pub(crate) use edits::{align, whole_version};
+
 /// The most nodes in one program, with calls inlined and loops unrolled.
 const MAX_NODES: u64 = 1_000_000;
 
@@ -56,15 +59,15 @@ pub(crate) fn check(
     let declarations = include::load(&mut sources, name, text, read)?;
     let mut findings = Findings::new(&sources);
     let declared = Declared::gather(&declarations, &mut findings);
-    let mut checker =
-        Checker { declared: &declared, findings, unit: Unit::default(), frame: Frame::default() };
+    let mut checker = Checker::new(&declared, findings);
     let (inputs, outputs) = checker.interface();
     let (domain, assumptions, categories) = checker.domain(&inputs);
     let versions = checker.versions();
     let warnings = checker.findings.finish()?;
     let title = declared.title.map(|title| title.text.clone());
     let flavour = declared.flavour;
-    let inputs = inputs.into_iter().flatten().collect();
+    let mut inputs: Vec<_> = inputs.into_iter().flatten().collect();
+    domain::list_words(&mut inputs, &domain, &assumptions);
     Ok(Spec {
         sources,
         title,
@@ -91,4 +94,10 @@ struct Checker<'a> {
     findings: Findings<'a>,
     unit: Unit<'a>,
     frame: Frame<'a>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(declared: &'a Declared<'a>, findings: Findings<'a>) -> Self {
+        Self { declared, findings, unit: Unit::default(), frame: Frame::default() }
+    }
 }

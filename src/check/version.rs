@@ -35,7 +35,10 @@ impl<'a> Checker<'a> {
     }
 
     /// The declarations and the body of `version`, with what it takes from others by `like`.
-    fn inherit(&mut self, version: &'a syntax::Version) -> Option<(Scope<'a>, &'a Block)> {
+    pub(super) fn inherit(
+        &mut self,
+        version: &'a syntax::Version,
+    ) -> Option<(Scope<'a>, &'a Block)> {
         let versions = &self.declared.versions;
         let mut line = vec![version];
         let mut names = IndexSet::from([version.name.text.as_str()]);
@@ -90,7 +93,13 @@ impl<'a> Checker<'a> {
         own
     }
 
-    fn version(&mut self, name: &Name, extent: Span, scope: Scope<'a>, body: &'a Block) -> Version {
+    pub(super) fn version(
+        &mut self,
+        name: &Name,
+        extent: Span,
+        scope: Scope<'a>,
+        body: &'a Block,
+    ) -> Version {
         self.begin_unit(scope);
         self.findings.spend(self.unit.globals.len() / 2, name.span);
         let start = self.start_globals();

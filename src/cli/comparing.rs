@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::flags::Format;
 use super::planner::PlanFlags;
-use super::spec::{CriterionFlags, PairArguments, SuiteFlags};
+use super::spec::{CriterionFlags, PairArguments, ProfileFlag, SuiteFlags};
 use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cases::Cases;
-use crate::job::Job;
-use crate::report::{AnalysisReport, DiffVerdict};
+use crate::report::DiffVerdict;
 use crate::reuse::Pair;
 
 /// Do the whole job: what changed, what can be reused, what to add, and what to run
@@ -23,6 +22,8 @@ pub(super) struct Analyze {
     #[command(flatten)]
     subject: PairArguments,
     #[command(flatten)]
+    profile: ProfileFlag,
+    #[command(flatten)]
     suite: SuiteFlags,
     #[command(flatten)]
     planner: PlanFlags,
@@ -31,35 +32,26 @@ pub(super) struct Analyze {
 impl Analyze {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let pair = self.subject.pair(&spec)?;
+        let pair = match self.subject.is_lone(&spec) {
+            true => spec.find_version(None).map(|only| Pair { old: only, new: only })?,
+            false => self.subject.pair(&spec)?,
+        };
         let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let report = context.job(&spec, self.suite.options(context), |job| {
-            analysis(context, job, pair, given.as_ref(), &self.planner)
+        let (mut report, offer) = context.job(&spec, self.suite.options(context), |job| {
+            self.profile.apply(context, job)?;
+            let (report, suite) = job.analyze(pair, given.as_ref())?;
+            let offer =
+                self.planner.has_budget().then(|| job.offer(pair.new, Some(pair.old), &suite));
+            Ok((report, offer.transpose()?))
         })?;
+        if let Some(offer) = offer {
+            report.plan = Some(self.planner.plan(context, &offer)?.0);
+        }
         context.emit_with_suite(&report, &report.refine.suite)?;
         Ok(Status::of(
             report.refine.suite.complete && report.diff.verdict != DiffVerdict::Undecided,
         ))
     }
-}
-
-/// With a plan for the refined suite, if there is a budget.
-fn analysis<'s>(
-    context: &Context,
-    job: &mut Job<'s>,
-    pair: Pair,
-    given: Option<&Cases<'s>>,
-    planner: &PlanFlags,
-) -> Result<AnalysisReport> {
-    let mut report = job.analyze(pair, given)?;
-    if planner.has_budget() {
-        let refined = Cases::of_table(job.spec, report.refine.suite.file.clone())?;
-        let targets = job.targets(pair.new, Some(pair.old), &refined)?;
-        let plan = planner.plan(context, Some(&refined.suite), Some(&targets))?;
-        job.warn_if_change_is_left_out(&targets, &refined, &plan);
-        report.plan = Some(plan);
-    }
-    Ok(report)
 }
 
 /// Show how far one version's tests serve another; with no versions named, between all of them
@@ -68,7 +60,7 @@ fn analysis<'s>(
   pdt reuse specs/focal_length.pdt
   pdt reuse specs/focal_length.pdt V0 V1 --simulate 1000")]
 #[command(mut_arg("old", |old| {
-    old.help("The old version [default: every pair, or with --tests the last two]")
+    old.help("The old version [default: every pair, or with --tests or --grid the last two]")
 }))]
 #[command(mut_arg("new", |new| new.help("The new version")))]
 pub(super) struct Reuse {
@@ -81,6 +73,11 @@ pub(super) struct Reuse {
     /// needs
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
+    /// Write the matrix as CSV, with a row for each old subdomain and a column for each new one
+    #[arg(long, conflicts_with = "tests")]
+    grid: bool,
+    #[command(flatten)]
+    profile: ProfileFlag,
     #[command(flatten)]
     criterion: CriterionFlags,
 }
@@ -94,16 +91,24 @@ impl Reuse {
                 .help("drop `--minimal`, or use `pdt refine --minimal` to see what a suite needs")
                 .into());
         }
+        if self.grid && !matches!(context.format(), Format::Table | Format::Csv) {
+            let error = Diagnostic::error("the grid is always CSV");
+            return Err(error.help("drop `--format`, and give `-o` a .csv file").into());
+        }
         let spec = context.spec(&self.subject.spec)?;
         let named = self.subject.pair(&spec)?;
-        let is_one_pair = self.subject.is_named() || self.tests.is_some();
+        let is_one_pair = self.subject.is_named() || self.tests.is_some() || self.grid;
         let pairs = if is_one_pair { vec![named] } else { every_pair(spec.versions.len()) };
         let given = context.cases_if_given(&spec, self.tests.as_deref())?;
         let simulations = self.simulate.map(NonZeroUsize::get);
         let report = context.job(&spec, self.criterion.options(context), |job| {
+            self.profile.apply(context, job)?;
             job.reuse(&pairs, simulations, given.as_ref())
         })?;
-        context.emit(&report)?;
+        match self.grid {
+            true => context.emit_text(&report.pairs[0].grid_csv()?)?,
+            false => context.emit(&report)?,
+        }
         Ok(Status::of(report.complete))
     }
 }
@@ -121,6 +126,8 @@ pub(super) struct Refine {
     #[command(flatten)]
     subject: PairArguments,
     #[command(flatten)]
+    profile: ProfileFlag,
+    #[command(flatten)]
     suite: SuiteFlags,
 }
 
@@ -129,14 +136,16 @@ impl Refine {
         let spec = context.spec(&self.subject.spec)?;
         let pair = self.subject.pair(&spec)?;
         let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let report = context
-            .job(&spec, self.suite.options(context), |job| job.refine(pair, given.as_ref()))?;
+        let report = context.job(&spec, self.suite.options(context), |job| {
+            self.profile.apply(context, job)?;
+            job.refine(pair, given.as_ref())
+        })?;
         context.emit_with_suite(&report, &report.suite)?;
         Ok(Status::of(report.suite.complete))
     }
 }
 
-/// Prove two versions the same, or find inputs on which their results differ
+/// List the edits between two versions, each with an input that shows it, or prove them the same
 #[derive(Args)]
 #[command(after_help = "Example:
   pdt diff specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv")]

@@ -51,7 +51,7 @@ impl Cells {
     }
 }
 
-/// List subdomains, each with its cells, its path condition and an example
+/// List subdomains, each with its cells, what makes it and an example
 #[derive(Args)]
 #[command(after_help = "Examples:
   pdt partition specs/focal_length.pdt V0

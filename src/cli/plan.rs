@@ -11,7 +11,7 @@ use super::{Context, Status};
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
 use crate::formats::suite::Suite;
-use crate::plan::Targets;
+use crate::job::{Offer, TypedSuite};
 
 /// Choose the tests that are worth the most within a budget
 #[derive(Args)]
@@ -24,13 +24,14 @@ pub(super) struct Plan {
     /// The suite to choose from [default: the tests in the history]
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
-    /// Put coverage of this spec first: reach as many subdomains, or goals, as the budget allows
+    /// Put this spec first: show as many of its edits, and then reach as many subdomains or goals,
+    /// as the budget allows
     #[arg(long, value_name = "FILE", requires = "tests")]
     spec: Option<PathBuf>,
     /// The version to cover [default: the last]
     #[arg(long = "for", value_name = "VERSION", requires = "spec")]
     target: Option<String>,
-    /// Prefer tests that show a change since this version [default: the one before]
+    /// Show the edits since this version [default: the one before]
     #[arg(long, value_name = "VERSION", requires = "spec")]
     since: Option<String>,
     #[command(flatten)]
@@ -52,25 +53,20 @@ impl Plan {
             let since =
                 self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
             let since = since.or(version.checked_sub(1));
-            let (targets, complete) =
-                context.job(&spec, self.criterion.options(context), |job| {
-                    Ok((job.targets(version, since, &cases)?, job.is_complete()))
-                })?;
-            self.answer(context, Some(&cases.suite), Some(&targets))?;
+            let suite = TypedSuite::of(Some(&cases))?;
+            let (offer, complete) = context.job(&spec, self.criterion.options(context), |job| {
+                Ok((job.offer(version, since, &suite)?, job.is_complete()))
+            })?;
+            self.answer(context, &offer)?;
             return Ok(Status::of(complete));
         }
         let suite = self.tests.as_ref().map(|path| Suite::read(&context.read(path)?, &[]));
-        self.answer(context, suite.transpose()?.as_ref(), None)?;
+        self.answer(context, &Offer { file: suite.transpose()?.as_ref(), ..Offer::default() })?;
         Ok(Status::Done)
     }
 
-    fn answer(
-        &self,
-        context: &Context,
-        suite: Option<&Suite>,
-        targets: Option<&Targets>,
-    ) -> Result<()> {
-        let (report, history) = self.planner.plan_with_history(context, suite, targets)?;
+    fn answer(&self, context: &Context, offer: &Offer) -> Result<()> {
+        let (report, history) = self.planner.plan(context, offer)?;
         self.emit.write(context, &report, history.as_ref())
     }
 }

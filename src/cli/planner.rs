@@ -7,9 +7,8 @@ use clap::{Args, ValueEnum};
 use super::Context;
 use super::history::HistoryFlags;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::suite::Suite;
-use crate::job::{self, PlanOptions};
-use crate::plan::{Budget, Cost, History, Method, Targets, Worth};
+use crate::job::{self, Offer, PlanOptions};
+use crate::plan::{Budget, Cost, History, Method, Worth};
 use crate::report::PlanReport;
 use crate::report::html::page::Planning;
 
@@ -64,45 +63,26 @@ impl PlanFlags {
         self.budget.is_some()
     }
 
-    /// Plans the tests of `suite`, or without one those of the history. `targets` need a suite.
-    pub fn plan(
-        &self,
-        context: &Context,
-        suite: Option<&Suite>,
-        targets: Option<&Targets>,
-    ) -> Result<PlanReport> {
-        Ok(self.plan_with_history(context, suite, targets)?.0)
-    }
-
     /// The plan, and the history that it rests on.
-    pub fn plan_with_history(
-        &self,
-        context: &Context,
-        suite: Option<&Suite>,
-        targets: Option<&Targets>,
-    ) -> Result<(PlanReport, Option<History>)> {
-        let mut history = self.history(context)?;
-        let mut warnings = Vec::new();
-        let report =
-            job::plan(suite, history.as_mut(), targets, &self.options(context)?, &mut warnings);
-        context.warn_of_all(&warnings);
-        Ok((report?, history))
+    pub fn plan(&self, context: &Context, offer: &Offer) -> Result<(PlanReport, Option<History>)> {
+        self.run(context, offer, job::plan)
     }
 
     /// The plan, and what other budgets would buy.
-    pub fn plan_with_curve(
+    pub fn plan_with_curve(&self, context: &Context, offer: &Offer) -> Result<Planning> {
+        Ok(self.run(context, offer, job::plan_with_curve)?.0)
+    }
+
+    fn run<T>(
         &self,
         context: &Context,
-        suite: &Suite,
-        targets: &Targets,
-    ) -> Result<Planning> {
-        let mut history = self.history(context)?;
-        let mut warnings = Vec::new();
-        let options = self.options(context)?;
-        let planning =
-            job::plan_with_curve(suite, history.as_mut(), targets, &options, &mut warnings);
+        offer: &Offer,
+        plan: impl FnOnce(&Offer, Option<&mut History>, &PlanOptions, &mut Vec<Diagnostic>) -> Result<T>,
+    ) -> Result<(T, Option<History>)> {
+        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
+        let planned = plan(offer, history.as_mut(), &self.options(context)?, &mut warnings);
         context.warn_of_all(&warnings);
-        planning
+        Ok((planned?, history))
     }
 
     fn history(&self, context: &Context) -> Result<Option<History>> {

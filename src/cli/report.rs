@@ -4,10 +4,9 @@ use clap::{ArgAction, Args, CommandFactory};
 
 use super::flags::Format;
 use super::planner::PlanFlags;
-use super::spec::{PairArguments, SuiteFlags};
+use super::spec::{PairArguments, ProfileFlag, SuiteFlags};
 use super::{Arguments, Context, Status, version};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cases::Cases;
 use crate::report::html::html;
 use crate::report::html::page::Provenance;
 
@@ -23,6 +22,8 @@ pub(super) struct Report {
     #[command(flatten)]
     subject: PairArguments,
     #[command(flatten)]
+    profile: ProfileFlag,
+    #[command(flatten)]
     suite: SuiteFlags,
     #[command(flatten)]
     planner: PlanFlags,
@@ -37,24 +38,20 @@ impl Report {
         }
         context.keep_record();
         let spec = context.spec(&self.subject.spec)?;
-        let (old, new) = match spec.versions.len() < 2 && !self.subject.is_named() {
+        let (old, new) = match self.subject.is_lone(&spec) {
             true => (None, spec.find_version(None)?),
             false => self.subject.pair(&spec).map(|pair| (Some(pair.old), pair.new))?,
         };
         let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
-        let (mut page, to_plan) = context.job(&spec, self.suite.options(context), |job| {
-            let mut page = job.page(old, new, given.as_ref())?;
-            if !self.planner.has_budget() {
-                return Ok((page, None));
-            }
-            let refined = Cases::of_table(&spec, page.answer.suite().file.clone())?;
-            let targets = job.targets(new, old, &refined)?;
+        let (mut page, offer) = context.job(&spec, self.suite.options(context), |job| {
+            self.profile.apply(context, job)?;
+            let (mut page, suite) = job.page(old, new, given.as_ref())?;
+            let offer =
+                self.planner.has_budget().then(|| job.offer(new, old, &suite)).transpose()?;
             page.complete &= job.is_complete();
-            Ok((page, Some((refined, targets))))
+            Ok((page, offer))
         })?;
-        if let Some((refined, targets)) = &to_plan {
-            page.planning = Some(self.planner.plan_with_curve(context, &refined.suite, targets)?);
-        }
+        page.planning = offer.map(|it| self.planner.plan_with_curve(context, &it)).transpose()?;
         let record = context.take_record();
         page.warnings = record.warnings;
         page.provenance = Provenance {

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::Context;
 use crate::coverage::Criterion;
 use crate::diagnostic::Result;
-use crate::job::Options;
+use crate::job::{Job, Options};
 use crate::model::{Flavour, Spec};
 use crate::reuse::Pair;
 
@@ -20,9 +20,12 @@ pub(super) struct CriterionFlags {
     /// The flavour of MC/DC [default: the spec's, else unique-cause]
     #[arg(long, value_name = "FLAVOUR", ignore_case = true)]
     mcdc: Option<FlavourName>,
-    /// Work with goals, not subdomains: few tests, and no limit on the number of paths
+    /// Work with goals alone: the fewest tests that can be found, and no subdomains or reuse
     #[arg(long)]
     pub minimal: bool,
+    /// Let each subdomain be a whole path; they are disjoint, and can double with each decision
+    #[arg(long, conflicts_with = "minimal")]
+    paths: bool,
     /// The most subdomains to list for a version [default: 100000]
     #[arg(long, value_name = "N")]
     max_subdomains: Option<usize>,
@@ -58,11 +61,12 @@ impl CriterionFlags {
             FlavourName::ShortCircuit => Flavour::ShortCircuit,
             FlavourName::Masking => Flavour::Masking,
         });
-        let Self { minimal, max_subdomains, .. } = *self;
+        let Self { minimal, paths, max_subdomains, .. } = *self;
         Options {
             criterion,
             flavour,
             minimal,
+            paths,
             max_subdomains,
             seed: context.seed(),
             timeout: context.timeout(),
@@ -94,6 +98,20 @@ impl SuiteFlags {
 }
 
 #[derive(Args)]
+pub(super) struct ProfileFlag {
+    /// Weigh subdomains by these rows of real inputs, and not by the spec's categories
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+}
+
+impl ProfileFlag {
+    pub fn apply(&self, context: &Context, job: &mut Job) -> Result<()> {
+        let Some(path) = &self.profile else { return Ok(()) };
+        job.use_profile(&context.read(path)?)
+    }
+}
+
+#[derive(Args)]
 pub(super) struct PairArguments {
     /// The .pdt file
     pub spec: PathBuf,
@@ -107,6 +125,11 @@ pub(super) struct PairArguments {
 impl PairArguments {
     pub fn is_named(&self) -> bool {
         self.old.is_some()
+    }
+
+    /// Whether the spec has nothing to compare its version with.
+    pub fn is_lone(&self, spec: &Spec) -> bool {
+        spec.versions.len() < 2 && !self.is_named()
     }
 
     pub fn pair(&self, spec: &Spec) -> Result<Pair> {

@@ -9,7 +9,7 @@ use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Number, parse_number, show_number};
 
-/// Write a suite: one test for each subdomain, or with --minimal few tests for all goals
+/// Write a suite that reaches every subdomain, or with --minimal just meets every goal
 #[derive(Args)]
 #[command(after_help = "Examples:
   pdt generate specs/focal_length.pdt V0 -o suite.csv
@@ -26,7 +26,7 @@ impl Generate {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
         let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let report = context
+        let (report, _) = context
             .job(&spec, self.suite.options(context), |job| job.generate(version, given.as_ref()))?;
         context.emit_with_suite(&report, &report)?;
         Ok(Status::of(report.complete))

@@ -99,7 +99,7 @@ impl Goal {
 }
 
 /// Its text, and its number if a neighbour has the same text.
-pub(super) fn condition_name(decision: &Decision, at: usize) -> String {
+pub(crate) fn condition_name(decision: &Decision, at: usize) -> String {
     const NEIGHBOURS: usize = 200;
     let text = &decision.conditions[at].text;
     let near = decision.conditions[at.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::{Aim, Formulas, Vector};
 use crate::diagnostic::Result;
-use crate::model::{DecisionId, Flavour, Op, Program, Value};
-use crate::solver::{Region, Study, Verdict, casually};
+use crate::model::{DecisionId, Flavour, Op, Program, Seen, Value};
+use crate::solver::{Region, Solver, Study, Verdict, casually};
 use crate::symbolic::{Encoding, Site, Term, Terms};
 
 pub(crate) struct Hunt<'a, 's> {
@@ -87,11 +87,8 @@ impl<'a, 's> Hunt<'a, 's> {
 
     /// As `find`, with values of any kind.
     pub fn witness(&mut self, condition: Term) -> Result<Vec<Value>, Verdict> {
-        let (sound, inputs) =
-            (self.sound.as_mut().map_err(|verdict| *verdict)?, self.study.spec.inputs.len());
-        sound.with(&mut self.study.solver, condition, |region, _| {
-            region.witness()[..inputs].to_vec()
-        })
+        let sound = self.sound.as_mut().map_err(|verdict| *verdict)?;
+        sound.witness_of(&mut self.study.solver, condition)
     }
 
     pub fn allows(&mut self, condition: Term) -> Verdict {
@@ -132,12 +129,51 @@ impl<'a, 's> Hunt<'a, 's> {
         found?.ok_or(Verdict::Unknown)
     }
 
+    /// As [`Self::evaluation`], where there is a wish for every condition and the earlier ones
+    /// count for more. That leaves one vector to be found.
+    pub(super) fn most_wished(
+        &mut self,
+        at: &Formulas,
+        flavour: Flavour,
+        claim: impl Fn(&mut Terms, &Formulas) -> Term,
+        wishes: &[(usize, bool)],
+    ) -> Result<Vector, Verdict> {
+        let claimed = claim(self.terms(), at);
+        let here = self.terms().and(at.site.reached, claimed);
+        let logic = &self.program.decisions[at.site.decision].logic;
+        let sound = self.sound.as_mut().map_err(|verdict| *verdict)?;
+        let solver = &mut self.study.solver;
+        let read = |region: &mut Region, solver: &mut Solver| {
+            at.read(&solver.terms, logic, region.witness(), flavour == Flavour::UniqueCause)
+        };
+        let options = wished(&mut solver.terms, at, wishes);
+        let all = solver.terms.all_by_halves(&Vec::from_iter(options.iter().map(|each| each[0])));
+        let all = solver.terms.and(here, all);
+        sound.with(solver, all, read).or_else(|_| {
+            sound.with(solver, here, |region, solver| {
+                grant(region, solver, options);
+                read(region, solver)
+            })
+        })
+    }
+
     /// An independence pair, if there is any. Both halves are sought at once, so `No` is a proof.
     pub fn pair(
         &mut self,
         decision: DecisionId,
         condition: usize,
         flavour: Flavour,
+    ) -> Result<Pair, Verdict> {
+        self.wished_pair(decision, condition, flavour, &[])
+    }
+
+    /// As [`Self::pair`], with wishes for each half as in [`Self::most_wished`].
+    pub(super) fn wished_pair(
+        &mut self,
+        decision: DecisionId,
+        condition: usize,
+        flavour: Flavour,
+        wishes: &[(usize, bool)],
     ) -> Result<Pair, Verdict> {
         let halves = [true, false].map(|half| {
             let meeting = self.meeting(decision, Aim::Independence(condition), half);
@@ -155,7 +191,13 @@ impl<'a, 's> Hunt<'a, 's> {
             Some(both) => both,
             None => self.sound.clone()?.with_twin(self.study.terms()),
         };
-        let found = both.find(&mut self.study.solver, demand);
+        let mut options = wished(self.terms(), &either, wishes);
+        let of_twin: Vec<_> = options.iter().map(|it| it.map(|it| self.terms().twin(it))).collect();
+        options.extend(of_twin);
+        let found = both.with(&mut self.study.solver, demand, |region, solver| {
+            grant(region, solver, options);
+            if wishes.is_empty() { region.example(solver) } else { region.witness().to_vec() }
+        });
         self.sound_twice = Some(both);
         let (found, inputs) = (found?, self.study.spec.inputs.len());
         let logic = &self.program.decisions[decision].logic;
@@ -186,6 +228,21 @@ impl<'a, 's> Hunt<'a, 's> {
             parts.zip(own).for_each(|(part, &own)| *part = terms.select(chosen, own, *part));
         }
         Formulas::new(terms, &self.program.decisions[decision].logic, merged)
+    }
+}
+
+/// For each wish: that the condition is defined and as wished, and that it is defined and not so.
+fn wished(terms: &mut Terms, at: &Formulas, wishes: &[(usize, bool)]) -> Vec<[Term; 2]> {
+    let options = |&(condition, value): &(usize, bool)| {
+        [value, !value].map(|value| at.is_as_seen(terms, condition, Seen::skipped(Some(value))))
+    };
+    wishes.iter().map(options).collect()
+}
+
+/// Narrows the region by the first option of each wish that it allows.
+fn grant(region: &mut Region, solver: &mut Solver, wishes: Vec<[Term; 2]>) {
+    for options in wishes {
+        solver.casually(|solver| options.iter().any(|&it| region.add(solver, it) == Verdict::Yes));
     }
 }
 

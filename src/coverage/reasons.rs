@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::goals::condition_name;
 use super::hunt::pair_demands;
-use super::wording::{conjuncts, path_facts, say};
+use super::wording::{path_facts, say};
 use super::{Aim, Formulas, Goal, Hunt, Status};
 use crate::model::{Flavour, Type, show_number};
 use crate::solver::Verdict;
@@ -120,7 +120,7 @@ impl Hunt<'_, '_> {
                 });
             return listed(&constant.collect::<Vec<_>>());
         }
-        let mut facts = conjuncts(self.terms(), claim);
+        let mut facts = self.terms().conjuncts(claim);
         let own = facts.len();
         facts.extend(path_facts(self.terms(), at.site.reached).into_iter().rev());
         let of_code = facts.len();

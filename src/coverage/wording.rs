@@ -1,11 +1,10 @@
 //! Takes a path condition apart into facts, and says each in the spec's own words.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Hunt;
 use crate::diagnostic::{Sources, Span};
-use crate::model::Op;
 use crate::symbolic::{Term, Terms};
 
 pub(super) struct Wording<'s> {
@@ -37,25 +36,14 @@ impl<'s> Hunt<'_, 's> {
     }
 }
 
-pub(super) fn conjuncts(terms: &Terms, term: Term) -> Vec<Term> {
-    let (mut found, mut met, mut waiting) = (Vec::new(), FxHashSet::default(), vec![term]);
-    while let Some(next) = waiting.pop() {
-        match terms.args_of(next, Op::And) {
-            Some(parts) => waiting.extend(parts.iter().rev().filter(|&&part| met.insert(part))),
-            None => found.push(next),
-        }
-    }
-    found
-}
-
 /// What it takes to get somewhere. Passing an early exit is "not (all before it, and its test)",
 /// and since all before it is known, only its test is said.
-pub(super) fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
-    let (mut facts, mut waiting) = (IndexSet::new(), conjuncts(terms, reached));
+pub(crate) fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
+    let (mut facts, mut waiting) = (IndexSet::new(), terms.conjuncts(reached));
     waiting.reverse();
     while let Some(fact) = waiting.pop() {
         let (inner, is_positive) = terms.positive(fact);
-        let parts = if is_positive { Vec::new() } else { conjuncts(terms, inner) };
+        let parts = if is_positive { Vec::new() } else { terms.conjuncts(inner) };
         let open: Vec<Term> = parts.iter().copied().filter(|part| !facts.contains(part)).collect();
         if parts.iter().any(|&part| facts.contains(&terms.not(part))) {
             continue;
@@ -66,7 +54,7 @@ pub(super) fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
         }
         let all = terms.all(open);
         let reduced = terms.not(all);
-        waiting.extend(conjuncts(terms, reduced).into_iter().rev());
+        waiting.extend(terms.conjuncts(reduced).into_iter().rev());
     }
     facts.into_iter().collect()
 }
@@ -76,7 +64,7 @@ pub(super) fn say(terms: &mut Terms, wording: &Wording, fact: Term, depth: usize
     if let Some(&(text, span, true_as)) = wording.texts.get(&term) {
         return format!("`{text}` is {} ({})", value == true_as, wording.sources.locate(span));
     }
-    let parts = conjuncts(terms, term);
+    let parts = terms.conjuncts(term);
     if depth > 1 || !(2..=4).contains(&parts.len()) {
         return format!("`{}`", terms.show(fact));
     }

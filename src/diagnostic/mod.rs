@@ -184,3 +184,10 @@ pub(crate) fn nearest<'a>(
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first few of `names`, and how many more there are.
+pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
+    let hidden = names.len().saturating_sub(shown);
+    let listed = names.take(shown).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
+}

@@ -72,6 +72,10 @@ impl Sources {
         self.0.len() as u32 - 1
     }
 
+    pub fn remove_last(&mut self) {
+        self.0.pop();
+    }
+
     /// Each file's name and text, in the order of their numbers.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|file| (file.name.as_str(), file.text.as_str()))
@@ -88,6 +92,17 @@ impl Sources {
             file: file.name.clone(),
             line: index + 1,
             origin: file.origins.get(&index).cloned(),
+        }
+    }
+
+    /// Such as `line 12`, or `line 12 of rules.pdt` in an included file.
+    pub fn cite(&self, span: Span) -> String {
+        let location = self.locate(span);
+        match location.file.rsplit(std::path::is_separator).next() {
+            Some(name) if span.file > 0 && location.origin.is_none() => {
+                format!("{location} of {name}")
+            }
+            _ => location.to_string(),
         }
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod export;
 pub(crate) mod history;
 pub(crate) mod ids;
 mod junit;
+pub(crate) mod profile;
 pub(crate) mod selection;
 pub(crate) mod suite;
 pub(crate) mod table;

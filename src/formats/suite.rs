@@ -98,11 +98,7 @@ impl Suite {
         let prefixed = OWN_COLUMNS.map(|name| format!("test_{name}"));
         let mut expected = [inputs, &OWN_COLUMNS, &OTHER_IDS].concat();
         expected.extend(prefixed.iter().map(String::as_str));
-        Self::new(Table::read(source, &expected)?, inputs)
-    }
-
-    /// A suite from a table that was read, or built in memory.
-    pub fn new(table: Table, inputs: &[&str]) -> Result<Self> {
+        let table = Table::read(source, &expected)?;
         let suite = Self { columns: Columns::find(table.header(), inputs)?, table };
         rows_by_id(&suite.table, suite.columns.id)?;
         Ok(suite)

@@ -1,48 +1,40 @@
 //! Questions about two versions: `reuse`, `refine` and `analyze`.
 
-use std::rc::Rc;
-
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::Job;
-use super::suites::{finish, outcome};
+use super::reusing::Meetings;
+use super::suites::{cover, finish, outcome};
+use super::{Job, Listed, TypedSuite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
-use crate::model::End;
-use crate::partition::{Partition, subdomain_id};
+use crate::model::{End, Value};
+use crate::partition::subdomain_id;
 use crate::report::{
-    AnalysisReport, DiffReport, DiffVerdict, Impact, MatrixEntry, PairReuse, PartitionSummary,
-    RefineReport, RefinedSubdomain, ReuseReport, ReuseTarget, Values,
+    AnalysisReport, Impact, PairReuse, PartitionSummary, RefineReport, RefinedSubdomain,
+    ReuseReport, Values,
 };
-use crate::reuse::{self, Chance, Matrix, Overlap, Pair, simulate};
-use crate::solver::Verdict;
-use crate::suite::{Extension, Test};
+use crate::reuse::Pair;
+use crate::suite::{Extension, Test, runnable};
 
-/// Two partitions may meet in this many times as many places as one may have subdomains.
-const MEETINGS_PER_SUBDOMAIN: usize = 10;
-
-impl<'s> Job<'s> {
+impl Job<'_> {
     /// `given` is judged against the first pair.
     pub fn reuse(
         &mut self,
         pairs: &[Pair],
         simulations: Option<usize>,
-        given: Option<&Cases<'s>>,
+        given: Option<&Cases>,
     ) -> Result<ReuseReport> {
         let (mut reports, mut impact) = (Vec::new(), None);
         for &pair in pairs {
-            let partitions = [self.subdomains(pair.old)?, self.subdomains(pair.new)?];
-            let overlap = self.overlap(&partitions[0], &partitions[1])?;
-            let (seed, (study, cells)) = (self.options.seed, self.with_cells()?);
-            let simulated = simulations
-                .map(|suites| simulate(study, cells, &overlap, suites, seed))
-                .transpose()?;
-            reports.push(self.pair_reuse(&overlap, &overlap.matrix(), simulated));
+            let sides = self.sides(pair)?;
+            let meetings = self.meetings(&sides)?;
+            reports.push(self.weigh(&sides, &meetings, simulations)?.0);
             if given.is_some() && impact.is_none() {
-                let tests = self.extended(pair, Some(&overlap), given)?;
-                impact = Some(self.impact(pair, &tests).0);
+                let suite = self.extended(pair, Some(&meetings), given, &self.starts(given)?)?;
+                impact = Some(self.impact(pair, &suite).0);
             }
         }
+        self.warn_of_cuts(&pairs.iter().flat_map(|pair| [pair.old, pair.new]).collect::<Vec<_>>())?;
         Ok(ReuseReport {
             standard: self.criterion(),
             pairs: reports,
@@ -51,94 +43,45 @@ impl<'s> Job<'s> {
         })
     }
 
-    pub fn refine(&mut self, pair: Pair, given: Option<&Cases<'s>>) -> Result<RefineReport> {
-        Ok(self.reuse_and_refine(pair, given)?.1)
+    pub fn refine(&mut self, pair: Pair, given: Option<&Cases>) -> Result<RefineReport> {
+        Ok(self.reuse_and_refine(pair, given, &self.starts(given)?)?.1)
     }
 
-    /// Without its plan, which needs more than a spec.
-    pub fn analyze(&mut self, pair: Pair, given: Option<&Cases<'s>>) -> Result<AnalysisReport> {
-        let (pairs, refine) = self.reuse_and_refine(pair, given)?;
-        let mut diff = self.diff(pair, None)?;
-        if diff.verdict == DiffVerdict::Undecided {
-            // A test may show what the solver could not.
-            let refined = Cases::of_table(self.spec, refine.suite.file.clone())?;
-            diff =
-                DiffReport { tests: None, notices: Vec::new(), ..self.diff(pair, Some(&refined))? };
+    /// Without its plan, which needs more than a spec. Also gives the refined suite.
+    pub fn analyze<'a>(
+        &mut self,
+        pair: Pair,
+        given: Option<&'a Cases<'a>>,
+    ) -> Result<(AnalysisReport, TypedSuite<'a>)> {
+        if !self.options.minimal {
+            self.categories()?;
         }
+        let starts = self.starts(given)?;
+        let differences = self.differences(pair, &starts)?;
+        let (pairs, refine, suite) = self.reuse_and_refine(pair, given, &starts)?;
+        let existing = suite.existing().len();
+        let id = |row: usize| Some(suite.tests[row].id.as_str()).filter(|_| row < existing);
+        let diff = self.diff_report(pair, differences, &suite, id, &starts)?;
         let reuse = ReuseReport {
             standard: self.criterion(),
             pairs,
             impact: Some(refine.impact.clone()),
             complete: refine.suite.complete,
         };
-        Ok(AnalysisReport { spec: self.title(), diff, reuse, refine, plan: None })
+        Ok((AnalysisReport { spec: self.title(), diff, reuse, refine, plan: None }, suite))
     }
 
-    fn overlap<'p>(&mut self, old: &'p Partition, new: &'p Partition) -> Result<Overlap<'p>> {
-        self.warn_of_cuts(old.version)?;
-        self.warn_of_cuts(new.version)?;
-        let (limit, (study, cells)) =
-            (self.max_subdomains().saturating_mul(MEETINGS_PER_SUBDOMAIN), self.with_cells()?);
-        Overlap::new(study, cells, old, new, limit)
-    }
-
-    fn pair_reuse(
-        &self,
-        overlap: &Overlap,
-        matrix: &Matrix,
-        simulated: Option<Vec<Chance>>,
-    ) -> PairReuse {
-        let mut entries: Vec<_> = matrix
-            .columns
-            .iter()
-            .enumerate()
-            .flat_map(|(new, column)| column.iter().map(move |(old, chance)| (*old, new, chance)))
-            .collect();
-        entries.sort_by_key(|&(old, new, _)| (old, new));
-        let id = |subdomain| subdomain_id(Some(subdomain));
-        let target = |(new, chance): (usize, &Chance)| ReuseTarget {
-            id: id(new),
-            probability: chance.to_f64(),
-            simulated: simulated.as_ref().map(|shares| shares[new].to_f64()),
-        };
-        PairReuse {
-            from: self.name(overlap.old.version),
-            to: self.name(overlap.new.version),
-            min: matrix.min().to_f64(),
-            max: matrix.max().to_f64(),
-            expected_new_tests: matrix.expected_new_tests(),
-            assumes_equal_pieces: overlap.is_cut,
-            matrix: entries
-                .into_iter()
-                .map(|(old, new, chance)| MatrixEntry {
-                    from: id(old),
-                    to: id(new),
-                    probability: chance.to_f64(),
-                })
-                .collect(),
-            targets: matrix.reusability.iter().enumerate().map(target).collect(),
-        }
-    }
-
-    fn reuse_and_refine(
+    fn reuse_and_refine<'a>(
         &mut self,
         pair: Pair,
-        given: Option<&Cases<'s>>,
-    ) -> Result<(Vec<PairReuse>, RefineReport)> {
-        let partitions = match self.options.minimal {
-            true => None,
-            false => Some([self.subdomains(pair.old)?, self.subdomains(pair.new)?]),
-        };
-        let overlap = partitions.as_ref().map(|[old, new]| self.overlap(old, new)).transpose()?;
-        let tests = self.extended(pair, overlap.as_ref(), given)?;
+        given: Option<&'a Cases<'a>>,
+        starts: &[Vec<Value>],
+    ) -> Result<(Vec<PairReuse>, RefineReport, TypedSuite<'a>)> {
+        let sides = (!self.options.minimal).then(|| self.sides(pair)).transpose()?;
+        let mut meetings = sides.as_ref().map(|sides| self.meetings(sides)).transpose()?;
+        let suite = self.extended(pair, meetings.as_ref(), given, starts)?;
         self.warn_of_new_faults(pair)?;
-        let (impact, changed) = self.impact(pair, &tests);
-        let suite = self.suite_report(
-            pair.new,
-            overlap.as_ref().map(|overlap| overlap.new),
-            given,
-            &tests,
-        )?;
+        let (impact, changed) = self.impact(pair, &suite);
         let mut report = RefineReport {
             from: self.name(pair.old),
             impact,
@@ -146,74 +89,84 @@ impl<'s> Job<'s> {
             before: None,
             after: None,
             subdomains: None,
-            suite,
+            suite: self.suite_report(pair.new, sides.as_ref().map(|[_, new]| &**new), &suite)?,
         };
         let mut pairs = Vec::new();
-        if let Some(overlap) = &overlap {
-            let before = overlap.matrix();
-            let (parts, after) = reuse::refine(overlap, &before);
-            let examples = overlap.examples(
-                &mut self.study,
-                &parts.iter().map(|part| part.meetings[0]).collect::<Vec<_>>(),
-            )?;
+        if let Some((sides, meetings)) = sides.as_ref().zip(meetings.as_mut()) {
+            self.warn_of_cuts(&[pair.old, pair.new])?;
+            let (reuse, before) = self.weigh(sides, meetings, None)?;
+            let after =
+                self.carve(meetings, &before, &runnable(self.spec, &suite.tests), starts)?;
             report.before = Some(PartitionSummary {
-                subdomains: overlap.old.subdomains.len(),
-                min: before.min().to_f64(),
+                subdomains: sides[0].count(),
+                min: reuse.min,
+                interval: before.min().interval,
             });
-            report.after =
-                Some(PartitionSummary { subdomains: parts.len(), min: after.min().to_f64() });
-            let subdomains =
-                parts.into_iter().zip(examples).map(|(part, example)| RefinedSubdomain {
-                    id: part.id,
-                    parent: subdomain_id(part.parent),
-                    example: Values::of_inputs(self.spec, &example),
-                    meets: part.meetings.iter().map(|meeting| subdomain_id(meeting.new)).collect(),
-                });
+            report.after = Some(PartitionSummary {
+                subdomains: after.parts.len(),
+                min: after.min.to_f64(),
+                interval: after.min.interval,
+            });
+            let subdomains = after.parts.iter().map(|part| RefinedSubdomain {
+                id: part.id(),
+                parent: subdomain_id(part.parent),
+                example: Values::of_inputs(self.spec, part.example.iter()),
+                meets: part.meets.iter().copied().map(subdomain_id).collect(),
+            });
             report.subdomains = Some(subdomains.collect());
-            pairs.push(self.pair_reuse(overlap, &before, None));
+            pairs.push(reuse);
         }
-        report.suite.complete &= self.study.is_complete();
-        Ok((pairs, report))
+        report.suite.complete &= self.study.is_complete() && self.edits(pair, starts)?.is_decided();
+        Ok((pairs, report, suite))
     }
 
     /// The old suite, or else the old version's generated one, with what the new version needs.
-    fn extended(
+    fn extended<'a>(
         &mut self,
         pair: Pair,
-        overlap: Option<&Overlap>,
-        given: Option<&Cases>,
-    ) -> Result<Vec<Test>> {
-        let (standard, seed) = (self.standard, self.options.seed);
-        let tests = match given {
-            Some(given) => given.all()?,
-            None => {
-                let mut suite =
-                    Extension::new(&mut self.study, pair.old, standard, seed, Vec::new())?;
-                match overlap {
-                    Some(overlap) => suite.reach(overlap.old)?,
-                    None => suite.meet_goals(None)?,
-                }
-                suite.finish().into_iter().map(|test| Test { purpose: None, ..test }).collect()
-            }
-        };
-        let mut suite = Extension::new(&mut self.study, pair.new, standard, seed, tests)?;
-        if let Some(overlap) = overlap {
-            suite.fill_for(overlap.new)?;
-            pair.reveal(&mut suite, overlap)?;
-            suite.reach(overlap.new)?;
-        } else {
-            let revealing = pair.revealing(suite.hunt.study)?;
-            let is_possible = suite.hunt.allows(revealing) == Verdict::Yes;
-            suite.meet_goals(is_possible.then_some((revealing, "shows the change")))?;
+        meetings: Option<&Meetings>,
+        given: Option<&'a Cases<'a>>,
+        starts: &[Vec<Value>],
+    ) -> Result<TypedSuite<'a>> {
+        let (standard, seed, edits) = (self.standard, self.options.seed, self.edits(pair, starts)?);
+        let mut tests = TypedSuite::of(given)?.tests;
+        if given.is_none() && pair.old != pair.new {
+            let old: Option<Listed> = self.subdomains_if_wanted(pair.old)?;
+            let mut suite =
+                Extension::new(&mut self.study, pair.old, standard, seed, tests, Vec::new())?;
+            cover(&mut suite, old.as_ref())?;
+            tests = suite.finish().into_iter().map(|test| Test { purpose: None, ..test }).collect();
         }
-        Ok(finish(suite, &self.options)?.0)
+        let mut suite =
+            Extension::new(&mut self.study, pair.new, standard, seed, tests, starts.to_vec())?;
+        let obligations = |suite: &mut Extension, subdomains| {
+            let tests = suite.runnable();
+            edits.obligations(&mut suite.hunt, subdomains, &tests)
+        };
+        match meetings {
+            Some(Meetings::Subdomains(incidence)) => {
+                let obligations = obligations(&mut suite, Some(incidence.new))?;
+                suite.reach(incidence.new, &obligations)?;
+            }
+            Some(Meetings::Paths(overlap)) => {
+                suite.fill_for(overlap.new)?;
+                pair.reveal(&mut suite, overlap)?;
+                suite.reach_paths(overlap.new)?;
+                let obligations = obligations(&mut suite, None)?;
+                suite.oblige(&obligations)?;
+            }
+            None => {
+                let obligations = obligations(&mut suite, None)?;
+                suite.meet_goals(&obligations)?;
+            }
+        }
+        Ok(TypedSuite { given, tests: finish(suite, &self.options)?.0 })
     }
 
     /// Also gives the ids of the changed tests. A test that could not be completed is obsolete.
-    fn impact(&self, pair: Pair, tests: &[Test]) -> (Impact, Vec<String>) {
-        let (old, spec) =
-            (tests.iter().take_while(|test| test.purpose.is_none()).count(), self.spec);
-        let sides = [pair.old, pair.new].map(|at| (at, self.partitions.get(&at).map(Rc::as_ref)));
+    fn impact(&self, pair: Pair, suite: &TypedSuite) -> (Impact, Vec<String>) {
+        let (spec, tests, old) = (self.spec, &suite.tests, suite.existing().len());
+        let sides = [pair.old, pair.new].map(|at| (at, self.partitions.get(&at).map(|it| &**it)));
         let changes = |row: usize| {
             let inputs = tests[row].clone().runnable(spec).ok()?;
             let [old, new] = sides.map(|(at, partition)| outcome(spec, at, partition, &inputs));

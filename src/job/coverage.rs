@@ -1,12 +1,10 @@
 //! What a suite covers and misses: `coverage`, and the goals and notices of other reports.
 
-use std::rc::Rc;
-
 use super::Job;
 use crate::coverage::{Aim, Hunt, Status, Tally, assess, goals_of};
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
-use crate::partition::{Limits, Partition};
+use crate::partition::Limits;
 use crate::report::{
     CoverageReport, GoalResult, GoalStatus, Goals, Notice, NoticeKind, Place, SubdomainCoverage,
     Values, share,
@@ -21,13 +19,9 @@ impl Job<'_> {
         let partition = match (self.options.minimal, self.options.max_subdomains) {
             (true, _) => None,
             (_, Some(_)) => Some(self.subdomains(version)?),
-            _ => self
-                .study
-                .casually(|study| Partition::new(study, version, self.standard, IN_PASSING))
-                .ok()
-                .map(Rc::new),
+            _ => self.subdomains_in_passing(version, IN_PASSING),
         };
-        let partition = partition.filter(|partition| partition.undecided == 0);
+        let partition = partition.filter(|partition| partition.is_complete());
         let audit = Audit::new(
             self.spec,
             version,
@@ -37,7 +31,7 @@ impl Job<'_> {
             Detail::Everything,
         )?;
         let subdomains = partition.map(|partition| {
-            let rows = audit.rows_by_subdomain(partition.subdomains.len());
+            let rows = audit.rows_by_subdomain(partition.count());
             SubdomainCoverage {
                 total: rows.len(),
                 covered: rows.iter().filter(|rows| !rows.is_empty()).count(),

@@ -6,70 +6,97 @@ use super::Job;
 use super::coverage::notices;
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
+use crate::model::Value;
 use crate::progress;
 use crate::report::{ClassedTest, DiffReport, DiffVerdict, ResultDifference, RunResult, Values};
-use crate::reuse::{Pair, TestClass, classify};
+use crate::reuse::{Difference, Pair, TestClass, classify};
 use crate::solver::Verdict;
-use crate::suite::{Audit, Detail, Standing, Tests};
+use crate::suite::{Audit, Detail, Standing, Test, Tests};
+
+const MAX_DIFFERENCES: usize = 10;
 
 impl Job<'_> {
     pub fn diff(&mut self, pair: Pair, given: Option<&Cases>) -> Result<DiffReport> {
-        let spec = self.spec;
-        let mut report = DiffReport {
-            from: self.name(pair.old),
-            to: self.name(pair.new),
-            verdict: DiffVerdict::Undecided,
-            differences: Vec::new(),
-            both_fault: None,
-            tests: None,
-            notices: Vec::new(),
-        };
-        let mut revealing = None;
+        let (starts, none) = (self.starts(given)?, Vec::<Test>::new());
+        let differences = self.differences(pair, &starts)?;
+        let tests: &dyn Tests = given.map_or(&none, |given| given);
+        let id = |row| given.map(|given| given.suite.id(row));
+        let mut report = self.diff_report(pair, differences, tests, id, &starts)?;
         if let Some(given) = given {
-            report.notices = notices(
-                &Audit::new(spec, pair.new, self.standard, None, given, Detail::None)?,
-                |row| given.suite.id(row),
-            );
-            let classes = self.classes(pair, given)?;
-            revealing = classes
-                .iter()
-                .position(|&class| class == Some(TestClass::Revealing))
-                .map(|row| given.test(row))
-                .transpose()?;
+            let audit = Audit::new(self.spec, pair.new, self.standard, None, given, Detail::None)?;
+            report.notices = notices(&audit, |row| given.suite.id(row));
             let classed = |(row, class): (usize, Option<TestClass>)| {
                 Some(ClassedTest { id: given.suite.id(row).to_owned(), class: class? })
             };
-            report.tests = Some(classes.into_iter().enumerate().filter_map(classed).collect());
+            let classes = self.classes(pair, given)?.into_iter().enumerate();
+            report.tests = Some(classes.filter_map(classed).collect());
         }
-        let (mut differences, verdict) = pair.differences(&mut self.study)?;
-        if let Some(inputs) =
-            revealing.and_then(|test| test.values()).filter(|_| differences.is_empty())
-        {
-            self.study.confirm(&inputs, verdict != Verdict::No)?;
-            differences.extend(pair.run(spec, inputs));
+        Ok(report)
+    }
+
+    /// What the solver finds, which also settles the pair's edits.
+    pub(super) fn differences(
+        &mut self,
+        pair: Pair,
+        starts: &[Vec<Value>],
+    ) -> Result<(Vec<Difference>, Verdict)> {
+        let found = pair.differences(&mut self.study, MAX_DIFFERENCES, starts)?;
+        self.edits_behind(pair, &found, starts)?;
+        Ok(found)
+    }
+
+    /// Without the classes of tests. `id` is `None` for a test that the report is not to name.
+    pub(super) fn diff_report<'t>(
+        &mut self,
+        pair: Pair,
+        (mut differences, verdict): (Vec<Difference>, Verdict),
+        tests: &dyn Tests,
+        id: impl Fn(usize) -> Option<&'t str>,
+        starts: &[Vec<Value>],
+    ) -> Result<DiffReport> {
+        let (spec, edits) = (self.spec, self.edits(pair, starts)?);
+        // A test may show what the solver could not.
+        if differences.is_empty() {
+            let of_test = |row| pair.run(spec, tests.test(row).ok()?.runnable(spec).ok()?);
+            let shown =
+                (0..tests.count()).into_par_iter().with_min_len(256).find_map_first(of_test);
+            differences.extend(shown.or_else(|| edits.known_difference(spec)));
+            if let Some(difference) = differences.first() {
+                self.study.confirm(&difference.inputs, verdict != Verdict::No)?;
+            }
         }
-        report.verdict = match verdict {
+        let verdict = match verdict {
             _ if !differences.is_empty() => DiffVerdict::Different,
             Verdict::No => DiffVerdict::Same,
             _ => DiffVerdict::Undecided,
         };
-        if report.verdict == DiffVerdict::Same {
+        let mut both_fault = None;
+        if verdict == DiffVerdict::Same {
             let (faults, mut domain) = (self.study.encoding(pair.new)?.faults, self.study.domain());
             if let Ok(inputs) = self.study.solver.casually(|solver| domain.find(solver, faults)) {
                 self.study.confirm(&inputs, spec.run(pair.old, &inputs, &mut ()).is_fault())?;
-                report.both_fault = Some(Values::of_inputs(spec, &inputs));
+                both_fault = Some(Values::of_inputs(spec, &inputs));
             }
         }
-        report.differences.extend(differences.iter().map(|difference| ResultDifference {
+        let differences = differences.iter().map(|difference| ResultDifference {
             inputs: Values::of_inputs(spec, &difference.inputs),
             from: RunResult::new(spec, pair.old, &difference.old),
             to: RunResult::new(spec, pair.new, &difference.new),
-        }));
-        Ok(report)
+        });
+        Ok(DiffReport {
+            from: self.name(pair.old),
+            to: self.name(pair.new),
+            verdict,
+            edits: self.edit_reports(&edits, tests, id, starts)?,
+            differences: differences.collect(),
+            both_fault,
+            tests: None,
+            notices: Vec::new(),
+        })
     }
 
     /// `None` for a partial test.
-    pub(super) fn classes(&self, pair: Pair, tests: &dyn Tests) -> Result<Vec<Option<TestClass>>> {
+    fn classes(&self, pair: Pair, tests: &dyn Tests) -> Result<Vec<Option<TestClass>>> {
         progress::begin("classing tests", Some(tests.count()));
         let spec = self.spec;
         let class = |row| {

@@ -1,6 +1,8 @@
 //! Questions about the domain: `check`, `cells` and `partition`.
 
 use super::Job;
+use super::cuts::grouped_warnings;
+use crate::cells::Cells;
 use crate::coverage::{Aim, Goal, Hunt, dead_branches, faults};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Program, Spec, Version};
@@ -10,9 +12,7 @@ use crate::report::{
     CategorySummary, CellsReport, CheckReport, ChoiceSummary, CutFound, FaultFound,
     PartitionReport, Place, Subdomain, Values, VersionCheck, VersionPartition,
 };
-
-/// How many of a version's cutting conditions `check` warns of one by one.
-const MAX_CUT_WARNINGS: usize = 10;
+use crate::solver::Verdict;
 
 /// How a subdomain's cells are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,12 +42,13 @@ fn opening(code: &str) -> &str {
 impl Job<'_> {
     pub fn check(&mut self) -> Result<CheckReport> {
         let spec = self.spec;
-        let (_, cells) = self.with_cells()?;
-        let count = cells.count(cells.all).to_string();
+        let categories = self.categories()?;
+        self.cells = self.cells.take().or_else(|| Cells::in_passing(&mut self.study, &categories));
+        let count = self.cells.as_mut().map(|cells| cells.count(cells.all).to_string());
         let (mut versions, mut all_faults, mut cuts_of) = (Vec::new(), Vec::new(), Vec::new());
         for (index, version) in spec.versions.iter().enumerate() {
-            let (study, cells) = self.with_cells()?;
-            let cuts = cell_cuts(study, cells, index, usize::MAX)?;
+            let study = &mut self.study;
+            let cuts = cell_cuts(study, &categories, index, usize::MAX)?;
             let found = faults(study, index)?;
             let dead = dead_branches(&mut Hunt::new(study, index)?);
             versions.push(VersionCheck {
@@ -71,9 +72,9 @@ impl Job<'_> {
                 inputs: Values::of_inputs(spec, &inputs),
             }));
         }
+        self.warnings.extend(grouped_warnings(spec, cuts_of.iter().flatten()));
         let mut cuts = Vec::new();
         for (version, own) in cuts_of.iter().enumerate() {
-            self.warn_of_these_cuts(own, version, MAX_CUT_WARNINGS);
             cuts.extend(own.iter().map(|cut| CutFound {
                 version: self.name(version),
                 place: Place::new(&spec.sources, cut.condition.span),
@@ -129,6 +130,7 @@ impl Job<'_> {
             .iter()
             .map(|&version| self.version_partition(version, notation))
             .collect::<Result<_>>()?;
+        self.warn_of_cuts(versions)?;
         Ok(PartitionReport { partitions, complete: self.study.is_complete() })
     }
 
@@ -138,15 +140,14 @@ impl Job<'_> {
         notation: Notation,
     ) -> Result<VersionPartition> {
         let partition = self.subdomains(version)?;
-        self.warn_of_cuts(version)?;
-        let spec = self.spec;
+        let (spec, is_named) = (self.spec, !self.options.paths);
         let (study, cells) = self.with_cells()?;
         let examples = partition.examples(study)?;
         let sets = partition.cells(study, cells)?;
         progress::begin("describing subdomains", Some(examples.len()));
         let describe = |(at, (example, set)): (usize, (&Vec<_>, _))| {
             progress::advance(1);
-            let subdomain = Some(at).filter(|&at| at < partition.subdomains.len());
+            let subdomain = Some(at).filter(|&at| at < partition.count());
             let mut patterns = if notation == Notation::Index {
                 cells.indexed(set)
             } else {
@@ -155,6 +156,7 @@ impl Job<'_> {
             patterns.list.extend((!patterns.is_whole).then(|| "…".into()));
             Subdomain {
                 id: subdomain_id(subdomain),
+                name: subdomain.filter(|_| is_named).map(|at| partition.name(study, at)),
                 cells: cells.count(set).to_string(),
                 example: Values::of_inputs(spec, example),
                 condition: partition.condition(study, subdomain),
@@ -163,7 +165,7 @@ impl Job<'_> {
         };
         let mut subdomains: Vec<Subdomain> =
             examples.iter().zip(sets).enumerate().map(describe).collect();
-        let fault = subdomains.split_off(partition.subdomains.len()).pop();
+        let fault = subdomains.split_off(partition.count()).pop();
         let program = &spec.versions[version].program;
 
         Ok(VersionPartition {
@@ -171,6 +173,10 @@ impl Job<'_> {
             standard: self.criterion(),
             decisions: program.counted_decisions().count(),
             conditions: condition_count(program),
+            overlapping: match partition.overlaps(&mut self.study) {
+                Verdict::Unknown => None,
+                verdict => Some(verdict == Verdict::Yes),
+            },
             subdomains,
             fault,
         })

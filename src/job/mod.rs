@@ -3,39 +3,43 @@
 mod comparing;
 mod coverage;
 mod curve;
+mod cuts;
 mod differences;
 mod domain;
+mod edits;
 mod history;
 mod page;
 mod planning;
+mod reusing;
 mod selection;
 mod suites;
 mod targets;
 
+use std::ops::Deref;
 use std::rc::Rc;
 use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cells::Cells;
+use crate::cells::{Categories, Cells};
 use crate::coverage::{Criterion, Standard};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Flavour, Spec};
-use crate::partition::{CellCut, Limits, Partition, cell_cuts};
+use crate::model::{Flavour, Spec, Value};
+use crate::partition::{Limits, Partition, Paths, Subdomains};
 use crate::progress;
 use crate::report::CriterionUsed;
+use crate::reuse::{Edits, Pair};
 use crate::solver::Study;
 
 pub(crate) use domain::Notation;
 pub(crate) use history::{ReplayOptions, describe_history, replay};
 pub use planning::PlanOptions;
-pub(crate) use planning::{plan, plan_with_curve};
+pub(crate) use planning::{Offer, plan, plan_with_curve};
 pub(crate) use selection::selection;
+pub(crate) use suites::TypedSuite;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_SUBDOMAINS: usize = 100_000;
-/// Outside `check`, how many cut cells of a version are warned of one by one.
-const MAX_CUT_WARNINGS: usize = 3;
 
 /// How to analyse a spec. Start from `Options::default()`, and set the fields that matter.
 #[derive(Clone, Debug)]
@@ -47,6 +51,9 @@ pub struct Options {
     pub flavour: Option<Flavour>,
     /// Aim for few tests that meet every goal, and list no subdomains.
     pub minimal: bool,
+    /// Let each subdomain be a whole path, so that none overlap. Their number can double with each
+    /// decision.
+    pub paths: bool,
     /// Also add tests at and on both sides of each comparison.
     pub boundary: bool,
     /// Also add a test for each fault.
@@ -65,11 +72,30 @@ impl Default for Options {
             criterion: None,
             flavour: None,
             minimal: false,
+            paths: false,
             boundary: false,
             faults: false,
             seed: 0,
             timeout: DEFAULT_TIMEOUT,
             max_subdomains: None,
+        }
+    }
+}
+
+/// A version's subdomains, of the kind that the options ask for.
+#[derive(Clone)]
+enum Listed {
+    Subdomains(Rc<Subdomains>),
+    Paths(Rc<Paths>),
+}
+
+impl Deref for Listed {
+    type Target = dyn Partition;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Subdomains(subdomains) => &**subdomains,
+            Self::Paths(paths) => &**paths,
         }
     }
 }
@@ -82,10 +108,13 @@ pub(crate) struct Job<'s> {
     study: Study<'s>,
     options: Options,
     standard: Standard,
+    /// Real inputs, which stand in for the spec's weights.
+    profile: Option<Rc<[Vec<Value>]>>,
+    categories: Option<Rc<Categories>>,
     cells: Option<Cells>,
-    partitions: FxHashMap<usize, Rc<Partition>>,
+    partitions: FxHashMap<usize, Listed>,
+    edits: FxHashMap<Pair, Rc<Edits>>,
     checked_for_cuts: FxHashSet<usize>,
-    warned_cuts: FxHashSet<String>,
 }
 
 impl<'s> Job<'s> {
@@ -96,10 +125,12 @@ impl<'s> Job<'s> {
             study: Study::new(spec, options.timeout)?,
             standard: Standard::choose(spec, options.criterion, options.flavour),
             options,
+            profile: None,
+            categories: None,
             cells: None,
             partitions: FxHashMap::default(),
+            edits: FxHashMap::default(),
             checked_for_cuts: FxHashSet::default(),
-            warned_cuts: FxHashSet::default(),
         })
     }
 
@@ -124,52 +155,61 @@ impl<'s> Job<'s> {
         self.options.max_subdomains.unwrap_or(MAX_SUBDOMAINS)
     }
 
-    /// The cells, together with the study that they are used with.
-    fn with_cells(&mut self) -> Result<(&mut Study<'s>, &mut Cells)> {
-        let cells = match self.cells.take() {
-            Some(cells) => cells,
-            None => {
-                progress::begin("finding cells", None);
-                let mut cells = Cells::new(&mut self.study)?;
-                self.warnings.append(&mut cells.warnings);
-                cells
-            }
+    /// Fails if a category has a gap or an overlap.
+    fn categories(&mut self) -> Result<Rc<Categories>> {
+        let categories = match self.categories.take() {
+            Some(categories) => categories,
+            None => Rc::new(Categories::new(&mut self.study, &mut self.warnings)?),
         };
-        Ok((&mut self.study, self.cells.insert(cells)))
+        Ok(self.categories.insert(categories).clone())
     }
 
-    fn subdomains(&mut self, version: usize) -> Result<Rc<Partition>> {
+    /// The cells, together with the study that they are used with.
+    fn with_cells(&mut self) -> Result<(&mut Study<'s>, &mut Cells)> {
+        let categories = self.categories()?;
+        let cells = self.cells.get_or_insert_with(|| {
+            progress::begin("finding cells", None);
+            Cells::new(&mut self.study, &categories)
+        });
+        Ok((&mut self.study, cells))
+    }
+
+    fn subdomains(&mut self, version: usize) -> Result<Listed> {
         if !self.partitions.contains_key(&version) {
             // A gap in a category is reported before the longer work starts.
-            self.with_cells()?;
+            self.categories()?;
             let limits = Limits { subdomains: self.max_subdomains(), solver_questions: None };
-            let partition = Partition::new(&mut self.study, version, self.standard, limits)?;
-            self.partitions.insert(version, Rc::new(partition));
+            let listed = list(&mut self.study, version, self.standard, self.options.paths, limits)?;
+            self.partitions.insert(version, listed);
         }
         Ok(self.partitions[&version].clone())
     }
 
-    fn warn_of_cuts(&mut self, version: usize) -> Result<()> {
-        if self.checked_for_cuts.insert(version) {
-            let (study, cells) = self.with_cells()?;
-            let cuts =
-                study.casually(|study| cell_cuts(study, cells, version, MAX_CUT_WARNINGS + 1))?;
-            self.warn_of_these_cuts(&cuts, version, MAX_CUT_WARNINGS);
-        }
-        Ok(())
+    /// `None` with `minimal`.
+    fn subdomains_if_wanted(&mut self, version: usize) -> Result<Option<Listed>> {
+        (!self.options.minimal).then(|| self.subdomains(version)).transpose()
     }
 
-    /// Versions often share a condition, and it is warned of once.
-    fn warn_of_these_cuts(&mut self, cuts: &[CellCut], version: usize, most: usize) {
-        let unseen = cuts
-            .iter()
-            .take(most)
-            .filter(|cut| self.warned_cuts.insert(cut.condition.text.clone()));
-        let warnings: Vec<Diagnostic> = unseen.map(|cut| cut.warning(self.spec, version)).collect();
-        let more = (cuts.len() > most && !warnings.is_empty()).then(|| {
-            let message = format!("more conditions cut cells in version {}", self.name(version));
-            Diagnostic::warning(message).help("`pdt check --format json` lists them all")
-        });
-        self.warnings.extend(warnings.into_iter().chain(more));
+    /// `None` unless all are found within the limits, with no hard question to the solver.
+    fn subdomains_in_passing(&mut self, version: usize, limits: Limits) -> Option<Listed> {
+        if !self.partitions.contains_key(&version) {
+            let (standard, paths) = (self.standard, self.options.paths);
+            let found = self.study.casually(|study| list(study, version, standard, paths, limits));
+            self.partitions.insert(version, found.ok().filter(|found| found.is_complete())?);
+        }
+        self.partitions.get(&version).cloned()
     }
+}
+
+fn list(
+    study: &mut Study,
+    version: usize,
+    standard: Standard,
+    paths: bool,
+    limits: Limits,
+) -> Result<Listed> {
+    Ok(match paths {
+        true => Listed::Paths(Rc::new(Paths::new(study, version, standard, limits)?)),
+        false => Listed::Subdomains(Rc::new(Subdomains::new(study, version, standard, limits)?)),
+    })
 }

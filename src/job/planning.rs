@@ -64,45 +64,50 @@ impl PlanOptions {
     }
 }
 
-/// Plans the tests of `suite`, or without one those of `history`, which takes on the suite's ids.
-/// `targets` need a suite.
+/// What a plan chooses from. With no file and no targets, it is the tests of the history.
+#[derive(Default)]
+pub(crate) struct Offer<'a> {
+    pub file: Option<&'a Suite>,
+    /// The ids of the tests that pdt added to those of the file.
+    pub added: Vec<String>,
+    pub targets: Option<Targets>,
+}
+
+/// `history` takes on the ids of the suite.
 pub(crate) fn plan(
-    suite: Option<&Suite>,
+    offer: &Offer,
     history: Option<&mut History>,
-    targets: Option<&Targets>,
     options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<PlanReport> {
-    plan_and_then(suite, history, targets, options, warnings, |report, _, _| report)
+    plan_and_then(offer, history, options, warnings, |report, _, _| report)
 }
 
 /// Also plans the same candidates at other budgets.
 pub(crate) fn plan_with_curve(
-    suite: &Suite,
+    offer: &Offer,
     history: Option<&mut History>,
-    targets: &Targets,
     options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Planning> {
-    plan_and_then(Some(suite), history, Some(targets), options, warnings, with_curve)
+    plan_and_then(offer, history, options, warnings, with_curve)
 }
 
 fn plan_and_then<T>(
-    suite: Option<&Suite>,
+    offer: &Offer,
     mut history: Option<&mut History>,
-    targets: Option<&Targets>,
     options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
     finish: impl FnOnce(PlanReport, &Request, &Setting) -> T,
 ) -> Result<T> {
     let PlanOptions { next, worth, method, co_occurrence, timeout: time_limit, .. } = *options;
-    let unit = &options.reading.unit;
+    let (unit, targets) = (&options.reading.unit, offer.targets.as_ref());
     let workers = options.workers.unwrap_or(1);
     if !(1..=MAX_WORKERS).contains(&workers) {
         let error = Diagnostic::error(format!("cannot plan for {workers} workers"));
         return Err(error.help("give `--workers` a number from 1 to 1024").into());
     }
-    let stated = stated(suite, history.as_deref_mut(), unit, warnings)?;
+    let stated = stated(offer, history.as_deref_mut(), unit, warnings)?;
     let history = history.as_deref();
     if worth == Worth::Risk {
         let error = Diagnostic::error("risk is estimated from past runs");
@@ -137,26 +142,25 @@ fn plan_and_then<T>(
 
 /// The tests to choose from.
 fn stated(
-    suite: Option<&Suite>,
+    offer: &Offer,
     history: Option<&mut History>,
     unit: &CostUnit,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Stated>> {
-    match (suite, history) {
-        (Some(suite), history) => {
-            let tests = suite.stated(unit)?;
-            warnings.extend(suite.warnings());
+    let bare = |id: &String| Stated { id: id.clone(), ..Stated::default() };
+    match (offer.file.is_some() || offer.targets.is_some(), history) {
+        (true, history) => {
+            let mut tests = offer.file.map_or(Ok(Vec::new()), |file| file.stated(unit))?;
+            tests.extend(offer.added.iter().map(bare));
+            warnings.extend(offer.file.into_iter().flat_map(Suite::warnings));
             if let Some(history) = history {
                 adopt_ids(history, &tests);
                 warnings.extend(mismatch(&tests, history));
             }
             Ok(tests)
         }
-        (None, Some(history)) => {
-            let bare = |id: &String| Stated { id: id.clone(), ..Stated::default() };
-            Ok(history.tests.keys().map(bare).collect())
-        }
-        (None, None) => Err(Diagnostic::error("there are no tests to plan")
+        (false, Some(history)) => Ok(history.tests.keys().map(bare).collect()),
+        (false, None) => Err(Diagnostic::error("there are no tests to plan")
             .help("pass a suite with `--tests`, past runs with `--history`, or both")
             .into()),
     }

@@ -3,51 +3,84 @@
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use super::coverage::notices;
-use super::{Job, Options};
+use super::{Job, Listed, Options};
 use crate::coverage::faults;
 use crate::diagnostic::Result;
 use crate::formats::cases::{Cases, Expected};
 use crate::model::{End, Outcome, Spec, Type, Value};
 use crate::partition::{Partition, subdomain_id};
 use crate::report::{Datum, Notice, NoticeKind, RunResult, SuiteReport, TestCase, Values};
-use crate::suite::{Audit, Detail, Extension, Test, Tests};
+use crate::suite::{Audit, Detail, Extension, Test, Tests, starts_among};
 
-impl<'s> Job<'s> {
-    pub fn generate(&mut self, version: usize, given: Option<&Cases<'s>>) -> Result<SuiteReport> {
-        let partition = (!self.options.minimal).then(|| self.subdomains(version)).transpose()?;
-        let tests = given.map_or(Ok(Vec::new()), Cases::all)?;
-        let mut suite =
-            Extension::new(&mut self.study, version, self.standard, self.options.seed, tests)?;
-        match &partition {
-            Some(partition) => {
-                suite.fill_for(partition)?;
-                suite.reach(partition)?;
-            }
-            None => suite.meet_goals(None)?,
-        }
-        let (tests, is_minimum) = finish(suite, &self.options)?;
-        Ok(SuiteReport {
-            minimum: is_minimum,
-            ..self.suite_report(version, partition.as_deref(), given, &tests)?
-        })
+/// A suite as it passes between stages. The tests of the `given` file come first.
+pub(crate) struct TypedSuite<'a> {
+    pub given: Option<&'a Cases<'a>>,
+    pub tests: Vec<Test>,
+}
+
+impl<'a> TypedSuite<'a> {
+    pub fn of(given: Option<&'a Cases<'a>>) -> Result<Self> {
+        Ok(Self { given, tests: given.map_or(Ok(Vec::new()), Cases::all)? })
     }
 
-    /// The first of `tests` are those of `given`.
+    /// The tests that pdt did not add for this version.
+    pub(super) fn existing(&self) -> &[Test] {
+        &self.tests[..self.tests.iter().take_while(|test| test.purpose.is_none()).count()]
+    }
+
+    pub(super) fn given_count(&self) -> usize {
+        self.given.map_or(0, Tests::count)
+    }
+}
+
+impl Tests for TypedSuite<'_> {
+    fn count(&self) -> usize {
+        self.tests.len()
+    }
+
+    fn test(&self, row: usize) -> Result<Test> {
+        self.tests.test(row)
+    }
+
+    fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
+        self.given.filter(|given| row < given.count())?.mismatch(row, version, outcome)
+    }
+}
+
+impl Job<'_> {
+    pub fn generate<'a>(
+        &mut self,
+        version: usize,
+        given: Option<&'a Cases<'a>>,
+    ) -> Result<(SuiteReport, TypedSuite<'a>)> {
+        let partition = self.subdomains_if_wanted(version)?;
+        let (tests, starts) = (TypedSuite::of(given)?.tests, self.starts(given)?);
+        let (standard, seed) = (self.standard, self.options.seed);
+        let mut suite = Extension::new(&mut self.study, version, standard, seed, tests, starts)?;
+        cover(&mut suite, partition.as_ref())?;
+        let (tests, minimum) = finish(suite, &self.options)?;
+        let suite = TypedSuite { given, tests };
+        let report = self.suite_report(version, partition.as_deref(), &suite)?;
+        Ok((SuiteReport { minimum, ..report }, suite))
+    }
+
+    /// Some of the tester's own tests, for new ones to resemble.
+    pub(super) fn starts(&self, given: Option<&Cases>) -> Result<Vec<Vec<Value>>> {
+        given.map_or(Ok(Vec::new()), |given| starts_among(self.spec, given))
+    }
+
     pub(super) fn suite_report(
         &mut self,
         version: usize,
-        partition: Option<&Partition>,
-        given: Option<&Cases<'s>>,
-        tests: &[Test],
+        partition: Option<&dyn Partition>,
+        suite: &TypedSuite,
     ) -> Result<SuiteReport> {
-        let (spec, from_file) = (self.spec, given.map_or(0, Tests::count));
+        let (spec, tests, from_file) = (self.spec, &suite.tests, suite.given_count());
         let added = tests[from_file..].par_iter().with_min_len(256);
         let outcomes: Vec<Option<Outcome>> =
             added.map(|test| Some(outcome(spec, version, partition, &test.values()?))).collect();
-        // What is judged is the suite as it will be read back.
-        let written = Cases::write(spec, version, given, tests, &outcomes)?;
         let mut audit =
-            Audit::new(spec, version, self.standard, partition, &written, Detail::Witnesses)?;
+            Audit::new(spec, version, self.standard, partition, suite, Detail::Witnesses)?;
         audit.set_aside.retain(|(row, _)| tests[*row].purpose.is_none());
         let goals = self.goals(version, &audit.tally, |row| &tests[row].id)?;
         let mut notices = notices(&audit, |row| &tests[row].id);
@@ -65,23 +98,26 @@ impl<'s> Job<'s> {
                 detail: filled.to_string(),
             });
         }
-        let case = |(row, test): (usize, &Test)| TestCase {
-            id: test.id.clone(),
-            inputs: Values::of_inputs(spec, test.inputs.iter().map(Option::as_ref)),
-            expected: match row < from_file {
-                true => stated(spec, version, written.expected(row, version)),
-                false => {
-                    outcomes[row - from_file].as_ref().map(|end| RunResult::new(spec, version, end))
-                }
-            },
-            added: test.purpose.is_some(),
-            purpose: test.purpose.clone(),
-            subdomain: audit.subdomains[row].map(|subdomain| subdomain_id(Some(subdomain))),
+        let case = |(row, test): (usize, &Test)| {
+            let ids = audit.subdomains[row].iter().map(|&at| subdomain_id(Some(at as usize)));
+            TestCase {
+                id: test.id.clone(),
+                inputs: Values::of_inputs(spec, test.inputs.iter().map(Option::as_ref)),
+                expected: match suite.given.filter(|_| row < from_file) {
+                    Some(given) => stated(spec, version, given.expected(row, version)),
+                    None => outcomes[row - from_file]
+                        .as_ref()
+                        .map(|end| RunResult::new(spec, version, end)),
+                },
+                added: test.purpose.is_some(),
+                purpose: test.purpose.clone(),
+                subdomain: ids.clone().next(),
+                subdomains: ids.collect(),
+            }
         };
-        let complete =
-            goals.undecided == 0 && partition.is_none_or(|partition| partition.undecided == 0);
+        let complete = goals.undecided == 0 && partition.is_none_or(Partition::is_complete);
+        let file = Cases::table(spec, version, suite.given, tests, &outcomes)?;
         let tests = tests.iter().enumerate().map(case).collect();
-        let file = written.suite.table().clone();
         Ok(SuiteReport {
             version: self.name(version),
             standard: self.criterion(),
@@ -92,6 +128,15 @@ impl<'s> Job<'s> {
             complete,
             file,
         })
+    }
+}
+
+/// Adds tests for the subdomains that have none, or without subdomains for the goals.
+pub(super) fn cover(suite: &mut Extension, partition: Option<&Listed>) -> Result<()> {
+    match partition {
+        Some(Listed::Subdomains(subdomains)) => suite.reach(subdomains, &[]),
+        Some(Listed::Paths(paths)) => suite.fill_for(paths).and_then(|()| suite.reach_paths(paths)),
+        None => suite.meet_goals(&[]),
     }
 }
 
@@ -123,7 +168,7 @@ pub(super) fn finish(mut suite: Extension, options: &Options) -> Result<(Vec<Tes
 pub(super) fn outcome(
     spec: &Spec,
     version: usize,
-    partition: Option<&Partition>,
+    partition: Option<&dyn Partition>,
     inputs: &[Value],
 ) -> Outcome {
     partition.map_or_else(|| spec.run(version, inputs, &mut ()), |it| it.run(spec, inputs).outcome)

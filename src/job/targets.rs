@@ -1,91 +1,74 @@
-//! What coverage asks of a plan: a version's subdomains or goals, and the tests that reach each.
+//! From a spec and a suite to what a plan must serve: the edits, and then the subdomains or goals.
 
-use indexmap::IndexSet;
-
-use super::Job;
+use super::{Job, Offer, TypedSuite};
 use crate::coverage::goals_of;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::formats::cases::Cases;
 use crate::partition::subdomain_id;
 use crate::plan::{Target, Targets, Way};
-use crate::report::PlanReport;
-use crate::reuse::{Pair, TestClass};
+use crate::reuse::{Effect, Pair};
 use crate::suite::{Audit, Detail, Standing};
 
 impl Job<'_> {
-    /// Tests that show a change since the `old` version are preferred.
-    pub fn targets(
+    /// The tests of `suite`, to be planned for a version and its edits since the `old` one.
+    pub fn offer<'a>(
         &mut self,
         version: usize,
         old: Option<usize>,
-        suite: &Cases,
-    ) -> Result<Targets> {
-        let partition = (!self.options.minimal).then(|| self.subdomains(version)).transpose()?;
+        suite: &TypedSuite<'a>,
+    ) -> Result<Offer<'a>> {
+        let (spec, partition) = (self.spec, self.subdomains_if_wanted(version)?);
         let detail = if partition.is_some() { Detail::None } else { Detail::Everything };
-        let audit =
-            Audit::new(self.spec, version, self.standard, partition.as_deref(), suite, detail)?;
-        let classes = old.map(|old| self.classes(Pair { old, new: version }, suite)).transpose()?;
-        let classes = classes.unwrap_or_default();
-        let (noun, (ids, names, targets)) = match &partition {
-            Some(partition) => {
-                let rows = audit.rows_by_subdomain(partition.subdomains.len()).into_iter();
-                let named = rows.enumerate().map(|(at, rows)| {
-                    let id = subdomain_id(Some(at));
-                    (id.clone(), id, target(any_of(rows), &classes))
-                });
-                ("subdomain", named.collect())
+        let audit = Audit::new(spec, version, self.standard, partition.as_deref(), suite, detail)?;
+        let noun = if partition.is_some() { "subdomain" } else { "goal" };
+        let mut targets = Targets { noun, ..Targets::default() };
+        if let Some(partition) = &partition {
+            for (at, rows) in audit.rows_by_subdomain(partition.count()).into_iter().enumerate() {
+                let id = subdomain_id(Some(at));
+                targets.push(id.clone(), id, Target { ways: any_of(rows), is_first: false });
             }
-            None => {
-                let program = &self.spec.versions[version].program;
-                let named = goals_of(program, self.standard.criterion).into_iter().map(|goal| {
-                    let ways = audit.tally.ways_by_test(&goal).into_iter();
-                    let ways = ways.map(|one_of_each| Way { one_of_each }).collect();
-                    let name = goal.label(program, &self.spec.sources);
-                    (goal.id, name, target(ways, &classes))
-                });
-                ("goal", named.collect())
+        } else {
+            let program = &spec.versions[version].program;
+            for goal in goals_of(program, self.standard.criterion) {
+                let ways = audit.tally.ways_by_test(&goal).into_iter();
+                let ways = ways.map(|one_of_each| Way { one_of_each }).collect();
+                let name = goal.label(program, &spec.sources);
+                targets.push(goal.id, name, Target { ways, is_first: false });
             }
-        };
-        let unusable = audit
-            .set_aside
-            .iter()
-            .filter(|(_, standing)| !matches!(standing, Standing::Faulting(_)));
-        let unusable: Vec<u32> = unusable.map(|(row, _)| *row as u32).collect();
-        if let Some(&first) = unusable.first() {
+        }
+        if let Some(old) = old {
+            self.add_edits(&mut targets, Pair { old, new: version }, suite)?;
+        }
+        let unusable = audit.set_aside.iter().filter(|it| !matches!(it.1, Standing::Faulting(_)));
+        targets.unusable = unusable.map(|(row, _)| *row as u32).collect();
+        if let Some(&first) = targets.unusable.first() {
             let message = format!(
                 "{} cannot run on version {}, such as `{}`",
-                counted(unusable.len(), "test"),
+                counted(targets.unusable.len(), "test"),
                 self.name(version),
-                suite.suite.id(first as usize)
+                suite.tests[first as usize].id
             );
             self.warnings.push(Diagnostic::warning(message).help(
                 "`pdt coverage` says why, and `pdt generate --tests` fills in partial tests",
             ));
         }
-        Ok(Targets { noun, ids, names, targets, unusable })
+        Ok(Offer {
+            file: suite.given.map(|given| &given.suite),
+            added: suite.tests[suite.given_count()..].iter().map(|test| test.id.clone()).collect(),
+            targets: Some(targets),
+        })
     }
 
-    pub fn warn_if_change_is_left_out(
-        &mut self,
-        targets: &Targets,
-        suite: &Cases,
-        plan: &PlanReport,
-    ) {
-        let revealing = targets.targets.iter().flat_map(|target| &target.preferred);
-        let revealing: IndexSet<&str> =
-            revealing.map(|&row| suite.suite.id(row as usize)).collect();
-        if let Some(first) = revealing.first()
-            && !plan.selected.iter().any(|test| revealing.contains(test.id.as_str()))
-        {
-            let warning = Diagnostic::warning(format!(
-                "the plan holds no test that shows the change, such as `{first}`"
-            ));
-            self.warnings.push(
-                warning.help(
-                    "coverage comes first; raise the budget, or set `must_run` for such a test",
-                ),
-            );
+    /// An edit that is proved to have no effect needs no test.
+    fn add_edits(&mut self, targets: &mut Targets, pair: Pair, suite: &TypedSuite) -> Result<()> {
+        let (spec, edits) = (self.spec, self.edits(pair, &self.starts(suite.given)?)?);
+        for (subject, rows) in edits.subjects.iter().zip(edits.shown_by(spec, suite)?) {
+            if !matches!(subject.effect, Effect::None) {
+                let place = spec.sources.cite(edits.list[subject.edits[0]].span);
+                let name = format!("{} ({place})", subject.id());
+                targets.push(subject.id(), name, Target { ways: any_of(rows), is_first: true });
+            }
         }
+        Ok(())
     }
 }
 
@@ -95,14 +78,4 @@ fn any_of(rows: Vec<usize>) -> Vec<Way> {
         return Vec::new();
     }
     vec![Way { one_of_each: vec![rows.into_iter().map(|row| row as u32).collect()] }]
-}
-
-/// `classes` has an entry for each row, or none without an old version.
-fn target(ways: Vec<Way>, classes: &[Option<TestClass>]) -> Target {
-    let is_revealing = |row: &u32| classes.get(*row as usize) == Some(&Some(TestClass::Revealing));
-    let rows = ways.iter().flat_map(|way| way.one_of_each.iter().flatten());
-    let mut preferred: Vec<u32> = rows.copied().filter(is_revealing).collect();
-    preferred.sort_unstable();
-    preferred.dedup();
-    Target { ways, preferred }
 }

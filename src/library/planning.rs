@@ -6,7 +6,7 @@ use super::Suite;
 use super::reading::{self, load_history};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::formats::suite::Suite as SuiteTable;
-use crate::job::{self, PlanOptions};
+use crate::job::{self, Offer, PlanOptions};
 use crate::report::PlanReport;
 
 /// Does what `pdt plan` does: chooses among the tests of `suite`, or without one among those of
@@ -22,6 +22,7 @@ pub fn plan(
         [] => None,
         paths => Some(load_history(paths, &options.reading, &reading::source, &mut warnings)?),
     };
-    let report = job::plan(suite.as_ref(), history.as_mut(), None, options, &mut warnings)?;
+    let offer = Offer { file: suite.as_ref(), ..Offer::default() };
+    let report = job::plan(&offer, history.as_mut(), options, &mut warnings)?;
     Ok((report, warnings))
 }

@@ -3,7 +3,7 @@
 
 use super::{
     Arm, Decision, DecisionId, End, Expr, ExprId, Fault, FunctionId, Logic, Observer, Op, Outcome,
-    Place, Program, Seen, Spec, Step, Stmt, StmtKind, Value,
+    Place, Program, Seen, Spec, Step, Stmt, StmtKind, Value, Version,
 };
 
 /// A suite may be run before any formula is built. This is twice what formulas allow, so that the
@@ -19,7 +19,16 @@ impl Spec {
         inputs: &[Value],
         observer: &mut impl Observer<'a>,
     ) -> Outcome {
-        let version = &self.versions[version];
+        self.run_version(&self.versions[version], inputs, observer)
+    }
+
+    /// As [`Self::run`], for a version that need not be one of the spec's own.
+    pub fn run_version<'a>(
+        &self,
+        version: &'a Version,
+        inputs: &[Value],
+        observer: &mut impl Observer<'a>,
+    ) -> Outcome {
         let mut machine = Machine::new(&version.program, inputs, observer);
         machine.function = version.body;
         let end = match machine.initialise().and_then(|()| machine.call(version.body, &[])) {

@@ -1,5 +1,6 @@
 //! The checked spec, its values, and the evaluator. Nothing here knows of the solver.
 
+mod edit;
 mod evaluate;
 mod operator;
 mod program;
@@ -12,6 +13,8 @@ mod value;
 pub(crate) use crate::number::{
     Number, compare_numbers, decimal_places, parse_number, power_of_ten, show_number,
 };
+pub(crate) use edit::Edit;
+pub use edit::EditKind;
 pub(crate) use operator::{Fault, Op};
 pub(crate) use program::{
     Arm, Block, Condition, Decision, DecisionId, Expr, ExprId, Function, FunctionId, Logic, Member,

@@ -56,6 +56,8 @@ pub(crate) struct Input {
     pub range: Range,
     /// Of the input's type, and within its range.
     pub default: Option<Value>,
+    /// Where generated values start from. Like the default, it is a value of the input.
+    pub typical: Option<Value>,
 }
 
 /// The bounds declared with `in`. A float input's bounds are exact sizes of floats of its type.
@@ -64,6 +66,8 @@ pub(crate) struct Range {
     pub low: Option<Number>,
     pub high: Option<Number>,
     pub high_excluded: bool,
+    /// The strings that the input is among, if the spec lists them.
+    pub words: Vec<Arc<str>>,
 }
 
 impl Input {
@@ -96,7 +100,7 @@ impl Input {
             Type::Real | Type::Float(_) => true,
             ty => size.is_int() || ty.step().is_none_or(|step| (size / step).is_int()),
         };
-        let Range { low, high, high_excluded } = &self.range;
+        let Range { low, high, high_excluded, .. } = &self.range;
         of_type
             && low.as_ref().is_none_or(|low| low <= size)
             && high

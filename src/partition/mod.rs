@@ -1,27 +1,30 @@
-//! Subdomains: the inputs whose traces agree on what a criterion looks at.
+//! A version's subdomains: its smallest situations, or with `--paths` its whole paths.
 
+mod condition;
 mod cuts;
-mod explore;
+mod inclusion;
 mod landing;
-mod pair_vectors;
-mod traces;
-mod tree;
+mod paths;
+mod pool;
+mod situations;
+mod subdomains;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use self::landing::LongRuns;
-use crate::cells::{CellSet, Cells, Combine};
-use crate::coverage::{Recorder, Standard};
-use crate::diagnostic::Result;
+use crate::cells::{CellSet, Cells};
+use crate::coverage::Recorder;
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Spec, Value};
-use crate::progress;
 use crate::solver::{Study, Verdict};
 use crate::symbolic::Term;
 
 pub(crate) use cuts::{CellCut, cell_cuts};
-pub(crate) use landing::Landing;
-pub(crate) use traces::Traces;
-pub(crate) use tree::{Leaf, Tree};
+pub(crate) use inclusion::Implied;
+pub(crate) use landing::{Landing, Places};
+pub(crate) use paths::{Leaf, Paths, Tree};
+pub(crate) use pool::{Inputs, random_inputs};
+pub(crate) use subdomains::{Gap, Subdomains};
 
 /// Where to stop listing.
 #[derive(Clone, Copy)]
@@ -31,17 +34,14 @@ pub(crate) struct Limits {
     pub solver_questions: Option<usize>,
 }
 
-pub(crate) struct Partition {
-    pub version: usize,
-    pub traces: Traces,
-    pub tree: Tree,
-    /// The leaves of each subdomain, in the order of the traces. Most have one.
-    pub subdomains: Vec<Vec<usize>>,
-    /// The leaves whose inputs fault.
-    pub fault: Vec<usize>,
-    /// How many parts of the domain may hold further subdomains, for all the solver could tell.
-    pub undecided: usize,
-    long_runs: LongRuns,
+impl Limits {
+    fn passed(self, spec: &Spec, version: usize) -> Error {
+        let (version, limit) = (&spec.versions[version], self.subdomains);
+        let cure = "raise `--max-subdomains`, drop any `--paths`, or use `--minimal`, which meets \
+                    the criterion's goals without listing subdomains";
+        let message = format!("version {} is over the limit of {limit} subdomains", version.name);
+        Diagnostic::error(message).at(&spec.sources, version.span).help(cure).into()
+    }
 }
 
 /// A subdomain's id, or `fault`.
@@ -49,82 +49,60 @@ pub(crate) fn subdomain_id(subdomain: Option<usize>) -> String {
     subdomain.map_or("fault".into(), |index| format!("P{}", index + 1))
 }
 
-impl Partition {
-    pub fn new(
-        study: &mut Study,
-        version: usize,
-        standard: Standard,
-        limits: Limits,
-    ) -> Result<Self> {
-        let explore::Exploration { mut tree, mut traces, ends, undecided } =
-            explore::explore(study, version, standard, limits)?;
-        let mut subdomains = vec![Vec::new(); traces.number()];
-        let mut fault = Vec::new();
-        for (index, (leaf, end)) in tree.leaves.iter_mut().zip(ends).enumerate() {
-            leaf.subdomain = end.and_then(|end| traces.subdomain_at(end));
-            leaf.subdomain.map_or(&mut fault, |subdomain| &mut subdomains[subdomain]).push(index);
-        }
-        Ok(Self {
-            version,
-            traces,
-            tree,
-            subdomains,
-            fault,
-            undecided,
-            long_runs: LongRuns::default(),
-        })
-    }
+/// Subdomains are numbered from 0, and `None` stands for the inputs that fault.
+pub(crate) trait Partition: Sync {
+    fn version(&self) -> usize;
 
-    fn leaves(&self, subdomain: Option<usize>) -> impl Iterator<Item = &Leaf> {
-        let leaves = subdomain.map_or(&self.fault, |subdomain| &self.subdomains[subdomain]);
-        leaves.iter().map(|&leaf| &self.tree.leaves[leaf])
-    }
+    fn count(&self) -> usize;
+
+    /// False if the solver gave up on a part of the domain that may hold further subdomains.
+    fn is_complete(&self) -> bool;
+
+    /// Whether some input lies in two subdomains.
+    fn overlaps(&self, study: &mut Study) -> Verdict;
 
     /// That an input of the domain lies in the subdomain.
-    pub fn term(&self, study: &mut Study, subdomain: Option<usize>) -> Term {
-        study.terms().any(self.leaves(subdomain).map(|leaf| leaf.path))
-    }
+    fn term(&self, study: &mut Study, subdomain: Option<usize>) -> Term;
 
-    /// An input of each subdomain, and last one that faults, if any does.
-    pub fn examples(&self, study: &mut Study) -> Result<Vec<Vec<Value>>> {
-        progress::begin("choosing examples", Some(self.tree.leaves.len()));
-        let mut examples = vec![None; self.subdomains.len() + usize::from(!self.fault.is_empty())];
-        self.tree.walk(&mut study.domain(), &mut study.solver, &mut |leaf, region, solver| {
-            let at = self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len());
-            examples[at].get_or_insert_with(|| region.example(solver));
-            progress::advance(1);
-            Ok(())
-        })?;
-        let examples: Vec<Vec<Value>> =
-            examples.into_iter().collect::<Option<_>>().ok_or_else(|| study.lost())?;
-        let claims = examples
-            .iter()
-            .enumerate()
-            .map(|(at, inputs)| (&inputs[..], Some(at).filter(|&at| at < self.subdomains.len())));
-        self.confirm(study, claims.collect())?;
-        Ok(examples)
-    }
+    /// What makes the subdomain, for a reader.
+    fn name(&self, study: &mut Study, subdomain: usize) -> String;
+
+    /// The subdomain as a condition on the inputs.
+    fn condition(&self, study: &mut Study, subdomain: Option<usize>) -> String;
+
+    /// A replayed input of each subdomain, and last one that faults, if any does.
+    fn examples(&self, study: &mut Study) -> Result<Vec<Vec<Value>>>;
+
+    /// The cells that each subdomain meets, and last those in which some input faults.
+    fn cells(&self, study: &mut Study, cells: &mut Cells) -> Result<Vec<CellSet>>;
+
+    /// A recorder that sees all that goals and subdomains depend on.
+    fn recorder(&self) -> Recorder;
+
+    /// The subdomains of a run that did not fault.
+    fn locate(&self, spec: &Spec, run: &Recorder) -> Places;
+
+    fn long_runs(&self) -> &LongRuns;
 
     /// Runs the inputs in the evaluator.
-    pub fn run(&self, spec: &Spec, inputs: &[Value]) -> Landing {
-        self.long_runs.get(inputs).unwrap_or_else(|| {
-            let mut run = self.traces.recorder();
+    fn run(&self, spec: &Spec, inputs: &[Value]) -> Landing {
+        self.long_runs().get(inputs).unwrap_or_else(|| {
+            let mut run = self.recorder();
             let landing = self.run_recorded(spec, inputs, &mut run);
-            self.long_runs.offer(inputs, run.evaluations().len(), &landing);
+            self.long_runs().offer(inputs, run.evaluations().len(), &landing);
             landing
         })
     }
 
-    /// As [`Self::run`], leaving the evaluations in a recorder that [`Traces::recorder`] made.
-    pub fn run_recorded(&self, spec: &Spec, inputs: &[Value], run: &mut Recorder) -> Landing {
-        let outcome = run.run(spec, self.version, inputs);
-        let program = &spec.versions[self.version].program;
-        let subdomain = self.traces.subdomain_of(program, run).filter(|_| !outcome.is_fault());
-        Landing { outcome, subdomain }
+    /// As [`Self::run`], leaving the evaluations in a recorder that [`Self::recorder`] made.
+    fn run_recorded(&self, spec: &Spec, inputs: &[Value], run: &mut Recorder) -> Landing {
+        let outcome = run.run(spec, self.version(), inputs);
+        let subdomains = if outcome.is_fault() { Places::new() } else { self.locate(spec, run) };
+        Landing { outcome, subdomains }
     }
 
     /// Replays each input, to see that it lies in the subdomain given.
-    pub fn confirm(&self, study: &Study, claims: Vec<(&[Value], Option<usize>)>) -> Result<()> {
+    fn confirm(&self, study: &Study, claims: Vec<(&[Value], Option<usize>)>) -> Result<()> {
         let spec = study.spec;
         let is_wrong = |&&(inputs, subdomain): &&(&[Value], Option<usize>)| {
             spec.objection(inputs).is_some() || !self.run(spec, inputs).lies_in(subdomain)
@@ -135,37 +113,9 @@ impl Partition {
         }
     }
 
-    /// The cells that each subdomain meets, and last those in which some input faults.
-    pub fn cells(&self, study: &mut Study, cells: &mut Cells) -> Result<Vec<CellSet>> {
-        progress::begin("finding cells", None);
-        let mut sets = vec![CellSet::NONE; self.subdomains.len() + 1];
-        self.tree.walk(&mut study.domain(), &mut study.solver, &mut |leaf, region, solver| {
-            let set = &mut sets[self.tree.leaves[leaf].subdomain.unwrap_or(self.subdomains.len())];
-            let factors = cells.factors(solver, region);
-            let more = cells.set_of(&factors);
-            *set = cells.diagram.combine(Combine::Union, *set, more);
-            Ok(())
-        })?;
-        Ok(sets)
-    }
-
-    /// The path condition, over the inputs.
-    pub fn condition(&self, study: &mut Study, subdomain: Option<usize>) -> String {
-        const MAX_PATHS: usize = 8;
-        let mut domain = study.domain();
-        let start = domain.mark();
-        let describe = |leaf: &Leaf| {
-            let parts = domain.with(&mut study.solver, leaf.path, |region, _| region.since(start));
-            let (sets, ties) = parts.unwrap_or_else(|_: Verdict| (Vec::new(), vec![leaf.path]));
-            let terms = &study.solver.terms;
-            // A region takes in the last answer first.
-            let sets = sets.iter().rev().map(|(var, set)| terms.show_set(*var, set));
-            let parts: Vec<String> =
-                sets.chain(ties.iter().rev().map(|&tie| terms.show(tie))).collect();
-            if parts.is_empty() { "true".into() } else { parts.join(" && ") }
-        };
-        let mut paths: Vec<String> = self.leaves(subdomain).take(MAX_PATHS).map(describe).collect();
-        paths.extend(self.leaves(subdomain).nth(MAX_PATHS).map(|_| "…".into()));
-        paths.join(" || ")
+    /// As [`Self::confirm`], for a list such as [`Self::examples`] gives.
+    fn confirm_examples(&self, study: &Study, examples: &[Vec<Value>]) -> Result<()> {
+        let subdomains = (0..self.count()).map(Some).chain([None]);
+        self.confirm(study, examples.iter().map(Vec::as_slice).zip(subdomains).collect())
     }
 }

@@ -35,18 +35,19 @@ pub(crate) struct Choice {
     pub status: PlanStatus,
     /// For each target.
     pub reached: Vec<bool>,
-    /// How many targets are reached by a preferred test.
-    preferred: usize,
+    /// How many of those reached are edits.
+    edits: usize,
 }
 
 impl Choice {
+    /// Edits apart.
     pub fn targets_reached(&self) -> usize {
-        self.reached.iter().filter(|&&reached| reached).count()
+        self.reached.iter().filter(|&&reached| reached).count() - self.edits
     }
 
     /// What ranks above worth.
     pub(super) fn coverage(&self) -> (usize, usize) {
-        (self.targets_reached(), self.preferred)
+        (self.edits, self.targets_reached())
     }
 
     /// Greater is better.
@@ -63,8 +64,9 @@ impl Choice {
 /// How much of the targets the suite can reach, with any budget.
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
+    /// Edits apart.
     pub reachable: usize,
-    /// Enough to reach them all.
+    /// Enough to reach them all, and to show every edit that the suite can.
     pub budget: Number,
     pub budget_is_least: bool,
 }
@@ -145,7 +147,11 @@ impl<'a> Chooser<'a> {
         }
         let Covering { full_cost, full_cost_proved, .. } = cautious.unwrap_or(generous);
         let reach = self.request.targets.map(|_| Reach {
-            reachable: self.targets.iter().filter(|target| target.is_reached(|_| true)).count(),
+            reachable: self
+                .targets
+                .iter()
+                .filter(|it| !it.is_first && it.is_reached(|_| true))
+                .count(),
             budget: &self.committed + self.cost_scale.amount(full_cost),
             budget_is_least: full_cost_proved && self.cost_scale.exact,
         });
@@ -192,10 +198,7 @@ impl<'a> Chooser<'a> {
         let is_chosen = |test: u32| chosen[test as usize];
         let reached: Vec<bool> =
             self.targets.iter().map(|target| target.is_reached(is_chosen)).collect();
-        let well_reached = self.targets.iter().zip(&reached).filter(|&(target, &reached)| {
-            reached && target.preferred.iter().copied().any(is_chosen)
-        });
-        let preferred = well_reached.count();
-        Choice { chosen, worth, cost, bound, status, reached, preferred }
+        let edits = self.targets.iter().zip(&reached).filter(|it| it.0.is_first && *it.1).count();
+        Choice { chosen, worth, cost, bound, status, reached, edits }
     }
 }

@@ -41,8 +41,8 @@ pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
     order
 }
 
-/// The `taken` tests in their order, except that those that must run come first, and each is
-/// preceded by what it requires.
+/// The `taken` tests in their order, except that those that must run come first and those that
+/// show an edit next, and each is preceded by what it requires.
 pub(super) fn steps(
     request: &Request<'_>,
     needs: &Needs,
@@ -51,9 +51,10 @@ pub(super) fn steps(
 ) -> Vec<Step> {
     let unseen = || vec![false; request.tests.len()];
     // A run that is cut short should not lose the tests that must run.
-    let (must, may): (Vec<usize>, Vec<usize>) =
-        taken.iter().partition(|&&test| request.tests[test].must_run);
-    let order = needs.closure(must.into_iter().chain(may), &mut unseen());
+    let (mut reaches, mut order) = (credits(request, choice), taken.to_vec());
+    let is_edit = |&target: &usize| request.targets.is_some_and(|all| all.targets[target].is_first);
+    order.sort_by_key(|&test| (!request.tests[test].must_run, !reaches[test].iter().any(is_edit)));
+    let order = needs.closure(order, &mut unseen());
     // Within a cycle of ties, the stated prerequisites still decide.
     let order = Needs::new(request.tests, &[]).closure(order, &mut unseen());
     let mut required_by = vec![Vec::new(); request.tests.len()];
@@ -62,7 +63,6 @@ pub(super) fn steps(
             required_by[needed].push(test);
         }
     }
-    let mut reaches = credits(request, choice);
     let step = |test: usize| Step {
         test,
         reaches: std::mem::take(&mut reaches[test]),
@@ -71,19 +71,14 @@ pub(super) fn steps(
     order.into_iter().map(step).collect()
 }
 
-/// For each test, the targets that it is credited with: a preferred test before any other.
+/// For each test, the targets that it is credited with.
 pub(super) fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>> {
     let mut credits = vec![Vec::new(); request.tests.len()];
     let is_chosen = |test: u32| choice.chosen[test as usize];
     for (index, target) in request.targets.iter().flat_map(|all| &all.targets).enumerate() {
         let Some(way) = target.met_way(is_chosen) else { continue };
         let first_chosen = |tests: &[u32]| tests.iter().copied().find(|&test| is_chosen(test));
-        let preferred = first_chosen(&target.preferred);
-        let others = way
-            .one_of_each
-            .iter()
-            .filter(|tests| !preferred.is_some_and(|test| tests.contains(&test)));
-        for test in others.filter_map(|tests| first_chosen(tests)).chain(preferred) {
+        for test in way.one_of_each.iter().filter_map(|tests| first_chosen(tests)) {
             if credits[test as usize].last() != Some(&index) {
                 credits[test as usize].push(index);
             }

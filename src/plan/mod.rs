@@ -49,10 +49,11 @@ pub enum Method {
     Greedy,
 }
 
-/// What coverage asks of a plan. Tests are named by their rows in the suite.
+/// What a spec asks of a plan. Edits are the targets that come first. Tests are named by their
+/// rows in the suite.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Targets {
-    /// What one target is called, such as `subdomain`.
+    /// What one of the other targets is called, such as `subdomain`.
     pub noun: &'static str,
     /// One for each of `targets`.
     pub ids: Vec<String>,
@@ -61,6 +62,14 @@ pub(crate) struct Targets {
     pub targets: Vec<Target>,
     /// Rows that cannot run on this version, and so have no worth.
     pub unusable: Vec<u32>,
+}
+
+impl Targets {
+    pub fn push(&mut self, id: String, name: String, target: Target) {
+        self.ids.push(id);
+        self.names.push(name);
+        self.targets.push(target);
+    }
 }
 
 pub(crate) struct Request<'a> {

@@ -87,23 +87,23 @@ fn rounding_never_breaks_the_budget_or_claims_a_false_optimum() {
 }
 
 #[test]
-fn coverage_comes_before_worth() {
+fn edits_come_before_coverage_and_coverage_before_worth() {
     let tests: Vec<Candidate> = [("9", "2"), ("0", "1"), ("0", "1.5"), ("0", "4")]
         .iter()
         .enumerate()
         .map(|(index, (worth, cost))| test(index, number(worth), number(cost)))
         .collect();
-    let by = |tests: &[u32], preferred: &[u32]| Target {
+    let by = |tests: &[u32], is_first| Target {
         ways: vec![Way { one_of_each: vec![tests.to_vec()] }],
-        preferred: preferred.to_vec(),
+        is_first,
     };
-    let targets = vec![by(&[1, 2], &[2]), by(&[3], &[]), by(&[], &[])];
+    let targets = vec![by(&[2], true), by(&[1], false), by(&[3], false), by(&[], false)];
     let targets = Targets { targets, ..Targets::default() };
     let Plan { choice, steps, reach, .. } = plan(&tests, &number("2"), Some(&targets)).unwrap();
     assert_eq!(choice.chosen, [false, false, true, false]);
     assert_eq!((choice.status, &steps[0].reaches[..]), (PlanStatus::Optimal, &[0][..]));
     let reach = reach.unwrap();
-    assert_eq!((reach.reachable, reach.budget, reach.budget_is_least), (2, number("5"), true));
+    assert_eq!((reach.reachable, reach.budget, reach.budget_is_least), (2, number("6.5"), true));
 }
 
 #[test]

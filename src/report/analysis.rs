@@ -23,38 +23,46 @@ pub(crate) struct AnalysisReport {
     pub plan: Option<PlanReport>,
 }
 
-impl Report for AnalysisReport {
-    fn describe(&self, document: &mut Document) {
+impl AnalysisReport {
+    fn describe_change(&self, document: &mut Document) {
         let Self { diff, reuse, refine, .. } = self;
-        document.heading(format!(
-            "{} from {} to {} ({})",
-            self.spec,
-            diff.from,
-            diff.to,
-            reuse.standard.name()
-        ));
-        document.text(refine.impact.summary());
-        document.note_if_incomplete(refine.suite.complete);
         document.heading("What changed");
-        if let (Some(pair), Some(before)) = (reuse.pairs.first(), &refine.before) {
-            document.text(format!(
-                "{} has {}, and {} has {}.",
-                diff.from,
-                counted(before.subdomains, "subdomain"),
-                diff.to,
-                pair.targets.len()
-            ));
+        diff.describe_edits(document, refine.suite.tests.len() > refine.impact.added);
+        if diff.edits.iter().all(|edit| edit.example.is_none()) {
+            diff.describe_differences(document);
         }
-        diff.describe_results(document);
         refine.describe_changed(document);
         for pair in &reuse.pairs {
             document.heading("What can be reused");
-            document.text(pair.summary());
+            document.text(format!(
+                "{} has {}, and {} has {}. {}",
+                diff.from,
+                counted(pair.sources.len(), "subdomain"),
+                diff.to,
+                pair.targets.len(),
+                pair.summary()
+            ));
             pair.list(document, |target| target.probability < 1.0);
-            if let Some(assumption) = pair.assumption() {
-                document.text(assumption);
-            }
+            pair.basis()
+                .filter(|_| pair.min < 1.0)
+                .into_iter()
+                .for_each(|basis| document.text(basis));
             refine.describe_splits(document);
+        }
+    }
+}
+
+impl Report for AnalysisReport {
+    fn describe(&self, document: &mut Document) {
+        let Self { diff, reuse, refine, .. } = self;
+        let (from, to) = (&diff.from, &diff.to);
+        let subject =
+            if from == to { format!(", version {to}") } else { format!(" from {from} to {to}") };
+        document.heading(format!("{}{subject} ({})", self.spec, reuse.standard.name()));
+        document.text(refine.impact.summary());
+        document.note_if_incomplete(refine.suite.complete);
+        if from != to {
+            self.describe_change(document);
         }
         document.heading("What to add");
         refine.describe_additions(document);

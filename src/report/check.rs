@@ -14,8 +14,9 @@ use crate::diagnostic::counted;
 pub struct CheckReport {
     /// The spec's title, or else its file.
     pub(crate) spec: String,
-    /// How many cells it has, in decimal digits.
-    pub(crate) cells: String,
+    /// How many cells it has, in decimal digits. Absent where counting them would take long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cells: Option<String>,
     /// Its versions.
     pub(crate) versions: Vec<VersionCheck>,
     /// Every fault that some input causes.
@@ -105,11 +106,11 @@ impl Report for CheckReport {
                 format!("Found {} and {}", counted(faults, "fault"), counted(warnings, "warning"))
             }
         };
-        document.text(format!(
-            "{found}. It has {} and {}.",
-            cell_count(&self.cells),
-            counted(self.versions.len(), "version")
-        ));
+        let versions = counted(self.versions.len(), "version");
+        document.text(match &self.cells {
+            Some(cells) => format!("{found}. It has {} and {versions}.", cell_count(cells)),
+            None => format!("{found}. It has {versions}; `pdt cells` counts its cells."),
+        });
         document.table(self.version_table());
         let mut faults = Table::new(["Version", "Line", "Fault", "In", "Caused by"]);
         for found in &self.faults {

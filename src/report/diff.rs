@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, Document, Report, Table};
+use super::edits::describe_edits;
 use super::input_columns::{InputColumns, UsualInputs};
 use super::suite::describe_notices;
-use super::{Notice, RunResult, Values, some_of};
+use super::{Edit, Notice, RunResult, Values, some_of};
+use crate::diagnostic::counted;
 use crate::reuse::TestClass;
 
 /// The comparison of two versions' results.
@@ -19,7 +21,9 @@ pub struct DiffReport {
     pub(crate) to: String,
     /// Whether any input tells them apart.
     pub verdict: DiffVerdict,
-    /// Up to ten such inputs, of different kinds.
+    /// The places where their code differs.
+    pub edits: Vec<Edit>,
+    /// Up to ten inputs that tell them apart, of different kinds.
     pub differences: Vec<ResultDifference>,
     /// With `same`: an input on which both versions fault, if any is known. Nothing is compared
     /// there.
@@ -69,10 +73,14 @@ pub struct ClassedTest {
 }
 
 impl DiffReport {
-    pub(super) fn describe_results(&self, document: &mut Document) {
-        let (from, to) = (&self.from, &self.to);
-        let pair = format!("{from} and {to}");
-        document.text(match (self.verdict, &self.both_fault) {
+    /// The verdict and the edits. `has_tests` says whether a suite was there to show them.
+    pub(super) fn describe_edits(&self, document: &mut Document, has_tests: bool) {
+        let pair = format!("{} and {}", self.from, self.to);
+        let count = match self.edits.len() {
+            0 => String::new(),
+            count => format!(" They differ by {}.", counted(count, "edit")),
+        };
+        let verdict = match (self.verdict, &self.both_fault) {
             (DiffVerdict::Same, None) => {
                 format!("{pair} give the same result for every input. This is proved.")
             }
@@ -80,14 +88,21 @@ impl DiffReport {
                 "{pair} give the same result wherever they have one. This is proved. Both fault on \
                  other inputs, such as {inputs}, and `pdt check` says why."
             ),
-            (DiffVerdict::Different, _) => {
-                format!("{pair} give different results. Here are examples.")
-            }
+            (DiffVerdict::Different, _) => format!("{pair} give different results."),
             (DiffVerdict::Undecided, _) => format!(
                 "The solver could not tell whether {pair} give the same results. Give the inputs \
                  ranges, or raise `--timeout`."
             ),
-        });
+        };
+        document.text(verdict + &count);
+        describe_edits(document, &self.edits, has_tests);
+    }
+
+    pub(super) fn describe_differences(&self, document: &mut Document) {
+        let (from, to) = (&self.from, &self.to);
+        if !self.differences.is_empty() {
+            document.text("Here are examples of the results that differ.");
+        }
         let columns =
             InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));
         let usual = UsualInputs::of(self.differences.iter().map(|difference| &difference.inputs));
@@ -107,7 +122,8 @@ impl DiffReport {
 impl Report for DiffReport {
     fn describe(&self, document: &mut Document) {
         document.heading(format!("From {} to {}", self.from, self.to));
-        self.describe_results(document);
+        self.describe_edits(document, self.tests.is_some());
+        self.describe_differences(document);
         let Some(tests) = &self.tests else { return };
         document.heading("Existing tests");
         let mut table = Table::new(["Class", "Count", "Meaning", "Tests"]);

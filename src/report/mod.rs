@@ -10,7 +10,9 @@ mod check;
 mod coverage;
 mod diff;
 pub(crate) mod document;
+mod edits;
 mod goals;
+mod grid;
 mod history;
 pub(crate) mod html;
 mod input_columns;
@@ -33,15 +35,17 @@ pub use cells::CellsReport;
 pub use check::{CheckReport, FaultFound};
 pub use coverage::CoverageReport;
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
+pub use edits::{Edit, EditExample, EditStatus};
 pub use goals::{GoalResult, GoalStatus, Goals};
 pub use labels::Place;
 pub use partition::{PartitionReport, Subdomain, VersionPartition};
 pub use plan::{PlanReport, PlannedTest, WorkerPlan};
 pub use refine::{Impact, RefineReport};
-pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseTarget};
+pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseSource, ReuseTarget};
 pub use suite::{Notice, NoticeKind, SuiteReport, TestCase};
 pub use values::{Datum, RunResult, Values};
 
+pub use crate::model::EditKind;
 pub use crate::plan::PlanStatus;
 pub use crate::reuse::TestClass;
 
@@ -49,6 +53,7 @@ pub(crate) use analysis::AnalysisReport;
 pub(crate) use cells::{CategorySummary, ChoiceSummary};
 pub(crate) use check::{CutFound, VersionCheck};
 pub(crate) use coverage::SubdomainCoverage;
+pub(crate) use grid::MAX_NAMED_PATHS;
 pub(crate) use history::HistoryReport;
 pub(crate) use labels::CriterionUsed;
 pub(crate) use markdown::markdown;
@@ -60,9 +65,4 @@ pub(crate) use shares::share;
 pub(crate) use terminal::{Screen, terminal};
 pub(crate) use wrap::wrap;
 
-/// The first few of `names`, and how many more there are.
-fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: usize) -> String {
-    let hidden = names.len().saturating_sub(shown);
-    let listed = names.take(shown).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
-}
+use crate::diagnostic::some_of;

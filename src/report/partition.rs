@@ -32,24 +32,30 @@ pub struct VersionPartition {
     pub(crate) decisions: usize,
     /// How many conditions those have.
     pub(crate) conditions: usize,
-    /// In the order of their traces, true before false.
+    /// Whether some input lies in two subdomains. Absent if the solver could not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overlapping: Option<bool>,
+    /// In the order of the code, true before false.
     pub subdomains: Vec<Subdomain>,
     /// The inputs that fault, if any do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Subdomain>,
 }
 
-/// Inputs that a criterion cannot tell apart.
+/// A set of inputs, any one of which serves as its test.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Subdomain {
     /// Such as `P7`; the same in every report.
     pub id: String,
+    /// What makes it, such as ``line 58, `score < 580` is true``. A whole path has no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// How many cells it meets, in decimal digits.
     pub(crate) cells: String,
     /// One of its inputs.
     pub example: Values,
-    /// Its path condition. A very long one is cut short with `…`.
+    /// What its inputs meet. A very long one is cut short with `…`.
     pub condition: String,
     /// Its cells, as patterns. A last pattern of `…` means that there are more.
     pub(crate) patterns: Vec<String>,
@@ -73,15 +79,22 @@ impl Report for PartitionReport {
             );
             document.heading(format!("{}: {subdomains}", partition.version));
             document.text(format!(
-                "From {} with {}.",
+                "From {} with {}.{}",
                 counted(partition.decisions, "decision"),
-                counted(partition.conditions, "condition")
+                counted(partition.conditions, "condition"),
+                match partition.overlapping {
+                    Some(true) => " They overlap, so one test can reach several.",
+                    Some(false) => "",
+                    None => " They may overlap.",
+                }
             ));
             let all = || partition.subdomains.iter().chain(&partition.fault);
             let usual = UsualInputs::of(all().map(|subdomain| &subdomain.example));
             usual.introduce(document);
             let has_cells = all().any(|subdomain| subdomain.patterns != ["any"]);
-            let header = ["Id", "Cells", "Made of", "Path condition", "Example"];
+            let is_disjoint = partition.overlapping == Some(false);
+            let condition = if is_disjoint { "Path condition" } else { "Situation" };
+            let header = ["Id", "Cells", "Made of", condition, "Example"];
             let mut table = Table::new(shown_columns(header, has_cells));
             for subdomain in all() {
                 let separator = if subdomain.patterns[0].contains(':') { "\nor " } else { " " };
@@ -89,7 +102,12 @@ impl Report for PartitionReport {
                     (&subdomain.id).into(),
                     Cell::number(short_count(&subdomain.cells)),
                     subdomain.patterns.join(separator).into(),
-                    (&subdomain.condition).into(),
+                    subdomain
+                        .name
+                        .as_ref()
+                        .filter(|_| !is_disjoint)
+                        .unwrap_or(&subdomain.condition)
+                        .into(),
                     usual.rest(&subdomain.example).into(),
                 ];
                 table.row(shown_columns(row, has_cells));
@@ -112,7 +130,7 @@ impl Report for PartitionReport {
             ["version", "subdomain", "cells", "patterns", "condition"].into_iter().chain(inputs),
         );
         for (partition, subdomain) in rows() {
-            let Subdomain { id, cells, example, condition, patterns } = subdomain;
+            let Subdomain { id, cells, example, condition, patterns, .. } = subdomain;
             let own = [
                 (&partition.version).into(),
                 id.into(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::document::{Document, Report, Table};
 use super::input_columns::UsualInputs;
-use super::shares::percent;
+use super::shares::chance;
 use super::{SuiteReport, Values, some_of};
 use crate::diagnostic::counted;
 
@@ -64,6 +64,9 @@ pub(crate) struct PartitionSummary {
     pub subdomains: usize,
     /// The lowest reusability of a new subdomain.
     pub min: f64,
+    /// Its 95% interval, if it is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
 }
 
 /// A subdomain of the refined partition.
@@ -75,7 +78,7 @@ pub(crate) struct RefinedSubdomain {
     pub parent: String,
     /// One of its inputs.
     pub example: Values,
-    /// The new subdomains that it meets.
+    /// The new subdomains that it meets, of those whose columns the matrix lists.
     pub meets: Vec<String>,
 }
 
@@ -100,15 +103,15 @@ impl RefineReport {
             self.from,
             before.subdomains,
             after.subdomains,
-            percent(before.min),
-            percent(after.min),
+            chance(before.min, before.interval),
+            chance(after.min, after.interval),
         ));
         let usual = UsualInputs::of(parts.iter().take(MAX_SPLITS).map(|part| &part.example));
         usual.introduce(document);
         let mut table = Table::new([
             "Split".into(),
             "Into".into(),
-            format!("Lies in {}", self.suite.version),
+            format!("Meets in {}", self.suite.version),
             "Example".into(),
         ]);
         for (at, part) in splits.iter().flat_map(|parts| parts.iter().enumerate()).take(MAX_SPLITS)

@@ -1,19 +1,15 @@
 //! How far one version's tests serve another.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
-use super::shares::percent;
+use super::shares::{chance, percent};
 use super::{CriterionUsed, Impact, some_of};
 use crate::diagnostic::counted;
 
-/// A matrix of more columns, or rows, is shown as a list.
-const MAX_GRID_COLUMNS: usize = 9;
-const MAX_GRID_ROWS: usize = 30;
-const MAX_LISTED: usize = 40;
-const MAX_SOURCES: usize = 5;
+const MAX_NAMED: usize = 5;
 
 /// The reuse of tests between versions.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -47,10 +43,33 @@ pub struct PairReuse {
     pub expected_new_tests: f64,
     /// Whether the figures assume that the pieces of a cut cell weigh the same.
     pub assumes_equal_pieces: bool,
-    /// The entries that are not zero, row by row.
+    /// Whether the matrix is so large that a sure column lists only a row that lies in it.
+    pub trimmed: bool,
+    /// How many rows of a profile the weights come from, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) profile_rows: Option<usize>,
+    /// The old subdomains that hold too few of those, and are weighed by the spec.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub too_few_rows: Vec<String>,
+    /// The entries that are not proved to be zero, row by row.
     pub matrix: Vec<MatrixEntry>,
+    /// The old subdomains.
+    pub sources: Vec<ReuseSource>,
     /// The new subdomains.
     pub targets: Vec<ReuseTarget>,
+    #[serde(skip)]
+    pub(crate) is_of_paths: bool,
+}
+
+/// An old subdomain.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ReuseSource {
+    /// Its id.
+    pub id: String,
+    /// What makes it. Absent for whole paths, where there are over 100.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 /// The chance that the test of an old subdomain lands in a new one.
@@ -61,8 +80,11 @@ pub struct MatrixEntry {
     pub from: String,
     /// The new subdomain.
     pub to: String,
-    /// From 0 to 1.
+    /// From 0 to 1. It is 1 only where that is proved.
     pub probability: f64,
+    /// Its 95% interval, if it is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
 }
 
 /// A new subdomain.
@@ -71,39 +93,47 @@ pub struct MatrixEntry {
 pub struct ReuseTarget {
     /// Its id.
     pub id: String,
-    /// The chance that the old suite reaches it.
+    /// What makes it. Absent for whole paths, where there are over 100.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The chance that the old suite reaches it. It is 0 or 1 only where that is proved.
     pub probability: f64,
+    /// Its 95% interval, if it is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
     /// The share of simulated suites that did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) simulated: Option<f64>,
 }
 
-fn chance_cell(chance: f64) -> Cell {
-    Cell::new(
-        percent(chance),
-        if chance == 1.0 {
-            CellKind::Good
-        } else if chance == 0.0 {
-            CellKind::Bad
-        } else {
-            CellKind::Doubtful
-        },
-    )
+pub(super) fn chance_cell(probability: f64, interval: Option<[f64; 2]>) -> Cell {
+    let kind = match probability {
+        1.0 => CellKind::Good,
+        0.0 => CellKind::Bad,
+        _ => CellKind::Doubtful,
+    };
+    Cell::new(chance(probability, interval), kind)
 }
 
-pub(super) fn range(min: f64, max: f64) -> String {
-    if min == max {
-        percent(min)
-    } else {
-        format!("{}–{}", percent(min).trim_end_matches('%'), percent(max))
-    }
+fn range([min, max]: [String; 2]) -> String {
+    if min == max { min } else { format!("{}–{max}", min.trim_end_matches('%')) }
 }
 
 impl PairReuse {
+    /// The lowest reusability and the highest.
+    pub(super) fn range(&self) -> String {
+        range([self.min, self.max].map(|end| {
+            let target = self.targets.iter().find(|target| target.probability == end);
+            chance(end, target.and_then(|target| target.interval))
+        }))
+    }
+
     fn expected(&self) -> String {
         let text = format!("{:.2}", self.expected_new_tests);
+        let is_estimate = self.targets.iter().any(|target| target.interval.is_some());
         match text.trim_end_matches('0').trim_end_matches('.') {
             "0" if self.expected_new_tests > 0.0 => "<0.01".into(),
+            short if is_estimate => format!("≈{short}"),
             short => short.into(),
         }
     }
@@ -120,87 +150,38 @@ impl PairReuse {
         format!(
             "A suite with one test for each subdomain of {from} is sure to reach {sure} of the \
              {total} of {to}. Reusability is {}, and the expected number of new tests is {}.",
-            range(self.min, self.max),
+            self.range(),
             self.expected(),
         )
     }
 
-    pub(super) fn assumption(&self) -> Option<String> {
-        let text = "Some cells are cut, and their pieces are taken to weigh the same. Figures of \
-            0% and 100% do not depend on that.";
-        (self.assumes_equal_pieces && self.min < 1.0).then(|| text.into())
-    }
-
-    fn grid(&self) -> Option<Table> {
-        let mut rows = IndexMap::<&str, Vec<Cell>>::new();
-        let columns: IndexSet<&str> = self
-            .targets
-            .iter()
-            .take(MAX_GRID_COLUMNS + 1)
-            .map(|target| target.id.as_str())
-            .collect();
-        if columns.len() > MAX_GRID_COLUMNS {
-            return None;
-        }
-        for entry in &self.matrix {
-            let row =
-                rows.entry(&entry.from).or_insert_with(|| vec![Cell::number("·"); columns.len()]);
-            row[columns.get_index_of(entry.to.as_str())?] =
-                Cell::number(percent(entry.probability));
-        }
-        if rows.len() > MAX_GRID_ROWS {
-            return None;
-        }
-        let mut table = Table::new(
-            [format!("{} \\ {}", self.from, self.to)]
-                .into_iter()
-                .chain(columns.iter().map(|&id| id.into())),
-        );
-        rows.into_iter().for_each(|(id, cells)| table.row([id.into()].into_iter().chain(cells)));
-        table.row(
-            ["Reusability".into()]
-                .into_iter()
-                .chain(self.targets.iter().map(|target| chance_cell(target.probability))),
-        );
-        let simulated: Option<Vec<Cell>> =
-            self.targets.iter().map(|target| target.simulated.map(chance_cell)).collect();
-        if let Some(cells) = simulated {
-            table.row(["Simulated".into()].into_iter().chain(cells));
-        }
-        Some(table)
-    }
-
-    /// The matrix column by column, for the targets that `is_wanted` picks; of many, the lowest.
-    pub(super) fn list(&self, document: &mut Document, is_wanted: impl Fn(&ReuseTarget) -> bool) {
-        let mut shown: Vec<&ReuseTarget> =
-            self.targets.iter().filter(|target| is_wanted(target)).collect();
-        let hidden = shown.len().saturating_sub(MAX_LISTED);
-        if hidden > 0 {
-            shown.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-            shown.truncate(MAX_LISTED);
-        }
-        let mut sources: IndexMap<&str, Vec<String>> =
-            shown.iter().map(|target| (target.id.as_str(), Vec::new())).collect();
-        for entry in &self.matrix {
-            if let Some(list) = sources.get_mut(entry.to.as_str()) {
-                list.push(format!("{} {}", entry.from, percent(entry.probability)));
+    /// What the figures between 0% and 100% rest on, if anything but the cells' weights.
+    pub(super) fn basis(&self) -> Option<String> {
+        let profile = self.profile_rows.map(|rows| {
+            let lead = format!("The weights come from {} of the profile.", counted(rows, "row"));
+            match &self.too_few_rows[..] {
+                [] => lead,
+                ids => format!(
+                    "{lead} Too few lie in {} to tell, so the spec's weights stand there.",
+                    some_of(ids.iter().map(String::as_str), MAX_NAMED)
+                ),
             }
-        }
-        let simulated =
-            shown.iter().any(|target| target.simulated.is_some()).then_some("Simulated".into());
-        let header = [format!("In {}", self.to), "Reusability".into()].into_iter().chain(simulated);
-        let mut table = Table::new(header.chain([format!("Reached from {}", self.from)]));
-        for (target, sources) in shown.iter().zip(sources.values()) {
-            let sources = some_of(sources.iter().map(String::as_str), MAX_SOURCES);
-            let figures = [target.probability].into_iter().chain(target.simulated).map(chance_cell);
-            table.row([Cell::from(&target.id)].into_iter().chain(figures).chain([sources.into()]));
-        }
-        document.table(table);
-        if hidden > 0 {
-            document.text(format!(
-                "These are the lowest; `--format csv` lists the other {hidden} too."
-            ));
-        }
+        });
+        let pieces = self.assumes_equal_pieces.then_some(match self.is_of_paths {
+            true => "Some cells are cut, and their pieces are taken to weigh the same.",
+            false => {
+                "Each input's choices are divided at the constants that the code compares it \
+                      with, and the parts share a choice's weight equally."
+            }
+        });
+        let is_estimated = self.matrix.iter().any(|entry| entry.interval.is_some());
+        let estimates =
+            is_estimated.then_some("A figure with ≈, < or > is an estimate from samples.");
+        let said: Vec<&str> =
+            profile.as_deref().into_iter().chain(pieces).chain(estimates).collect();
+        let is_open = self.matrix.iter().any(|entry| entry.probability < 1.0);
+        (!said.is_empty() && is_open && (self.min < 1.0 || !self.is_of_paths))
+            .then(|| format!("{} Figures of 0% and 100% are proved.", said.join(" ")))
     }
 }
 
@@ -228,10 +209,8 @@ impl Report for ReuseReport {
             document.heading(format!("Reuse from {} to {} ({partition})", pair.from, pair.to));
             self.impact.iter().for_each(|impact| document.text(impact.summary()));
             document.text(pair.summary());
-            match pair.grid() {
-                Some(grid) => document.table(grid),
-                None => pair.list(document, |_| true),
-            }
+            pair.list(document, |_| true);
+            pair.describe_grid(document);
         } else {
             document.heading(format!("Reusability between versions ({partition})"));
             self.impact.iter().for_each(|impact| document.text(impact.summary()));
@@ -239,10 +218,9 @@ impl Report for ReuseReport {
                 "The lowest and highest chance that the old suite reaches a new subdomain, for {}.",
                 counted(self.pairs.len(), "pair")
             ));
-            document.table(self.between_all(|pair| Cell {
-                text: range(pair.min, pair.max),
-                ..chance_cell(pair.min)
-            }));
+            document.table(
+                self.between_all(|pair| Cell { text: pair.range(), ..chance_cell(pair.min, None) }),
+            );
             if self
                 .pairs
                 .iter()
@@ -252,33 +230,45 @@ impl Report for ReuseReport {
                 document.heading("In the simulation");
                 document.table(self.between_all(|pair| {
                     let shares = || pair.targets.iter().filter_map(|target| target.simulated);
-                    Cell::number(range(shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)))
+                    Cell::number(range(
+                        [shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)].map(percent),
+                    ))
                 }));
             }
             document.heading("Expected number of new tests");
             document.table(self.between_all(|pair| Cell::number(pair.expected())));
         }
-        if let Some(assumption) = self.pairs.iter().find_map(PairReuse::assumption) {
-            document.text(assumption);
-        }
+        let basis = self.pairs.iter().filter_map(PairReuse::basis).max_by_key(String::len);
+        basis.into_iter().for_each(|basis| document.text(basis));
         document.note_if_incomplete(self.complete);
     }
 
     fn csv(&self) -> String {
-        let mut sheet =
-            Table::new(["old_version", "new_version", "from", "to", "probability", "simulated"]);
+        let mut sheet = Table::new([
+            "old_version",
+            "new_version",
+            "from",
+            "to",
+            "probability",
+            "simulated",
+            "low",
+            "high",
+        ]);
         for pair in &self.pairs {
-            let entries = pair
-                .matrix
-                .iter()
-                .map(|entry| (entry.from.as_str(), &entry.to, entry.probability, None));
-            let totals = pair
-                .targets
-                .iter()
-                .map(|target| ("any", &target.id, target.probability, target.simulated));
-            for (from, to, probability, simulated) in entries.chain(totals) {
-                let figures =
-                    [Cell::number(probability), simulated.map_or("".into(), Cell::number)];
+            let entries = pair.matrix.iter().map(|entry| {
+                (entry.from.as_str(), &entry.to, entry.probability, None, entry.interval)
+            });
+            let totals = pair.targets.iter().map(|target| {
+                ("any", &target.id, target.probability, target.simulated, target.interval)
+            });
+            for (from, to, probability, simulated, interval) in entries.chain(totals) {
+                let figures = [
+                    Some(probability),
+                    simulated,
+                    interval.map(|it| it[0]),
+                    interval.map(|it| it[1]),
+                ]
+                .map(|it| it.map_or("".into(), Cell::number));
                 sheet.row(
                     [&pair.from, &pair.to, from, to].map(Cell::from).into_iter().chain(figures),
                 );

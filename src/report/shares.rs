@@ -14,6 +14,20 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
+/// A probability, marked if it is an estimate with this `interval`. Where no sample or every sample
+/// fell one way, only a bound is known.
+pub(crate) fn chance(probability: f64, interval: Option<[f64; 2]>) -> String {
+    let bound =
+        |sign: char, share: f64| format!("{sign}{}", percent(share).trim_start_matches(['<', '>']));
+    match interval {
+        None => percent(probability),
+        Some([0.0, 1.0]) => "?".into(),
+        Some([_, high]) if probability < 1e-4 => bound('<', high),
+        Some([low, _]) if probability >= 0.999 => bound('>', low),
+        Some(_) => format!("≈{}", percent(probability)),
+    }
+}
+
 /// The share of `part` in `whole`; all of nothing is all.
 pub(crate) fn share(part: usize, whole: usize) -> f64 {
     if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
@@ -21,7 +35,15 @@ pub(crate) fn share(part: usize, whole: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::percent;
+    use super::{chance, percent};
+
+    #[test]
+    fn an_estimate_says_no_more_than_is_known() {
+        let known =
+            [(0.25, [0.2, 0.3]), (1e-9, [0.0, 0.04]), (0.9999, [0.96, 1.0]), (0.5, [0.0, 1.0])];
+        let shown = known.map(|(probability, interval)| chance(probability, Some(interval)));
+        assert_eq!(shown, ["≈25%", "<4%", ">96%", "?"]);
+    }
 
     #[test]
     fn only_certainty_reads_as_all_or_nothing() {

@@ -28,7 +28,10 @@ pub struct TestCase {
     /// Why it was added.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) purpose: Option<String>,
-    /// The subdomain that it lies in, where subdomains were listed.
+    /// The subdomains that it lies in, where subdomains were listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) subdomains: Vec<String>,
+    /// The first of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) subdomain: Option<String>,
 }

@@ -142,12 +142,16 @@ pub struct RunResult {
 
 impl RunResult {
     pub(crate) fn new(spec: &Spec, version: usize, outcome: &Outcome) -> Self {
+        Self::of_type(spec, spec.versions[version].returns.as_ref(), outcome)
+    }
+
+    pub(crate) fn of_type(spec: &Spec, returns: Option<&Type>, outcome: &Outcome) -> Self {
         let outputs = spec.outputs.iter().zip(&outcome.outputs);
         let outputs = Values::new(
             outputs.map(|(output, value)| (&*output.name, Datum::new(value, &output.ty))),
         );
         let result = Self { outputs, ..Self::default() };
-        match (&outcome.end, &spec.versions[version].returns) {
+        match (&outcome.end, returns) {
             (End::Value(value), Some(ty)) => Self { value: Some(Datum::new(value, ty)), ..result },
             (End::Error(message), _) => Self { error: Some(message.to_string()), ..result },
             (End::Fault(fault, _), _) => Self { fault: Some(fault.to_string()), ..result },

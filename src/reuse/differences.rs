@@ -3,14 +3,11 @@
 use crate::diagnostic::Result;
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::progress;
-use crate::solver::{Study, Verdict};
+use crate::solver::{Solver, Study, Verdict};
 use crate::symbolic::{Ending, Term};
 
-/// The most differences that are looked for.
-const MAX_DIFFERENCES: usize = 10;
-
 /// An old version and a new one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Pair {
     pub old: usize,
     pub new: usize,
@@ -22,21 +19,25 @@ pub(crate) struct Difference {
     pub new: Outcome,
 }
 
+/// `types` are those of the two values. Two faults count as the same result, whatever they are.
+pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
+    let same_end = match (&old.end, &new.end, types) {
+        (End::Fault(..), End::Fault(..), _) => true,
+        (End::Value(a), End::Value(b), [Some(of_a), Some(of_b)]) => {
+            of_a.compares_with(of_b) && a.is_same_result(b)
+        }
+        (a, b, _) => a == b,
+    };
+    !same_end || old.outputs != new.outputs
+}
+
 impl Pair {
     pub(super) fn types(self, spec: &Spec) -> [Option<&Type>; 2] {
         [self.old, self.new].map(|version| spec.versions[version].returns.as_ref())
     }
 
-    /// Two faults count as the same result, whatever they are.
     pub fn differ(self, spec: &Spec, old: &Outcome, new: &Outcome) -> bool {
-        let same_end = match (&old.end, &new.end, self.types(spec)) {
-            (End::Fault(..), End::Fault(..), _) => true,
-            (End::Value(a), End::Value(b), [Some(of_a), Some(of_b)]) => {
-                of_a.compares_with(of_b) && a.is_same_result(b)
-            }
-            (a, b, _) => a == b,
-        };
-        !same_end || old.outputs != new.outputs
+        results_differ(old, new, self.types(spec))
     }
 
     pub fn run(self, spec: &Spec, inputs: Vec<Value>) -> Option<Difference> {
@@ -59,8 +60,14 @@ impl Pair {
         Ok(study.terms().without(differs, new.faults))
     }
 
-    /// Some differences, of as many kinds as come easily, and whether there is any at all.
-    pub fn differences(self, study: &mut Study) -> Result<(Vec<Difference>, Verdict)> {
+    /// Up to `most` differences, of as many kinds as come easily, and whether there is any at all.
+    /// Each lies near one of `starts`.
+    pub fn differences(
+        self,
+        study: &mut Study,
+        most: usize,
+        starts: &[Vec<Value>],
+    ) -> Result<(Vec<Difference>, Verdict)> {
         progress::begin("comparing results", None);
         let (old, new, types) =
             (study.encoding(self.old)?, study.encoding(self.new)?, self.types(study.spec));
@@ -92,12 +99,18 @@ impl Pair {
         }
         let (mut domain, mut found, mut verdict) =
             (study.domain(), Vec::<Difference>::new(), Verdict::No);
-        while !kinds.is_empty() && found.len() < MAX_DIFFERENCES {
+        while !kinds.is_empty() && found.len() < most {
             for kind in std::mem::take(&mut kinds) {
+                if found.len() == most {
+                    break;
+                }
+                let mut find = |solver: &mut Solver| {
+                    domain.with(solver, kind, |region, solver| region.example_near(solver, starts))
+                };
                 // Once the verdict is in, further differences are merely nice to have.
                 let inputs = match found.is_empty() {
-                    true => domain.find(&mut study.solver, kind),
-                    false => study.solver.casually(|solver| domain.find(solver, kind)),
+                    true => find(&mut study.solver),
+                    false => study.solver.casually(find),
                 };
                 if inputs == Err(Verdict::Unknown) {
                     verdict = Verdict::Unknown;
@@ -111,8 +124,7 @@ impl Pair {
                 });
                 let same_exits = terms.all(exits);
                 kinds.push(terms.without(kind, same_exits));
-                if found.len() < MAX_DIFFERENCES && found.iter().all(|known| known.inputs != inputs)
-                {
+                if found.iter().all(|known| known.inputs != inputs) {
                     found.push(self.replay(study, inputs)?);
                 }
             }

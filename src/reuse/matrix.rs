@@ -5,22 +5,50 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use dashu_ratio::Relaxed;
 
-use super::overlap::Meeting;
 use crate::model::Number;
 
 /// The expected number of new tests is summed to this many binary places.
 const SUM_PLACES: usize = 128;
+/// An estimate is a multiple of one in this many.
+const ESTIMATE_STEPS: u32 = 1 << 30;
+/// The standard deviations on each side of a 95% interval.
+const DEVIATIONS: f64 = 1.96;
 
-/// An exact probability. The fraction is not reduced, as a product of thousands would take long.
+/// A probability. The fraction is not reduced, as a product of thousands would take long.
 #[derive(Clone, Debug)]
 pub(crate) struct Chance {
     part: UBig,
     whole: UBig,
+    /// For an estimate, the ends of its 95% interval.
+    pub interval: Option<[f64; 2]>,
 }
 
 impl Chance {
     pub fn new(part: impl Into<UBig>, whole: impl Into<UBig>) -> Self {
-        Self { part: part.into(), whole: whole.into() }
+        Self { part: part.into(), whole: whole.into(), interval: None }
+    }
+
+    pub fn reduced(part: UBig, whole: UBig) -> Self {
+        let (part, whole) = Number::from_parts(part.into(), whole).into_parts();
+        Self::new(part.into_parts().1, whole)
+    }
+
+    /// From the share of so many draws, with Wilson's interval. It is never 0 or 1, which take a
+    /// proof.
+    pub fn estimate(share: f64, draws: f64) -> Self {
+        let spread = DEVIATIONS * DEVIATIONS;
+        let (share, interval) = if draws > 0.0 {
+            let centre = (share * draws + spread / 2.0) / (draws + spread);
+            let variance = share * (1.0 - share) * draws + spread / 4.0;
+            let half = DEVIATIONS * variance.sqrt() / (draws + spread);
+            (share, [(centre - half).max(0.0), (centre + half).min(1.0)])
+        } else {
+            (0.5, [0.0, 1.0])
+        };
+        let steps = ((share * f64::from(ESTIMATE_STEPS)) as u32).clamp(1, ESTIMATE_STEPS - 1);
+        let chance = Self::new(steps, ESTIMATE_STEPS);
+        let interval = Some([interval[0].min(chance.to_f64()), interval[1].max(chance.to_f64())]);
+        Self { interval, ..chance }
     }
 
     pub fn is_certain(&self) -> bool {
@@ -55,30 +83,28 @@ pub(crate) struct Matrix {
 }
 
 impl Matrix {
-    /// Each row is a set of inputs that has one test, with its number.
-    pub fn new<'m, R>(rows: impl Iterator<Item = (usize, R)>, targets: usize) -> Self
-    where
-        R: IntoIterator<Item = &'m Meeting> + Clone,
-    {
-        let mut columns = vec![Vec::new(); targets];
-        for (row, meetings) in rows {
-            let total: UBig = meetings.clone().into_iter().map(|meeting| &meeting.weight).sum();
-            for meeting in meetings.into_iter().filter(|meeting| !meeting.weight.is_zero()) {
-                let (part, whole) =
-                    Number::from_parts(meeting.weight.clone().into(), total.clone()).into_parts();
-                meeting.new.iter().for_each(|&new| {
-                    columns[new]
-                        .push((row, Chance::new(part.clone().into_parts().1, whole.clone())))
-                });
+    /// A column that has a certain entry need list no other.
+    pub fn new(columns: Vec<Vec<(usize, Chance)>>) -> Self {
+        let reusability = |column: &Vec<(usize, Chance)>| {
+            if let Some((_, certain)) = column.iter().find(|(_, chance)| chance.is_certain()) {
+                return certain.clone();
             }
-        }
-        let reusability = columns.iter().map(|column| {
-            match column.iter().find(|(_, chance)| chance.is_certain()) {
-                Some((_, certain)) => certain.clone(),
-                None => all_miss(column).complement(),
+            let end = |end: usize| {
+                let own = |it: &Chance| it.interval.map_or_else(|| it.to_f64(), |ends| ends[end]);
+                1.0 - column.iter().map(|(_, chance)| 1.0 - own(chance)).product::<f64>()
+            };
+            let is_estimate = column.iter().any(|(_, chance)| chance.interval.is_some());
+            Chance {
+                interval: is_estimate.then(|| [0, 1].map(end)),
+                ..all_miss(column).complement()
             }
-        });
-        Self { reusability: reusability.collect(), columns }
+        };
+        Self { reusability: columns.iter().map(reusability).collect(), columns }
+    }
+
+    /// The row with the greatest of these entries; the first, on a tie.
+    pub fn likeliest<'a>(entries: impl IntoIterator<Item = &'a (usize, Chance)>) -> Option<usize> {
+        entries.into_iter().min_by(|a, b| b.1.compare(&a.1)).map(|&(row, _)| row)
     }
 
     /// The lowest reusability. With nothing to reach, all is reached.
@@ -115,15 +141,5 @@ fn all_miss(entries: &[(usize, Chance)]) -> Chance {
             let (early, late) = (all_miss(early), all_miss(late));
             Chance::new(early.part * late.part, early.whole * late.whole)
         }
-    }
-}
-
-impl super::Overlap<'_> {
-    /// The old `fault` has no test, so it has no row.
-    pub fn matrix(&self) -> Matrix {
-        Matrix::new(
-            self.rows().filter_map(|row| Some((row[0].old?, row))),
-            self.new.subdomains.len(),
-        )
     }
 }

@@ -13,6 +13,7 @@ mod study;
 mod tests;
 mod texts;
 mod ties;
+mod typical;
 mod z3;
 
 use std::rc::Rc;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::repair::{candidates, room};
+use super::repair::{self, candidates, room};
 use super::{Component, MAX_REMEMBERED, Solver, Verdict};
 use crate::model::{Number, Op, Value, power_of_ten};
 use crate::symbolic::{Axis, Plainness, Term, ValueSet, Var};
@@ -20,6 +20,7 @@ impl Solver {
         if let Some(known) = self.polished.get(&component) {
             return component.assign(known, values);
         }
+        self.restart_from_typical(&component, values);
         let mut ties: FxHashMap<Var, Vec<Term>> = FxHashMap::default();
         for &term in &component.constraints {
             self.terms
@@ -40,6 +41,39 @@ impl Solver {
         if component.constraints.len() + component.vars.len() <= MAX_REMEMBERED {
             let found = component.read(values);
             self.polished.insert(component, found);
+        }
+    }
+
+    /// Polishes toward these inputs in place of the typical ones, for as long as `work` runs.
+    pub fn starting_from<T>(&mut self, inputs: &[Value], work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut typical: Vec<Option<Value>> = inputs.iter().cloned().map(Some).collect();
+        let mut polished = FxHashMap::default();
+        let mut exchange = |solver: &mut Self| {
+            std::mem::swap(&mut solver.polished, &mut polished);
+            let both = solver.terms.variables.iter_mut().zip(&mut typical);
+            both.for_each(|(variable, other)| std::mem::swap(&mut variable.typical, other));
+        };
+        exchange(self);
+        let result = work(self);
+        exchange(self);
+        result
+    }
+
+    /// Mending the typical values changes fewer of them than sliding back from the solver's.
+    fn restart_from_typical(&mut self, component: &Component, values: &mut [Value]) {
+        let variables = &self.terms.variables;
+        if component.vars.iter().all(|&(var, _)| variables[var].typical.is_none()) {
+            return;
+        }
+        let before = component.read(values);
+        for (var, set) in &component.vars {
+            let variable = &variables[*var];
+            if variable.typical.is_some() && variable.axis != Axis::Text {
+                variable.plainest(set).into_iter().for_each(|value| values[*var] = value);
+            }
+        }
+        if repair::search(&mut self.terms, component, values) != Verdict::Yes {
+            component.assign(&before, values);
         }
     }
 
@@ -86,13 +120,17 @@ impl Solver {
             values[var] = plainest;
             return values[var] != before;
         }
+        let typical = best.filter(|_| self.terms.variables[var].typical.is_some());
+        let centre = typical.as_ref().and_then(Value::exact);
         let mut options = candidates(&self.terms, var, set, ties, &before);
-        options.extend(roundings(&axis, &before).filter(|value| axis.holds(set, value)));
-        let current = Plainness::of(&before);
-        options.retain(|option| Plainness::of(option) < current);
-        options.sort_by_cached_key(Plainness::of);
-        let default = best.filter(|_| self.terms.variables[var].default.is_some());
-        for option in default.into_iter().chain(options) {
+        options.extend(roundings(&axis, &before));
+        options.extend(centre.iter().flat_map(|centre| on_the_way(&axis, &before, centre)));
+        let plainness = |value: &Value| Plainness::about(value, centre.as_ref());
+        let current = plainness(&before);
+        options.retain(|option| axis.holds(set, option) && plainness(option) < current);
+        options.sort_by_cached_key(plainness);
+        options.dedup();
+        for option in typical.into_iter().chain(options) {
             values[var] = option;
             let mut known = FxHashMap::default();
             if ties.iter().all(|&term| self.terms.evaluate(term, values, &mut known).is_true()) {
@@ -104,15 +142,17 @@ impl Solver {
     }
 
     fn is_odd(&self, (var, set): &(Var, ValueSet), values: &[Value]) -> bool {
-        let axis = &self.terms.variables[*var].axis;
-        let is_free = *axis != Axis::Text
-            && self.terms.variables[*var].default.as_ref() != Some(&values[*var]);
-        let Some(best) = axis.plainest(set).filter(|_| is_free) else { return false };
+        let variable = &self.terms.variables[*var];
+        let is_number = values[*var].exact().is_some();
+        let Some(best) = variable.plainest(set).filter(|best| is_number && *best != values[*var])
+        else {
+            return false;
+        };
         let (best, own) = (Plainness::of(&best), Plainness::of(&values[*var]));
         let is_tiny = own.size < power_of_ten(-3) && own.fineness > best.fineness;
         is_tiny
             || own.fineness > best.fineness.max(1)
-            || own.size > best.size + Number::from(PLAIN_DISTANCE)
+            || variable.typical.is_none() && own.size > best.size + Number::from(PLAIN_DISTANCE)
     }
 
     /// Asks for a solution with this variable near its plainest value, in ever wider windows, and
@@ -120,7 +160,8 @@ impl Solver {
     fn search_plainer(&mut self, component: &mut Component, at: usize, values: &mut [Value]) {
         let (var, set) = component.vars[at].clone();
         let axis = self.terms.variables[var].axis.clone();
-        let centre = axis.plainest(&set).and_then(|value| value.exact()).unwrap_or_default();
+        let centre = self.terms.variables[var].plainest(&set);
+        let centre = centre.and_then(|value| value.exact()).unwrap_or_default();
         let before = component.read(values);
         let own = Plainness::of(&values[var]);
         let distance = dashu_base::Abs::abs(values[var].exact().unwrap_or_default() - &centre);
@@ -163,6 +204,14 @@ impl Solver {
         let whole = terms.apply(Op::Floor, &[scaled]);
         Some(terms.apply(Op::Eq, &[whole, scaled])).filter(|term| term.truth().is_none())
     }
+}
+
+/// Round values between `value` and `centre`.
+fn on_the_way(axis: &Axis, value: &Value, centre: &Number) -> Vec<Value> {
+    let gap = value.exact().unwrap_or_default() - centre;
+    let point = |eighths: i32| centre + &gap * Number::from(eighths) / Number::from(8);
+    let points = [1, 2, 4, 6].map(|eighths| Value::Number(point(eighths)));
+    points.iter().flat_map(|point| roundings(axis, point).take(4)).collect()
 }
 
 /// The value cut to one, two and three digits and to a few places, on each side.

@@ -62,6 +62,12 @@ impl Region {
         &self.witness
     }
 
+    /// Takes these inputs, which must meet every condition, as the witness. A condition that they
+    /// meet is then added without a search.
+    pub fn move_to(&mut self, inputs: &[Value]) {
+        self.witness[..inputs.len()].clone_from_slice(inputs);
+    }
+
     pub fn mark(&self) -> usize {
         self.trail.len()
     }
@@ -94,6 +100,14 @@ impl Region {
         self.has_tied(terms, term)
     }
 
+    /// Whether it takes no search to see that no input of the region meets the condition.
+    pub fn plainly_excludes(&mut self, terms: &mut Terms, term: Term) -> bool {
+        let mark = self.mark();
+        let is_excluded = !self.record(terms, term);
+        self.undo(terms, mark);
+        is_excluded
+    }
+
     /// Narrows the region by a condition. Unless the verdict is `Yes`, it stays as it was.
     pub fn add(&mut self, solver: &mut Solver, term: Term) -> Verdict {
         let mark = self.mark();
@@ -110,6 +124,13 @@ impl Region {
     /// Whether some input of the region meets the condition.
     pub fn allows(&mut self, solver: &mut Solver, term: Term) -> Verdict {
         self.with(solver, term, |_, _| ()).err().unwrap_or(Verdict::Yes)
+    }
+
+    /// As [`Self::find`], with values of any kind, and for the inputs of one run.
+    pub fn witness_of(&mut self, solver: &mut Solver, term: Term) -> Result<Vec<Value>, Verdict> {
+        self.with(solver, term, |region, solver| {
+            region.witness[..solver.terms.input_count()].to_vec()
+        })
     }
 
     /// Plain values that meet the region and the condition, or the verdict if there are none.
@@ -138,6 +159,31 @@ impl Region {
             values.truncate(solver.terms.input_count());
         }
         values
+    }
+
+    /// As [`Self::example`], changing as little as it can of the nearest of `starts`.
+    pub fn example_near(&self, solver: &mut Solver, starts: &[Vec<Value>]) -> Vec<Value> {
+        const MAX_COMPARED: usize = 12;
+        let terms = &solver.terms;
+        let outside_sets = |start: &Vec<Value>| {
+            let values = terms.variables.iter().zip(&self.sets).zip(start);
+            values.filter(|((variable, set), value)| !variable.axis.holds(set, value)).count()
+        };
+        let mut near: Vec<_> = starts.iter().map(|start| (outside_sets(start), start)).collect();
+        near.sort_by_key(|&(changes, _)| changes);
+        near.truncate(MAX_COMPARED);
+        let distance = |&(changes, start): &(usize, &Vec<Value>)| {
+            let (values, mut known) =
+                ([start, &self.witness[start.len()..]].concat(), Default::default());
+            let is_broken = |&(&tie, &value): &(&Term, &bool)| {
+                terms.evaluate(tie, &values, &mut known).is_true() != value
+            };
+            changes + self.tied.iter().filter(is_broken).count()
+        };
+        match near.into_iter().min_by_key(distance) {
+            Some((_, start)) => solver.starting_from(start, |solver| self.example(solver)),
+            None => self.example(solver),
+        }
     }
 
     /// The witness with each input in turn moved at random, as far as the others let it.

@@ -70,6 +70,9 @@ pub(super) fn draw(
     rng: &mut fastrand::Rng,
 ) -> Option<Value> {
     let axis = &terms.variables[var].axis;
+    if let Axis::Words(words) = axis {
+        return rng.choice(axis.members(set, words.len())?);
+    }
     let (low, high) = rng.choice(set.intervals().collect::<Vec<_>>())?;
     let [low, high] = axis.ends(low, high).map(|end| end.and_then(|(value, _)| value.exact()));
     let reach = Number::from(100);
@@ -197,7 +200,10 @@ pub(super) fn candidates(
     if *axis == Axis::Text {
         return super::texts::candidates(terms, conditions, current);
     }
-    let plainest = axis.plainest(set);
+    if let Axis::Words(words) = axis {
+        return axis.members(set, words.len()).unwrap_or_default();
+    }
+    let plainest = terms.variables[var].plainest(set);
     let start = plainest.as_ref().and_then(Value::exact).unwrap_or_default();
     let offsets = [1, -1, 2, -2, 3, -3, 4, 5, 10, -10, 100].map(Number::from);
     let halves = [1, -1].map(|sign| Number::from(sign) / Number::from(2));

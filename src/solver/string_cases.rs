@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Answer, Component, Solver, Verdict};
 use crate::model::{Op, Value};
-use crate::symbolic::{Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
+use crate::symbolic::{Axis, Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
 
 /// For one string, and for all those of a question together.
 const MAX_CASES: usize = 48;
@@ -29,12 +29,12 @@ impl Solver {
         whole: &Component,
         values: &mut [Value],
     ) -> Option<Answer> {
-        let is_string = |&(var, _): &(Var, ValueSet)| matches!(values[var], Value::String(_));
+        let is_string = |&(var, _): &(Var, ValueSet)| self.terms.variables[var].axis == Axis::Text;
         let (strings, others): (Vec<_>, Vec<_>) = whole.vars.iter().cloned().partition(is_string);
         (!strings.is_empty() && !others.is_empty()).then_some(())?;
         let in_hand: Vec<(Var, Value)> =
             strings.iter().map(|&(var, _)| (var, values[var].clone())).collect();
-        let cases = self.combinations(whole, &strings, values);
+        let cases = self.combinations(whole, &strings);
         let mut asked = FxHashSet::default();
         for case in [&in_hand].into_iter().chain(cases.iter().flatten()) {
             let Some(constraints) = self.with_strings(&whole.constraints, case) else { continue };
@@ -62,23 +62,13 @@ impl Solver {
         &mut self,
         whole: &Component,
         strings: &[(Var, ValueSet)],
-        values: &mut [Value],
     ) -> Option<Vec<Vec<(Var, Value)>>> {
         let tests = tests_of_one_string(&self.terms, &whole.constraints)?;
         let mut combinations = vec![Vec::new()];
-        for (var, set) in strings {
+        for (var, _) in strings {
             let own = tests.iter().filter(|&&(of, _)| of == *var).map(|&(_, test)| test);
             let own: Vec<Term> = own.collect();
-            // Tests that other questions made may tell apart examples that these do not.
-            let (mut examples, mut met) = (self.examples(*var, set, &own, values)?, Vec::new());
-            examples.retain(|example| {
-                values[*var] = example.clone();
-                let outcomes = self.outcomes(&own, values);
-                !met.contains(&outcomes) && {
-                    met.push(outcomes);
-                    true
-                }
-            });
+            let examples = self.string_cases(*var, &own)?;
             (combinations.len() * examples.len() <= MAX_CASES).then_some(())?;
             let longer = |start: &Vec<_>| -> Vec<_> {
                 examples.iter().map(|text| [&start[..], &[(*var, text.clone())]].concat()).collect()
@@ -88,19 +78,30 @@ impl Solver {
         Some(combinations)
     }
 
-    fn examples(
-        &mut self,
-        var: Var,
-        set: &ValueSet,
-        tests: &[Term],
-        values: &mut [Value],
-    ) -> Option<Vec<Value>> {
+    /// One string for each way that tests of this variable alone can come out, if there are few.
+    pub fn string_cases(&mut self, var: Var, tests: &[Term]) -> Option<Vec<Value>> {
+        let mut values = vec![Value::String("".into()); var + 1];
+        // Tests that other questions made may tell apart examples that these do not.
+        let (mut examples, mut met) = (self.examples(var, tests, &mut values)?, Vec::new());
+        examples.retain(|example| {
+            values[var] = example.clone();
+            let outcomes = self.outcomes(tests, &values);
+            !met.contains(&outcomes) && {
+                met.push(outcomes);
+                true
+            }
+        });
+        Some(examples)
+    }
+
+    fn examples(&mut self, var: Var, tests: &[Term], values: &mut [Value]) -> Option<Vec<Value>> {
+        let set = self.terms.variables[var].span.clone();
         let mut cases = self.strings.remove(&var).unwrap_or_default();
         let known = cases.tests.len();
         cases.tests.extend(tests);
         if !cases.is_hopeless && (cases.tests.len() > known || cases.examples.is_empty()) {
             let tests = Vec::from_iter(cases.tests.iter().copied());
-            let mut unmet = Component { vars: vec![(var, set.clone())], constraints: Vec::new() };
+            let mut unmet = Component { vars: vec![(var, set)], constraints: Vec::new() };
             cases.is_hopeless = true;
             for at in 0..=MAX_CASES {
                 if at == cases.examples.len() {
@@ -161,7 +162,7 @@ fn tests_of_one_string(terms: &Terms, constraints: &[Term]) -> Option<Vec<(Var, 
             continue;
         }
         let string = match facts.reads {
-            Reads::One(var) if terms.facts(terms.var(var)).sort == Sort::String => Some(var),
+            Reads::One(var) if terms.variables[var].axis == Axis::Text => Some(var),
             _ => None,
         };
         match (terms.node(next), string) {

@@ -36,6 +36,7 @@ impl<'a> Study<'a> {
             .iter()
             .map(|assumption| encode_predicate(&mut terms, spec, assumption));
         let assumptions: Vec<Term> = assumptions.collect::<Result<_>>()?;
+        super::typical::guess(&mut terms, spec)?;
         let mut domain = Region::unconstrained(&terms);
         let assumed = terms.all(assumptions.iter().copied());
         let mut solver = Solver::new(terms, timeout);
@@ -90,7 +91,9 @@ impl<'a> Study<'a> {
     pub fn encoding(&mut self, version: usize) -> Result<Rc<Encoding>> {
         let encoding = match &self.encodings[version] {
             Some(known) => known.clone(),
-            None => Rc::new(encode(&mut self.solver.terms, self.spec, version)?),
+            None => {
+                Rc::new(encode(&mut self.solver.terms, self.spec, &self.spec.versions[version])?)
+            }
         };
         Ok(self.encodings[version].insert(encoding).clone())
     }

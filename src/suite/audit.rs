@@ -6,7 +6,7 @@ use super::{Test, Tests};
 use crate::coverage::{MAX_NAMED, Recorder, Standard, Tally};
 use crate::diagnostic::Result;
 use crate::model::{End, Outcome, Spec, Value};
-use crate::partition::{Landing, Partition};
+use crate::partition::{Landing, Partition, Places};
 use crate::progress;
 
 /// Rows given to a thread at a time.
@@ -44,6 +44,11 @@ impl Test {
     }
 }
 
+/// The values of those tests that have them all, and lie in the domain.
+pub(crate) fn runnable(spec: &Spec, tests: &[Test]) -> Vec<Vec<Value>> {
+    tests.iter().filter_map(|test| test.clone().runnable(spec).ok()).collect()
+}
+
 /// How much an audit notes of the goals that the tests meet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
@@ -55,8 +60,8 @@ pub(crate) enum Detail {
 
 pub(crate) struct Audit {
     pub tally: Tally,
-    /// For each row, if a partition was given and the test lies in a listed subdomain.
-    pub subdomains: Vec<Option<usize>>,
+    /// For each row, the test's subdomains, if a partition was given.
+    pub subdomains: Vec<Places>,
     /// The rows that cover nothing.
     pub set_aside: Vec<(usize, Standing)>,
     /// The rows whose expected values are not the version's.
@@ -68,7 +73,7 @@ impl Audit {
         spec: &Spec,
         version: usize,
         standard: Standard,
-        partition: Option<&Partition>,
+        partition: Option<&dyn Partition>,
         tests: &dyn Tests,
         detail: Detail,
     ) -> Result<Self> {
@@ -81,15 +86,19 @@ impl Audit {
                 set_aside: Vec::new(),
                 mismatches: Vec::new(),
             };
-            let mut run =
-                partition.map_or_else(|| Recorder::new(standard), |it| it.traces.recorder());
+            let mut run = partition.map_or_else(|| Recorder::new(standard), |it| it.recorder());
             for row in (batch * BATCH..tests.count()).take(BATCH) {
-                let landing = tests.test(row)?.runnable(spec).map(|inputs| match partition {
+                let mut landing = tests.test(row)?.runnable(spec).map(|inputs| match partition {
                     Some(partition) if detail == Detail::None => partition.run(spec, &inputs),
                     Some(partition) => partition.run_recorded(spec, &inputs, &mut run),
-                    None => Landing { outcome: run.run(spec, version, &inputs), subdomain: None },
+                    None => Landing {
+                        outcome: run.run(spec, version, &inputs),
+                        subdomains: Places::new(),
+                    },
                 });
-                audit.subdomains.push(landing.as_ref().ok().and_then(|landing| landing.subdomain));
+                let places =
+                    landing.as_mut().map(|landing| std::mem::take(&mut landing.subdomains));
+                audit.subdomains.push(places.unwrap_or_default());
                 match landing.map(|landing| landing.outcome) {
                     Ok(Outcome { end: End::Fault(fault, span), .. }) => {
                         let place = spec.sources.locate(span);
@@ -132,7 +141,7 @@ impl Audit {
     pub fn rows_by_subdomain(&self, subdomains: usize) -> Vec<Vec<usize>> {
         let mut rows = vec![Vec::new(); subdomains];
         for (row, subdomain) in self.subdomains.iter().enumerate() {
-            subdomain.iter().for_each(|&subdomain| rows[subdomain].push(row));
+            subdomain.iter().for_each(|&subdomain| rows[subdomain as usize].push(row));
         }
         rows
     }

@@ -1,15 +1,17 @@
 //! Adds tests to a suite. The tests that were there keep their places, ids and values; a partial
 //! one is completed so as to be of use.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::lower_bound::lower_bound;
 use super::packing::{Need, Slot, pack};
-use super::{Audit, Detail, FOR_GOALS, Standing, Test, boundary, needs};
+use super::{
+    Audit, Detail, FOR_GOALS, Obligation, Standing, Test, Tests, boundary, needs, runnable,
+};
 use crate::coverage::{Hunt, Standard, goals_of};
 use crate::diagnostic::Result;
-use crate::model::{Op, Value};
-use crate::partition::{Partition, subdomain_id};
+use crate::model::{Op, Spec, Value};
+use crate::partition::Partition;
 use crate::solver::{Region, Study, Verdict};
 use crate::symbolic::Term;
 
@@ -18,8 +20,17 @@ pub(crate) struct Extension<'a, 's> {
     pub tests: Vec<Test>,
     /// Set when it is proved that no smaller suite meets the same goals.
     pub is_minimum: bool,
-    standard: Standard,
+    /// The tester's own tests, from the nearest of which a new one starts.
+    pub starts: Vec<Vec<Value>>,
+    pub(super) standard: Standard,
     rng: fastrand::Rng,
+}
+
+/// Some tests to start new ones from, spread over the suite.
+pub(crate) fn starts_among(spec: &Spec, tests: &dyn Tests) -> Result<Vec<Vec<Value>>> {
+    const MAX_STARTS: usize = 256;
+    let rows = (0..tests.count()).step_by(tests.count().div_ceil(MAX_STARTS).max(1));
+    Ok(runnable(spec, &rows.map(|row| tests.test(row)).collect::<Result<Vec<_>>>()?))
 }
 
 impl<'a, 's> Extension<'a, 's> {
@@ -29,17 +40,19 @@ impl<'a, 's> Extension<'a, 's> {
         standard: Standard,
         seed: u64,
         tests: Vec<Test>,
+        starts: Vec<Vec<Value>>,
     ) -> Result<Self> {
         Ok(Self {
             hunt: Hunt::new(study, version)?,
             tests,
             is_minimum: false,
+            starts,
             standard,
             rng: fastrand::Rng::with_seed(seed),
         })
     }
 
-    fn audit(&self, partition: Option<&Partition>) -> Result<Audit> {
+    pub(super) fn audit(&self, partition: Option<&dyn Partition>) -> Result<Audit> {
         Audit::new(
             self.hunt.study.spec,
             self.hunt.version,
@@ -59,86 +72,39 @@ impl<'a, 's> Extension<'a, 's> {
         });
     }
 
-    /// Completes each partial test, in a subdomain that nothing else reaches where it can.
-    pub fn fill_for(&mut self, partition: &Partition) -> Result<()> {
-        if self.tests.iter().all(|test| test.inputs.iter().all(Option::is_some)) {
-            return Ok(());
-        }
-        let audit = self.audit(Some(partition))?;
-        let mut reached: FxHashSet<usize> = audit.subdomains.iter().flatten().copied().collect();
-        for (row, mut slot) in self.partial_slots(&audit) {
-            let (mut fresh, solver) = (None, &mut self.hunt.study.solver);
-            partition.tree.walk(&mut slot.region, solver, &mut |leaf, region, solver| {
-                if fresh.is_none()
-                    && partition.tree.leaves[leaf]
-                        .subdomain
-                        .is_some_and(|subdomain| reached.insert(subdomain))
-                {
-                    fresh = Some(region.example(solver));
-                }
-                Ok(())
-            })?;
-            let inputs = fresh.unwrap_or_else(|| slot.region.example(solver));
-            self.fill(row, inputs)?;
-        }
-        Ok(())
+    /// The values of the tests that can run.
+    pub fn runnable(&self) -> Vec<Vec<Value>> {
+        runnable(self.hunt.study.spec, &self.tests)
     }
 
-    /// Adds a test for each subdomain that none reaches.
-    pub fn reach(&mut self, partition: &Partition) -> Result<()> {
-        let rows = self.audit(Some(partition))?.rows_by_subdomain(partition.subdomains.len());
-        if rows.iter().any(Vec::is_empty) {
-            for (subdomain, (rows, inputs)) in
-                rows.iter().zip(partition.examples(self.hunt.study)?).enumerate()
-            {
-                if rows.is_empty() {
-                    self.add(inputs, format!("reaches {}", subdomain_id(Some(subdomain))));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds few tests that meet every feasible goal, and `also`, a condition with its purpose.
-    pub fn meet_goals(&mut self, also: Option<(Term, &str)>) -> Result<()> {
+    /// Adds few tests that meet every feasible goal and every obligation.
+    pub fn meet_goals(&mut self, obligations: &[Obligation]) -> Result<()> {
         let goals = goals_of(self.hunt.program, self.standard.criterion);
         let audit = self.audit(None)?;
         let had = self.tests.len();
         let mut needs =
             needs::needs(&mut self.hunt, self.standard, &goals, &audit.tally, &mut self.rng);
-        let is_met =
-            |hunt: &Hunt, inputs: &[Value], term| hunt.study.solver.terms.holds(term, inputs);
-        let runnable = |test: &Test| test.clone().runnable(self.hunt.study.spec).ok();
-        let also = also.filter(|&(term, _)| {
-            !self.tests.iter().filter_map(runnable).any(|inputs| is_met(&self.hunt, &inputs, term))
-        });
-        needs.extend(also.map(|(term, _)| Need::from(term)));
+        let for_goals = needs.len();
+        needs.extend(obligations.iter().rev().map(Need::from));
         // A version without decisions still wants one run.
         needs.extend(
             (goals.is_empty() && had == audit.set_aside.len())
                 .then_some(Need::from(Term::TRUE))
-                .filter(|_| also.is_none()),
+                .filter(|_| obligations.is_empty()),
         );
-        let (rows, given): (Vec<usize>, Vec<Slot>) = self.partial_slots(&audit).into_iter().unzip();
-        let slots = self.pack(&given, &needs);
-        let (given, new) = slots.split_at(rows.len());
-        for (&row, slot) in rows.iter().zip(given) {
-            let inputs = slot.region.example(&mut self.hunt.study.solver);
-            self.fill(row, inputs)?;
-        }
-        let (special, plain): (Vec<&Slot>, Vec<&Slot>) = new
-            .iter()
-            .rev()
-            .partition(|slot| also.is_some() && slot.needs.contains(&(needs.len() - 1)));
-        for (slot, purpose) in special
-            .iter()
-            .map(|slot| (slot, also.map_or("", |(_, purpose)| purpose)))
-            .chain(plain.iter().map(|slot| (slot, FOR_GOALS)))
-        {
-            self.add_slot(slot, purpose.to_owned())?;
+        let slots = self.pack_and_fill(&audit, &needs)?;
+        let is_obliged = |slot: &&Slot| {
+            slot.needs.iter().any(|need| (for_goals..for_goals + obligations.len()).contains(need))
+        };
+        let (special, plain): (Vec<&Slot>, Vec<&Slot>) = slots.iter().rev().partition(is_obliged);
+        self.add_needed(special.into_iter().rev(), obligations, None)?;
+        let obliged = self.tests.len();
+        for slot in plain {
+            let inputs = self.example(slot)?;
+            self.add(inputs, FOR_GOALS.to_owned());
         }
         let tally = self.audit(None)?.tally;
-        let needed = if goals.is_empty() { self.tests.len() } else { had + special.len() };
+        let needed = if goals.is_empty() { self.tests.len() } else { obliged };
         let kept = tally.essential(&goals, needed);
         self.tests = kept.into_iter().map(|row| std::mem::take(&mut self.tests[row])).collect();
         let count = self.tests.len();
@@ -152,7 +118,7 @@ impl<'a, 's> Extension<'a, 's> {
     pub fn straddle_boundaries(&mut self) -> Result<()> {
         let mut needs = boundary::needs(&mut self.hunt);
         let (spec, terms) = (self.hunt.study.spec, &self.hunt.study.solver.terms);
-        for inputs in self.tests.iter().filter_map(|test| test.clone().runnable(spec).ok()) {
+        for inputs in runnable(spec, &self.tests) {
             let mut known = FxHashMap::default();
             let mut holds = |term| terms.evaluate(term, &inputs, &mut known).is_true();
             if !holds(self.hunt.encoding.faults) {
@@ -166,7 +132,8 @@ impl<'a, 's> Extension<'a, 's> {
             } else {
                 String::new()
             };
-            self.add_slot(slot, format!("{}{more}", needs[slot.needs[0]].1))?;
+            let inputs = self.example(slot)?;
+            self.add(inputs, format!("{}{more}", needs[slot.needs[0]].1));
         }
         Ok(())
     }
@@ -190,23 +157,33 @@ impl<'a, 's> Extension<'a, 's> {
         self.tests
     }
 
-    fn pack(&mut self, given: &[Slot], needs: &[Need]) -> Vec<Slot> {
+    pub(super) fn pack(&mut self, given: &[Slot], needs: &[Need]) -> Vec<Slot> {
         match &self.hunt.sound {
             Ok(sound) => pack(&mut self.hunt.study.solver, sound, given, needs, &mut self.rng),
             Err(_) => given.to_vec(),
         }
     }
 
-    fn add_slot(&mut self, slot: &Slot, purpose: String) -> Result<()> {
-        let inputs = slot.region.example(&mut self.hunt.study.solver);
+    /// Completes the partial tests with what needs they can meet, and returns the tests to add.
+    pub(super) fn pack_and_fill(&mut self, audit: &Audit, needs: &[Need]) -> Result<Vec<Slot>> {
+        let (rows, given): (Vec<usize>, Vec<Slot>) = self.partial_slots(audit).into_iter().unzip();
+        let mut slots = self.pack(&given, needs);
+        for (&row, slot) in rows.iter().zip(slots.drain(..rows.len())) {
+            let inputs = self.example(&slot)?;
+            self.fill(row, inputs)?;
+        }
+        Ok(slots)
+    }
+
+    pub(super) fn example(&mut self, slot: &Slot) -> Result<Vec<Value>> {
+        let inputs = slot.region.example_near(&mut self.hunt.study.solver, &self.starts);
         let study = &self.hunt.study;
         study.confirm(&inputs, !study.spec.run(self.hunt.version, &inputs, &mut ()).is_fault())?;
-        self.add(inputs, purpose);
-        Ok(())
+        Ok(inputs)
     }
 
     /// The partial tests that can be completed without a fault, each with the inputs that do so.
-    fn partial_slots(&mut self, audit: &Audit) -> Vec<(usize, Slot)> {
+    pub(super) fn partial_slots(&mut self, audit: &Audit) -> Vec<(usize, Slot)> {
         let partial =
             audit.set_aside.iter().filter(|(_, standing)| matches!(standing, Standing::Partial(_)));
         let completions = |&(row, _): &(usize, Standing)| {
@@ -228,7 +205,7 @@ impl<'a, 's> Extension<'a, 's> {
         partial.filter_map(completions).collect()
     }
 
-    fn fill(&mut self, row: usize, inputs: Vec<Value>) -> Result<()> {
+    pub(super) fn fill(&mut self, row: usize, inputs: Vec<Value>) -> Result<()> {
         let test = &mut self.tests[row];
         let keeps_values = test
             .inputs

@@ -6,15 +6,33 @@ mod extend;
 mod lower_bound;
 mod needs;
 mod packing;
+mod reach;
 
 use crate::diagnostic::Result;
 use crate::model::{Outcome, Value};
+use crate::partition::Inputs;
+use crate::symbolic::Term;
 
-pub(crate) use audit::{Audit, Detail, Standing};
+pub(crate) use audit::{Audit, Detail, Standing, runnable};
 pub(crate) use extend::Extension;
+pub(crate) use extend::starts_among;
 
 /// The purpose of a test that is there for coverage alone.
 pub(crate) const FOR_GOALS: &str = "meets goals";
+
+/// A condition that some test must meet, in order to show a change.
+pub(crate) struct Obligation {
+    pub term: Term,
+    /// It meets the condition without a fault.
+    pub witness: Inputs,
+    /// What it shows, such as `E2`.
+    pub shows: String,
+}
+
+impl Obligation {
+    /// What a test shows whose result differs between two versions.
+    pub const THE_CHANGE: &str = "the change";
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Test {

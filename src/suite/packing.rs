@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Obligation;
+use crate::partition::Inputs;
 use crate::progress;
 use crate::solver::{Region, Solver, Verdict};
 use crate::symbolic::Term;
@@ -11,18 +13,28 @@ const PLACEMENT_BUDGET: usize = 60_000;
 /// The same, for questions that went to Z3.
 const QUESTION_BUDGET: usize = 300;
 const MAX_ORDERS: usize = 24;
+/// Only this many of the latest tests are offered a need, lest the work grow with their square.
+const MAX_OPEN: usize = 500;
 
 /// A condition that some test is to meet.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Need {
     pub term: Term,
     /// No test can meet two needs of one family.
     pub family: Option<usize>,
+    /// An input that meets it, if one is known.
+    pub witness: Option<Inputs>,
 }
 
 impl From<Term> for Need {
     fn from(term: Term) -> Self {
-        Self { term, family: None }
+        Self { term, family: None, witness: None }
+    }
+}
+
+impl From<&Obligation> for Need {
+    fn from(obligation: &Obligation) -> Self {
+        Self { witness: Some(obligation.witness.clone()), ..obligation.term.into() }
     }
 }
 
@@ -41,7 +53,7 @@ impl Slot {
     }
 
     fn take(&mut self, solver: &mut Solver, needs: &[Need], at: usize) -> bool {
-        let Need { term, family } = needs[at];
+        let Need { term, family, .. } = needs[at];
         let fits = family.is_none_or(|family| !self.families.contains(&family))
             && self.region.add(solver, term) == Verdict::Yes;
         if fits {
@@ -118,8 +130,10 @@ fn first_fit(
             *placements += 1;
             solver.casually(|solver| slot.take(solver, needs, need))
         };
-        if !slots.iter_mut().any(takes) {
+        let first = slots.len().saturating_sub(MAX_OPEN);
+        if !slots[first..].iter_mut().any(takes) {
             let mut slot = Slot::new(fresh.clone());
+            needs[need].witness.iter().for_each(|inputs| slot.region.move_to(inputs));
             slots.extend(slot.take(solver, needs, need).then_some(slot));
         }
     }

@@ -1,6 +1,10 @@
 //! The values of a type laid out on a line, and which of them a person would choose.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use dashu_base::Abs;
+use indexmap::IndexSet;
 
 use super::{Cut, ValueSet};
 use crate::model::{
@@ -15,7 +19,9 @@ pub(crate) enum Axis {
     Dense,
     /// A float's position is its rank, with 0.0 at 0 and -0.0 at -1.
     Floats(FloatType),
-    /// Strings are on no line: all are at 0, and only the solver tells them apart.
+    /// The strings that a spec lists for an input, each at its place in the list.
+    Words(Rc<IndexSet<Arc<str>>>),
+    /// Other strings are on no line: all are at 0, and only the solver tells them apart.
     Text,
 }
 
@@ -44,6 +50,14 @@ impl Plainness {
         let negative = value.float().map_or(number < Number::ZERO, f64::is_sign_negative);
         Self { fineness, size: number.abs(), negative }
     }
+
+    /// With `centre`, if there is one, in the place of zero.
+    pub fn about(value: &Value, centre: Option<&Number>) -> Self {
+        match centre.zip(value.exact()) {
+            Some((centre, size)) => Self { size: (size - centre).abs(), ..Self::of(value) },
+            None => Self::of(value),
+        }
+    }
 }
 
 impl Axis {
@@ -56,13 +70,22 @@ impl Axis {
         }
     }
 
+    pub fn of_input(input: &Input) -> Self {
+        match &input.range.words[..] {
+            [] => Self::of(&input.ty),
+            words => Self::Words(Rc::new(words.iter().cloned().collect())),
+        }
+    }
+
     /// The positions that an input's type and range allow.
     pub fn span_of(&self, input: &Input) -> ValueSet {
-        let (least, most) = match &input.ty {
-            Type::Bool => (Some(0.into()), Some(1.into())),
-            Type::Sized(int) => (Some(int.min().into()), Some(int.max().into())),
-            Type::Enum(declared) => (Some(0.into()), Some((declared.members.len() - 1).into())),
-            Type::Float(float) => {
+        let first = |count: usize| (Some(0.into()), Some((count - 1).into()));
+        let (least, most) = match (&input.ty, self) {
+            (_, Self::Words(words)) => first(words.len()),
+            (Type::Bool, _) => first(2),
+            (Type::Enum(declared), _) => first(declared.members.len()),
+            (Type::Sized(int), _) => (Some(int.min().into()), Some(int.max().into())),
+            (Type::Float(float), _) => {
                 let max = if *float == FloatType::F32 { f32::MAX.into() } else { f64::MAX };
                 (Value::F64(-max).exact(), Value::F64(max).exact())
             }
@@ -83,7 +106,7 @@ impl Axis {
             Number::from(if included { steps.ceil() } else { steps.floor() + 1 }) * step
         };
         ValueSet::onward(match self {
-            Self::Bool => Cut::below(first_multiple(&Number::ONE)),
+            Self::Bool | Self::Words(_) => Cut::below(first_multiple(&Number::ONE)),
             Self::Grid(step) => Cut::below(first_multiple(step)),
             Self::Dense | Self::Text => Cut { at: bound.clone(), above: !included },
             Self::Floats(float) => {
@@ -114,8 +137,11 @@ impl Axis {
     }
 
     pub fn position(&self, value: &Value) -> Number {
-        match self {
-            Self::Floats(_) => rank_of(value).into(),
+        match (self, value) {
+            (Self::Floats(_), _) => rank_of(value).into(),
+            (Self::Words(words), Value::String(word)) => {
+                words.get_index_of(word).map_or(Number::NEG_ONE, Number::from)
+            }
             _ => value.exact().unwrap_or_default(),
         }
     }
@@ -132,6 +158,10 @@ impl Axis {
         match self {
             Self::Bool => Value::Bool(!position.is_zero()),
             Self::Floats(float) => float_at(*float, position.numerator().try_into().unwrap_or(0)),
+            Self::Words(words) => {
+                let at = usize::try_from(position.floor()).unwrap_or(0);
+                Value::String(words[at.min(words.len() - 1)].clone())
+            }
             Self::Text => Value::String("".into()),
             Self::Grid(_) | Self::Dense => Value::Number(position.clone()),
         }
@@ -149,7 +179,7 @@ impl Axis {
     /// The distance between neighbouring positions.
     pub fn step(&self) -> Option<Number> {
         match self {
-            Self::Bool | Self::Floats(_) => Some(Number::ONE),
+            Self::Bool | Self::Floats(_) | Self::Words(_) => Some(Number::ONE),
             Self::Grid(step) => Some(step.clone()),
             Self::Dense | Self::Text => None,
         }
@@ -198,30 +228,52 @@ impl Axis {
         if *self == Self::Bool {
             return set.contains(&Number::ONE).then_some(Value::Bool(true));
         }
-        let mut each: Vec<Value> =
-            set.intervals().filter_map(|(low, high)| self.plainest_between(low, high)).collect();
+        let mut each: Vec<Value> = self.plainest_around(set, &Number::ZERO).collect();
         if each.len() > 1 { each.into_iter().min_by_key(Plainness::of) } else { each.pop() }
     }
 
-    /// The interval lies to one side of zero.
-    fn plainest_between(&self, low: Option<&Cut>, high: Option<&Cut>) -> Option<Value> {
+    /// The member of a set that is nearest to `centre`, or a rounder one just past that.
+    pub fn nearest(&self, set: &ValueSet, centre: &Value) -> Option<Value> {
+        if self.holds(set, centre) {
+            return Some(centre.clone());
+        }
+        let Some(size) = centre.exact().filter(|_| *self != Self::Bool) else {
+            return self.plainest(set);
+        };
+        let distance = |value: &Value| (value.exact().unwrap_or_default() - &size).abs();
+        self.plainest_around(set, &self.position(centre)).min_by_key(distance)
+    }
+
+    /// For each interval of a set that lacks `centre`, a plain member at the end that faces it.
+    fn plainest_around(&self, set: &ValueSet, centre: &Number) -> impl Iterator<Item = Value> {
+        set.intervals().filter_map(move |(low, high)| {
+            self.plainest_from_end(low, high, low.is_some_and(|low| low.at >= *centre))
+        })
+    }
+
+    fn plainest_from_end(
+        &self,
+        low: Option<&Cut>,
+        high: Option<&Cut>,
+        from_low: bool,
+    ) -> Option<Value> {
         let [first, last] = self.ends(low, high);
-        let positive = low.is_some_and(|low| low.at >= Number::ZERO);
-        let (inner, _) = if positive { first } else { last }?;
-        let edge = inner.exact()?;
-        if *self == Self::Grid(Number::ONE) {
+        let (inner, _) = if from_low { first } else { last }?;
+        if matches!(self, Self::Words(_)) || *self == Self::Grid(Number::ONE) {
             return Some(inner);
         }
+        let edge = inner.exact()?;
         let interval = ValueSet::between(low, high);
         let is_point = low.zip(high).is_some_and(|(low, high)| low.at == high.at);
         // A dense interval always holds a decimal, however many places that takes.
         let most_places = if *self == Self::Dense && !is_point { i32::MAX } else { 17 };
         let steps = (0..most_places)
             .flat_map(|places| [power_of_ten(-places), power_of_ten(-places) / Number::from(2)]);
-        let outward = if positive { Number::ONE } else { Number::NEG_ONE };
+        let inward = if from_low { Number::ONE } else { Number::NEG_ONE };
         let mut rounded = steps.flat_map(|step| {
-            let steps = Number::from((&edge / &step).trunc());
-            [self.near(&(&steps * &step)), self.near(&((steps + &outward) * step))]
+            let steps = &edge / &step;
+            let steps = Number::from(if from_low { steps.floor() } else { steps.ceil() });
+            [self.near(&(&steps * &step)), self.near(&((steps + &inward) * step))]
         });
         rounded.find(|value| self.holds(&interval, value)).or(Some(inner))
     }

@@ -95,6 +95,9 @@ impl Terms {
             (Op::And, _) => return self.all(args.iter().copied()),
             (Op::Or, _) => return self.any(args.iter().copied()),
             (Op::Select, &[test, a, b]) => return self.select(test, a, b),
+            (Op::Eq | Op::Identical, &[a, b]) if let Some(test) = self.compare_with_word(a, b) => {
+                return test;
+            }
             (Op::Array, _) => return self.app(op, args),
             (Op::Index, &[array, position]) => return self.index(array, position),
             (Op::Store, &[array, position, value]) => return self.store(array, position, value),
@@ -209,6 +212,21 @@ impl Terms {
             }
         }
         self.app(op, &[a, b])
+    }
+
+    /// A comparison with a table's entry, as a choice among comparisons with its constants.
+    pub fn spread_over_table(&mut self, term: Term) -> Option<Term> {
+        let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.node(term).clone() else {
+            return None;
+        };
+        let side = args.iter().position(|&arg| self.facts(arg).entries > Some(1))?;
+        let &[test, this, that] = self.args_of(args[side], Op::Select)? else { return None };
+        let [this, that] = [this, that].map(|entry| {
+            let mut args = args.clone();
+            args[side] = entry;
+            self.apply(op, &args)
+        });
+        Some(self.select(test, this, that))
     }
 
     /// Each element, with the test that it is the one at `position`.

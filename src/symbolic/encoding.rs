@@ -49,6 +49,8 @@ pub(crate) struct Site {
     /// That the evaluation is completed.
     pub reached: Term,
     pub outcome: Term,
+    /// How many of the next sites lie in the code that a true outcome leads to.
+    pub enclosed: usize,
     /// Each condition's value, skipped or not.
     pub values: Vec<Term>,
     /// That evaluating the condition would fault or raise an error.

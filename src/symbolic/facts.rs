@@ -75,6 +75,7 @@ impl Facts {
         };
         facts.features.floats |= matches!(facts.sort, Sort::Float(_));
         facts.features.strings |= facts.sort == Sort::String;
+        facts.features.strings &= terms.as_word_test(node).is_none();
         facts.features.unbounded |=
             matches!(facts.sort, Sort::Int | Sort::Real) && facts.bounds.is_none();
         facts

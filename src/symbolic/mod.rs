@@ -16,6 +16,7 @@ mod show;
 mod slice;
 mod terms;
 mod value_set;
+mod words;
 
 pub(crate) use axis::{Axis, Plainness};
 pub(crate) use encoding::{Comparison, Encoding, Ending, Event, EventKind, Site};

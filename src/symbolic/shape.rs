@@ -16,6 +16,8 @@ pub(super) enum Shape {
     Line(Number, Number),
     /// The float variable itself, perhaps widened.
     Float,
+    /// The variable of words itself.
+    Word,
     /// A Boolean: true on this set.
     Set(ValueSet),
     /// On each of some sets that share out the values, a constant or a line.
@@ -47,6 +49,7 @@ impl Variable {
             Axis::Bool => Shape::Set(self.axis.from(&Number::ONE, true)),
             Axis::Grid(_) | Axis::Dense => Shape::Line(Number::ONE, Number::ZERO),
             Axis::Floats(_) => Shape::Float,
+            Axis::Words(_) => Shape::Word,
             Axis::Text => Shape::Unknown,
         }
     }
@@ -74,6 +77,7 @@ impl Variable {
             (Op::Eq, [Shape::Set(_), _] | [_, Shape::Set(_)]) => {
                 self.either(set(0)?, Shape::Set(set(1)?), Shape::Set(set(1)?.complement()))?
             }
+            (Op::Eq, [Shape::Word, Shape::Fixed(word)]) => Shape::Set(self.axis.only(word)),
             (Op::ToFloat(FloatType::F64), [Shape::Float]) => Shape::Float,
             (
                 Op::Identical,

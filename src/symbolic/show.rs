@@ -30,7 +30,11 @@ impl Terms {
         let variable = &self.variables[var];
         let (name, axis, span) = (&variable.name, &variable.axis, &variable.span);
         let text = |value: &Value| value.literal(&variable.ty);
-        let few = if let Type::Enum(declared) = &variable.ty { declared.members.len() } else { 2 };
+        let few = match (&variable.ty, axis) {
+            (Type::Enum(declared), _) => declared.members.len(),
+            (_, Axis::Words(words)) => words.len(),
+            _ => 2,
+        };
         let inside = axis.members(&set.intersection(span), few);
         let outside = axis.members(&set.complement().intersection(span), few.max(3));
         match (inside.as_deref(), outside.as_deref()) {
@@ -117,6 +121,7 @@ impl Writer<'_> {
     fn write(&mut self, term: Term, beside: Option<Term>) -> (String, Binding) {
         self.parts += 1;
         let terms = self.terms;
+        let term = terms.word_tables.get(&term).map_or(term, |&var| terms.var(var));
         match terms.node(term) {
             _ if self.parts > MAX_PARTS => ("…".into(), Binding::Operand),
             Node::Var(var) => (terms.variables[*var].name.clone(), Binding::Operand),

@@ -31,6 +31,21 @@ impl Terms {
         Slicer { terms: self, var, values, shapes: FxHashMap::default() }.shape(term).set()
     }
 
+    /// The values that make a term true, if the one variable that it reads has at most `most`.
+    pub fn set_by_trial(&self, term: Term, var: Var, most: usize) -> Option<ValueSet> {
+        let variable = &self.variables[var];
+        let members = variable.axis.members(&variable.span, most)?;
+        let mut values = vec![Value::Bool(false); var + 1];
+        let mut set = ValueSet::all_or_none(false);
+        for member in members {
+            values[var] = member;
+            if self.holds(term, &values) {
+                set = set.union(&variable.axis.only(&values[var]));
+            }
+        }
+        Some(set)
+    }
+
     /// That `var` lies in `set`. What its type and range already say is left out.
     pub fn within(&mut self, var: Var, set: &ValueSet) -> Term {
         let (axis, span) = (self.variables[var].axis.clone(), self.variables[var].span.clone());
@@ -40,6 +55,15 @@ impl Terms {
         let (subject, set) = (self.var(var), set.intersection(&span));
         if axis == Axis::Bool {
             return self.is(subject, set.contains(&Number::ONE));
+        }
+        if let Axis::Words(words) = &axis {
+            let inside = axis.members(&set, words.len()).unwrap_or_default();
+            let tests = inside.into_iter().map(|word| {
+                let word = self.constant(word);
+                self.apply(Op::Eq, &[subject, word])
+            });
+            let tests: Vec<Term> = tests.collect();
+            return self.any(tests);
         }
         let (least, most) = span.intervals().next().unwrap_or_default();
         let mut any = Term::FALSE;
@@ -97,27 +121,12 @@ impl Slicer<'_> {
         };
         let shape = match shape {
             Some(Shape::Set(set)) if set.intricacy() > MAX_INTRICACY => None,
-            None if lasting && self.terms.facts(term).sort == Sort::Bool => self.by_trial(term),
+            None if lasting && self.terms.facts(term).sort == Sort::Bool => {
+                self.terms.set_by_trial(term, self.var, MAX_TRIED).map(Shape::Set)
+            }
             shape => shape,
         };
         let kept = if lasting { &mut self.terms.shapes } else { &mut self.shapes };
         kept.entry(term).or_insert(shape.unwrap_or(Shape::Unknown)).clone()
-    }
-
-    fn axis(&self) -> &Axis {
-        &self.terms.variables[self.var].axis
-    }
-
-    fn by_trial(&self, term: Term) -> Option<Shape> {
-        let members = self.axis().members(&self.terms.variables[self.var].span, MAX_TRIED)?;
-        let mut values = vec![Value::Bool(false); self.var + 1];
-        let mut set = ValueSet::all_or_none(false);
-        for member in members {
-            values[self.var] = member;
-            if self.terms.holds(term, &values) {
-                set = set.union(&self.axis().only(&values[self.var]));
-            }
-        }
-        Some(Shape::Set(set))
     }
 }

@@ -51,16 +51,17 @@ pub(crate) struct Variable {
     pub axis: Axis,
     /// What its type and range allow.
     pub span: ValueSet,
-    pub default: Option<Value>,
+    /// The value to stay near, if there is a better one than zero.
+    pub typical: Option<Value>,
 }
 
 impl Variable {
-    /// The input's default if the set holds it, else the set's plainest member.
+    /// The member of a set that a person would choose.
     pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
-        self.default
-            .clone()
-            .filter(|default| self.axis.holds(set, default))
-            .or_else(|| self.axis.plainest(set))
+        match &self.typical {
+            Some(typical) => self.axis.nearest(set, typical),
+            None => self.axis.plainest(set),
+        }
     }
 }
 
@@ -76,6 +77,10 @@ pub(crate) struct Terms {
     pub(super) sets: Vec<Option<Option<ValueSet>>>,
     pub(super) gaps: FxHashMap<Term, Option<Gap>>,
     pub(super) twins: super::Rewriter,
+    /// The value of each input whose strings are listed, as a table, with its variable.
+    pub(super) word_tables: FxHashMap<Term, Var>,
+    /// Each input's value as code reads it.
+    pub(super) inputs: Vec<Term>,
     supports: FxHashMap<Term, Rc<[Var]>>,
     /// For each term, the number of the last walk that met it; and the current walk's.
     walks: (Vec<u64>, u64),
@@ -87,21 +92,18 @@ impl Terms {
             name: "evaluation".into(),
             span: Span::default(),
             ty: Type::Int,
-            range: Range {
-                low: Some(0.into()),
-                high: Some((1 << 20).into()),
-                high_excluded: false,
-            },
+            range: Range { low: Some(0.into()), high: Some((1 << 20).into()), ..Range::default() },
             default: None,
+            typical: None,
         };
         let run = inputs.iter().chain([&selector]);
         let variables = run.clone().chain(run).map(|input| {
-            let axis = Axis::of(&input.ty);
+            let axis = Axis::of_input(input);
             Variable {
                 name: input.name.to_string(),
                 ty: input.ty.clone(),
                 span: axis.span_of(input),
-                default: input.default.clone(),
+                typical: input.typical.clone().or_else(|| input.default.clone()),
                 axis,
             }
         });
@@ -115,6 +117,8 @@ impl Terms {
             sets: Vec::new(),
             gaps: FxHashMap::default(),
             twins: super::Rewriter::default(),
+            word_tables: FxHashMap::default(),
+            inputs: Vec::new(),
             supports: FxHashMap::default(),
             walks: (Vec::new(), 0),
         };
@@ -127,6 +131,7 @@ impl Terms {
             let (first, second) = (terms.var(var), terms.var(var + inputs.len() + 1));
             terms.twins.replace(first, second);
         }
+        terms.inputs = (0..inputs.len()).map(|var| terms.as_read(var)).collect();
         terms
     }
 
@@ -198,6 +203,18 @@ impl Terms {
     /// The term without its negation, and whether it had none.
     pub fn positive(&self, term: Term) -> (Term, bool) {
         self.args_of(term, Op::Not).map_or((term, true), |inner| (inner[0], false))
+    }
+
+    /// The parts that must all hold, each once, from left to right.
+    pub fn conjuncts(&self, term: Term) -> Vec<Term> {
+        let (mut found, mut met, mut waiting) = (Vec::new(), FxHashSet::default(), vec![term]);
+        while let Some(next) = waiting.pop() {
+            match self.args_of(next, Op::And) {
+                Some(parts) => waiting.extend(parts.iter().rev().filter(|&&part| met.insert(part))),
+                None => found.push(next),
+            }
+        }
+        found
     }
 
     /// The variables that a term reads, in order.

@@ -18,6 +18,7 @@ impl Reader<'_> {
                 name: self.first_name(&pair)?,
                 ty: self.optional_type(&pair)?,
                 value: self.value(&pair)?,
+                span: self.trimmed_span(&pair),
             }),
             Rule::enumeration => {
                 let mut names = self.names(&pair)?;
@@ -40,11 +41,14 @@ impl Reader<'_> {
 
     fn global(&self, pair: &Pair) -> Result<Global> {
         let within = children(pair, &[Rule::set, Rule::member]).next();
+        let typical = children(pair, &[Rule::typical]).next();
         Ok(Global {
             names: self.names(pair)?,
             ty: self.type_in(pair)?,
             within: within.map(|members| self.members(members)).transpose()?,
             value: self.optional_value(pair)?,
+            typical: typical.map(|typical| self.value(&typical)).transpose()?,
+            span: self.trimmed_span(pair),
         })
     }
 
@@ -72,6 +76,7 @@ impl Reader<'_> {
             parameters: parameters.collect::<Result<_>>()?,
             returns: self.optional_type(pair)?,
             body: self.block(self.child(pair, &[Rule::block])?)?,
+            span: self.span(pair),
         })
     }
 

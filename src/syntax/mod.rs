@@ -22,7 +22,7 @@ use reader::Reader;
 
 pub(crate) use format::format;
 pub(crate) use limits::{MAX_BYTES, MAX_NESTING, Size, check_size};
-pub(crate) use tokens::one_line;
+pub(crate) use tokens::{one_line, words};
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,
     MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary, Version,

@@ -23,6 +23,11 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// The tokens alone. Two texts with the same ones differ only in layout and comments.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    tokens(text).map(|(_, word)| word)
+}
+
 pub(super) fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

@@ -32,6 +32,7 @@ pub(crate) struct Constant {
     pub name: Name,
     pub ty: Option<TypeName>,
     pub value: Expr,
+    pub span: Span,
 }
 
 /// Inputs, outputs or `var`s of one type.
@@ -41,6 +42,8 @@ pub(crate) struct Global {
     pub ty: TypeName,
     pub within: Option<Members>,
     pub value: Option<Expr>,
+    pub typical: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -64,6 +67,7 @@ pub(crate) struct Function {
     pub parameters: Vec<(Name, TypeName)>,
     pub returns: Option<TypeName>,
     pub body: Block,
+    pub span: Span,
 }
 
 #[derive(Debug)]

@@ -4,7 +4,7 @@ mod columns;
 mod writing;
 
 use super::suite::Suite;
-use super::table::{Cell, Source, Table, visible};
+use super::table::{Cell, Source, visible};
 use super::values::{error_message, value_in, written_end};
 use crate::diagnostic::Result;
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
@@ -42,14 +42,7 @@ fn output_headings(spec: &Spec) -> impl Iterator<Item = String> {
 
 impl<'s> Cases<'s> {
     pub fn read(spec: &'s Spec, source: &Source) -> Result<Self> {
-        Self::new(spec, Suite::read(source, &input_names(spec))?)
-    }
-
-    pub fn of_table(spec: &'s Spec, table: Table) -> Result<Self> {
-        Self::new(spec, Suite::new(table, &input_names(spec))?)
-    }
-
-    fn new(spec: &'s Spec, suite: Suite) -> Result<Self> {
+        let suite = Suite::read(source, &input_names(spec))?;
         let (header, columns) = (suite.table().header(), suite.columns());
         let outputs = output_headings(spec)
             .map(|name| header.find_among(&name, |column| columns.others.contains(&column)));

@@ -10,15 +10,15 @@ use crate::model::{End, Outcome, Spec};
 use crate::suite::{Test, Tests};
 
 impl<'s> Cases<'s> {
-    /// The suite of `tests`, whose first rows are those of `original`. Each of the others
+    /// The file of `tests`, whose first rows are those of `original`. Each of the others
     /// expects its outcome.
-    pub fn write(
+    pub fn table(
         spec: &'s Spec,
         version: usize,
         original: Option<&Self>,
         tests: &[Test],
         outcomes: &[Option<Outcome>],
-    ) -> Result<Self> {
+    ) -> Result<Table> {
         let kept = original.map_or(0, Tests::count);
         let layout = Layout::new(spec, original, outcomes);
         let old_table = original.map(|original| original.suite.table());
@@ -40,7 +40,7 @@ impl<'s> Cases<'s> {
             }
             table.push(old.and_then(|old| old.line()), entries)?;
         }
-        Self::of_table(spec, table)
+        Ok(table)
     }
 }
 

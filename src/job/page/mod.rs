@@ -4,7 +4,7 @@
 mod marking;
 mod survey;
 
-use super::{Job, Options};
+use super::{Job, Options, TypedSuite};
 use crate::coverage::Criterion;
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
@@ -15,20 +15,18 @@ use crate::reuse::Pair;
 const MAX_VERSIONS: usize = 8;
 
 impl<'s> Job<'s> {
-    /// Without the plan and the provenance, which need more than a spec.
-    pub fn page(
+    /// Without the plan and the provenance, which need more than a spec. Also gives the suite.
+    pub fn page<'a>(
         &mut self,
         old: Option<usize>,
         new: usize,
-        given: Option<&Cases<'s>>,
-    ) -> Result<Page<'s>> {
-        let (answer, unlisted) = self.answer_within_limits(old, new, given)?;
+        given: Option<&'a Cases<'a>>,
+    ) -> Result<(Page<'s>, TypedSuite<'a>)> {
+        let (answer, typed, unlisted) = self.answer_within_limits(old, new, given)?;
         let shown = shown_versions(self.spec.versions.len(), old, new);
         let suite = answer.suite();
-        let mut tests = Cases::of_table(self.spec, suite.file.clone())?.all()?;
-        if old.is_some() || given.is_some() {
-            tests.truncate(tests.len().saturating_sub(answer.impact().added));
-        }
+        let is_all_new = old.is_none() && given.is_none();
+        let tests = if is_all_new { &typed.tests } else { typed.existing() }.to_vec();
         let versions = shown.iter().map(|&version| self.marked_version(version, &tests));
         let versions = versions.collect::<Result<_>>()?;
         let mut complete = suite.complete
@@ -48,7 +46,7 @@ impl<'s> Job<'s> {
             }
         }
         let asked = || self.options.minimal.then(|| "`--minimal` was given".to_owned());
-        Ok(Page {
+        let page = Page {
             title: self.title(),
             sources: &self.spec.sources,
             names: self.spec.versions.iter().map(|version| version.name.clone()).collect(),
@@ -65,51 +63,54 @@ impl<'s> Job<'s> {
             warnings: Vec::new(),
             complete: complete && self.study.is_complete(),
             provenance: Provenance::default(),
-        })
+        };
+        Ok((page, typed))
     }
 
     /// Falls back on goals where the subdomains cannot be listed, and then says why.
-    fn answer_within_limits(
+    fn answer_within_limits<'a>(
         &mut self,
         old: Option<usize>,
         new: usize,
-        given: Option<&Cases<'s>>,
-    ) -> Result<(Answer, Option<String>)> {
+        given: Option<&'a Cases<'a>>,
+    ) -> Result<(Answer, TypedSuite<'a>, Option<String>)> {
         if !self.options.minimal {
             // A fault in the categories is the user's to mend, and no reason to fall back.
-            self.with_cells()?;
+            self.categories()?;
         }
         match self.answer(old, new, given) {
             Err(error) if !self.options.minimal => {
                 self.options.minimal = true;
                 let reason = error.diagnostics().first().map(|first| first.message().to_owned());
-                Ok((self.answer(old, new, given)?, reason))
+                self.answer(old, new, given).map(|(answer, suite)| (answer, suite, reason))
             }
-            answer => Ok((answer?, None)),
+            answer => answer.map(|(answer, suite)| (answer, suite, None)),
         }
     }
 
-    fn answer(
+    fn answer<'a>(
         &mut self,
         old: Option<usize>,
         new: usize,
-        given: Option<&Cases<'s>>,
-    ) -> Result<Answer> {
+        given: Option<&'a Cases<'a>>,
+    ) -> Result<(Answer, TypedSuite<'a>)> {
         if let Some(old) = old {
-            return Ok(Answer::Change(Box::new(self.analyze(Pair { old, new }, given)?)));
+            let (analysis, typed) = self.analyze(Pair { old, new }, given)?;
+            return Ok((Answer::Change(Box::new(analysis)), typed));
         }
-        let suite = self.generate(new, given)?;
+        let (suite, typed) = self.generate(new, given)?;
         if !self.options.minimal {
-            self.warn_of_cuts(new)?;
+            self.warn_of_cuts(&[new])?;
         }
         let impact = impact_of_generating(&suite);
-        Ok(Answer::OneVersion(Box::new(suite), impact))
+        Ok((Answer::OneVersion(Box::new(suite), impact), typed))
     }
 
     /// Also says whether the solver answered everything.
     fn survey_under(&self, criterion: Criterion, shown: &[usize]) -> Result<(Survey, bool)> {
         let options = Options { criterion: Some(criterion), ..self.options.clone() };
         let mut job = Job::new(self.spec, options)?;
+        job.profile.clone_from(&self.profile);
         job.checked_for_cuts.extend(0..self.spec.versions.len());
         Ok((job.survey(shown, None, None)?, job.is_complete()))
     }

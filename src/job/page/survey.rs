@@ -1,12 +1,11 @@
 //! Subdomains and reuse between all the versions shown, under one criterion, within an allowance.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use indexmap::IndexSet;
 
 use crate::diagnostic::Result;
-use crate::job::Job;
+use crate::job::{Job, Listed};
 use crate::model::{DecisionId, Observer, Seen};
 use crate::partition::{Limits, Partition, subdomain_id};
 use crate::report::html::page::{Answer, ListedSubdomain, Listing, Survey, SurveyedPair};
@@ -46,14 +45,17 @@ impl Job<'_> {
             }));
         let asked_limit = self.options.max_subdomains;
         self.options.max_subdomains = Some(self.max_subdomains().min(IN_PASSING.subdomains));
-        let partitions: Vec<Rc<Partition>> =
-            shown.iter().filter_map(|&version| self.subdomains_in_passing(version)).collect();
+        let limits = Limits { subdomains: self.max_subdomains(), ..IN_PASSING };
+        let partitions: Vec<Listed> = shown
+            .iter()
+            .filter_map(|&version| self.subdomains_in_passing(version, limits))
+            .collect();
         self.add_pairs(&partitions, &mut pairs);
         self.options.max_subdomains = asked_limit;
 
         let mut listings = Vec::new();
         for partition in &partitions {
-            let version = partition.version;
+            let version = partition.version();
             let mut wanted = BTreeSet::new();
             let mut want = |pair: Pair, [old, new]: [Vec<&str>; 2]| {
                 let own = [(pair.old, old), (pair.new, new)].into_iter();
@@ -66,7 +68,7 @@ impl Job<'_> {
             if let Some((pair, change)) = asked.zip(change) {
                 want(pair, mentioned_in_flow(change));
             }
-            match self.listing(partition, &wanted) {
+            match self.listing(&**partition, &wanted) {
                 // The page then says that the solver gave up, and shows the rest.
                 Err(error) if error.is_undecided() => {}
                 listing => listings.push(listing?),
@@ -75,27 +77,16 @@ impl Job<'_> {
         Ok(Survey { standard: self.criterion(), listings, pairs })
     }
 
-    fn subdomains_in_passing(&mut self, version: usize) -> Option<Rc<Partition>> {
-        if !self.partitions.contains_key(&version) {
-            let limits = Limits { subdomains: self.max_subdomains(), ..IN_PASSING };
-            let standard = self.standard;
-            let found = self.study.casually(|it| Partition::new(it, version, standard, limits));
-            let partition = found.ok().filter(|partition| partition.undecided == 0)?;
-            self.partitions.insert(version, Rc::new(partition));
-        }
-        self.partitions.get(&version).cloned()
-    }
-
     /// Neighbouring versions come first, and the latest of those, lest the allowance run out.
-    fn add_pairs(&mut self, partitions: &[Rc<Partition>], pairs: &mut Vec<SurveyedPair>) {
+    fn add_pairs(&mut self, partitions: &[Listed], pairs: &mut Vec<SurveyedPair>) {
         let mut open = Vec::new();
         for (old, new) in
             partitions.iter().flat_map(|old| partitions.iter().map(move |new| (old, new)))
         {
-            let pair = Pair { old: old.version, new: new.version };
+            let pair = Pair { old: old.version(), new: new.version() };
             let is_known = pairs.iter().any(|known| (known.old, known.new) == (pair.old, pair.new));
             if pair.old != pair.new && !is_known {
-                open.push((pair, old.subdomains.len() + new.subdomains.len()));
+                open.push((pair, old.count() + new.count()));
             }
         }
         open.sort_by_key(|(Pair { old, new }, _)| {
@@ -113,8 +104,8 @@ impl Job<'_> {
         }
     }
 
-    fn listing(&mut self, partition: &Partition, wanted: &BTreeSet<String>) -> Result<Listing> {
-        let (spec, version, total) = (self.spec, partition.version, partition.subdomains.len());
+    fn listing(&mut self, partition: &dyn Partition, wanted: &BTreeSet<String>) -> Result<Listing> {
+        let (spec, version, total) = (self.spec, partition.version(), partition.count());
         let decisions = &spec.versions[version].program.decisions;
         let mut subdomains = Vec::new();
         for (at, example) in partition.examples(&mut self.study)?.iter().enumerate().take(total) {
@@ -127,6 +118,7 @@ impl Job<'_> {
             let place = |decision: DecisionId| Place::new(&spec.sources, decisions[decision].span);
             subdomains.push(ListedSubdomain {
                 id,
+                name: (!self.options.paths).then(|| partition.name(&mut self.study, at)),
                 condition: partition.condition(&mut self.study, Some(at)),
                 example: Values::of_inputs(spec, example),
                 path: path.0.into_iter().map(|(step, outcome)| (place(step), outcome)).collect(),

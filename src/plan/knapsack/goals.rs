@@ -4,14 +4,14 @@ use super::Target;
 use super::graph::Place;
 
 /// The two counts that rank above worth, the more important first.
-pub(super) const REACHED: usize = 0;
-pub(super) const PREFERRED: usize = 1;
+pub(super) const FIRST: usize = 0;
+pub(super) const OTHERS: usize = 1;
 
 /// Met when, for some way, a node of each of its lists is chosen.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Goal {
     pub ways: Vec<Vec<Vec<u32>>>,
-    /// What meeting it adds to the `REACHED` and `PREFERRED` counts.
+    /// What meeting it adds to the `FIRST` and `OTHERS` counts.
     pub counts: [u64; 2],
 }
 
@@ -25,18 +25,12 @@ impl Goal {
     }
 }
 
-/// One goal for reaching each target, and one for reaching it with a preferred item.
 pub(super) fn from_targets(targets: &[Target]) -> Vec<Goal> {
-    let mut goals = Vec::new();
-    for target in targets {
-        let mut ways: Vec<_> = target.ways.iter().map(|way| way.one_of_each.clone()).collect();
-        goals.push(Goal { ways: ways.clone(), counts: [1, 0] });
-        if !target.preferred.is_empty() {
-            ways.iter_mut().for_each(|way| way.push(target.preferred.clone()));
-            goals.push(Goal { ways, counts: [0, 1] });
-        }
-    }
-    goals
+    let goal = |target: &Target| Goal {
+        ways: target.ways.iter().map(|way| way.one_of_each.clone()).collect(),
+        counts: [target.is_first, !target.is_first].map(u64::from),
+    };
+    targets.iter().map(goal).collect()
 }
 
 /// Moves goals to a smaller graph and merges equal ones. Those out of reach are dropped, and those
@@ -73,8 +67,8 @@ pub(super) fn all_counts(goals: &[Goal]) -> [u64; 2] {
 }
 
 fn add(sum: &mut [u64; 2], counts: [u64; 2]) {
-    sum[REACHED] += counts[REACHED];
-    sum[PREFERRED] += counts[PREFERRED];
+    sum[FIRST] += counts[FIRST];
+    sum[OTHERS] += counts[OTHERS];
 }
 
 fn restate_way(way: &[Vec<u32>], places: &[Place]) -> Option<Vec<Vec<u32>>> {

@@ -66,11 +66,12 @@ pub(crate) struct Way {
     pub one_of_each: Vec<Vec<u32>>,
 }
 
-/// Reached when any way is met, and better reached with a `preferred` item chosen.
+/// Reached when any way is met.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Target {
     pub ways: Vec<Way>,
-    pub preferred: Vec<u32>,
+    /// Whether it outweighs all targets that are not first.
+    pub is_first: bool,
 }
 
 impl Target {
@@ -117,7 +118,7 @@ pub(crate) fn greedy(problem: &Problem) -> Result<Solution, OverBudget> {
     Ok(finish(problem, &open, &[], Outcome { chosen: packing.chosen, bound, proved: false }))
 }
 
-/// Reaches the most targets, then the most with a preferred item chosen, then the most worth.
+/// Reaches the most first targets, then the most of the others, then the most worth.
 pub(crate) fn solve_covering(
     problem: &Problem,
     targets: &[Target],

@@ -46,7 +46,7 @@ fn random_targets(rng: &mut Rng, items: usize) -> Vec<Target> {
         let homes: Vec<_> = (0..items).map(|_| rng.usize(0..targets.len())).collect();
         for (index, target) in targets.iter_mut().enumerate() {
             let list: Vec<_> = (0..items as u32).filter(|&i| homes[i as usize] == index).collect();
-            target.preferred = list.iter().copied().filter(|_| rng.u8(0..3) == 0).collect();
+            target.is_first = rng.u8(0..3) == 0;
             target.ways.push(Way { one_of_each: vec![list] });
         }
         return targets;
@@ -56,7 +56,7 @@ fn random_targets(rng: &mut Rng, items: usize) -> Vec<Target> {
             let one_of_each = (0..rng.usize(1..3)).map(|_| some_items(rng, items, 4)).collect();
             target.ways.push(Way { one_of_each });
         }
-        target.preferred = some_items(rng, items, 2);
+        target.is_first = rng.u8(0..3) == 0;
     }
     targets
 }
@@ -80,8 +80,8 @@ fn score(problem: &Problem, targets: &[Target], chosen: &[bool]) -> (usize, usiz
     let is_hit = |list: &Vec<u32>| list.iter().any(|&item| chosen[item as usize]);
     let reached =
         targets.iter().filter(|t| t.ways.iter().any(|way| way.one_of_each.iter().all(is_hit)));
-    let preferred = reached.clone().filter(|target| is_hit(&target.preferred)).count();
-    (reached.count(), preferred, sum(&problem.worth, chosen))
+    let first = reached.clone().filter(|target| target.is_first).count();
+    (first, reached.count(), sum(&problem.worth, chosen))
 }
 
 fn assert_feasible(problem: &Problem, solution: &Solution) {
@@ -132,7 +132,7 @@ fn solve_covering_matches_all_subsets() {
         let targets = random_targets(rng, problem.worth.len());
         let subsets = closed_subsets(&problem);
         let reachable = score(&problem, &targets, &vec![true; problem.worth.len()]).0;
-        let full = subsets.iter().filter(|chosen| score(&problem, &targets, chosen).0 == reachable);
+        let full = subsets.iter().filter(|chosen| score(&problem, &targets, chosen).1 == reachable);
         let full_cost = full.map(|chosen| sum(&problem.cost, chosen)).min().unwrap();
         for limit in [NO_LIMIT, Duration::ZERO] {
             let Ok(found) = solve_covering(&problem, &targets, limit) else { continue };
@@ -141,7 +141,7 @@ fn solve_covering_matches_all_subsets() {
             assert!(found.full_cost >= full_cost, "seed {seed}");
             assert!(!found.full_cost_proved || found.full_cost == full_cost, "seed {seed}");
             let reached = found.reached.iter().filter(|&&reached| reached).count();
-            assert_eq!(reached, score(&problem, &targets, &found.solution.chosen).0);
+            assert_eq!(reached, score(&problem, &targets, &found.solution.chosen).1);
         }
     }
 }
@@ -231,8 +231,8 @@ fn solve_matches_a_plain_table() {
 
 #[test]
 fn disjoint_targets_match_a_plain_table() {
-    const REACHING: u64 = 1 << 40;
-    const PREFERRING: u64 = 1 << 20;
+    const FIRST: u64 = 1 << 40;
+    const REACHING: u64 = 1 << 20;
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let mut problem = random_problem(rng, 50, 40);
@@ -240,16 +240,18 @@ fn disjoint_targets_match_a_plain_table() {
         let mut targets = Vec::new();
         let groups = runs(&mut problem, rng, |run, subsets| {
             let ways = vec![Way { one_of_each: vec![run.clone().collect()] }];
-            targets.push(Target { ways, preferred: vec![run.start] });
+            targets.push(Target { ways, is_first: false });
+            let ways = vec![Way { one_of_each: vec![vec![run.start]] }];
+            targets.push(Target { ways, is_first: true });
             let bonus = |set: &Vec<bool>| {
-                REACHING * u64::from(set.contains(&true)) + PREFERRING * u64::from(set[0])
+                REACHING * u64::from(set.contains(&true)) + (FIRST + REACHING) * u64::from(set[0])
             };
             subsets.iter().map(bonus).collect()
         });
         let found = solve_covering(&problem, &targets, NO_LIMIT).unwrap().solution;
         assert_feasible(&problem, &found);
-        let (reached, preferred, worth) = score(&problem, &targets, &found.chosen);
-        let own = REACHING * reached as u64 + PREFERRING * preferred as u64 + worth;
+        let (first, reached, worth) = score(&problem, &targets, &found.chosen);
+        let own = REACHING * reached as u64 + FIRST * first as u64 + worth;
         assert_eq!((own, found.proved), (plain_table(&groups, problem.budget), true), "{seed}");
     }
 }
@@ -286,7 +288,7 @@ fn a_long_chain_and_a_long_cycle_need_no_stack() {
 
 #[test]
 fn an_empty_problem_has_an_empty_plan() {
-    let always = Target { ways: vec![Way::default()], preferred: Vec::new() };
+    let always = Target { ways: vec![Way::default()], is_first: false };
     let found =
         solve_covering(&Problem::default(), &[Target::default(), always], NO_LIMIT).unwrap();
     assert_eq!((found.reached, found.full_cost), (vec![false, true], 0));

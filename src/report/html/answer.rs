@@ -72,7 +72,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 }
                 "."
                 @if page.unlisted.is_none() && impact.added > goals.total {
-                    (prose::text(" It has a test for each subdomain; `--minimal` aims at the goals \
+                    (prose::text(" It reaches every subdomain; `--minimal` aims at the goals \
                         alone, with fewer tests."))
                 }
             }
@@ -84,6 +84,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                         " It reaches " (coverage.reached) " of "
                         (counted(coverage.total, &coverage.target)) "."
                     }
+                    @if let Some(edits) = &planning.plan.edits { " " (prose::text(&edits.summary())) }
                 } @else {
                     "No budget was given, so run every test that applies."
                 }
@@ -153,9 +154,13 @@ fn meter(label: &str, goals: &Goals) -> Markup {
     }
 }
 
-/// Only where there are differences to show.
+/// Only where there are edits or differences to show.
 pub(super) fn changes(page: &Page) -> Option<Markup> {
     let diff = &page.answer.change()?.diff;
-    (diff.verdict == DiffVerdict::Different)
-        .then(|| prose::described(|document| diff.describe_results(document)))
+    (diff.verdict == DiffVerdict::Different || !diff.edits.is_empty()).then(|| {
+        prose::described(|document| {
+            diff.describe_edits(document, true);
+            diff.describe_differences(document);
+        })
+    })
 }

@@ -1,17 +1,20 @@
 //! A heat map of the version pairs for each criterion, and each pair's matrix.
 
 use maud::{Markup, html};
-use rustc_hash::FxHashMap;
 
 use super::links::Links;
 use super::page::{Page, Survey, SurveyedPair};
 use super::prose;
-use crate::report::reuse::range;
-use crate::report::shares::percent;
+use crate::report::grid::{Band, MAX_DRAWN};
+use crate::report::shares::chance;
 use crate::report::{MatrixEntry, PairReuse, ReuseTarget};
 
 /// With more subdomains on either side, a matrix is summed up by its weakest columns.
-pub(crate) const MAX_GRID: usize = 32;
+pub(crate) const MAX_GRID: usize = MAX_DRAWN;
+/// The same, for a pair that nobody asked for.
+const MAX_GRID_IN_PASSING: usize = 32;
+/// As many columns as fit a sheet of paper beside the names of the rows.
+const BAND_WIDTH: usize = 18;
 const MAX_WEAKEST: usize = 12;
 const MAX_SOURCES: usize = 3;
 /// The names of the steps of [`heat`].
@@ -62,8 +65,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
         }
         @if !page.surveys.is_empty() {
             p {
-                "A " dfn { "subdomain" } " is a set of inputs that take the same way through a \
-                version, so one test stands for all of them. Its " dfn { "reusability" } " is the \
+                "A " dfn { "subdomain" } " is a set of inputs on which a version decides \
+                something in the same way, so one test stands for all of them. Its " dfn { "reusability" } " is the \
                 chance that a suite made for the old version reaches it. Each square gives the \
                 lowest and highest for a pair of versions."
                 span.screen { " Choose a square to see its matrix." }
@@ -90,7 +93,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
                 @for pair in &survey.pairs {
                     article.panel.optional[(at, pair.old, pair.new) != asked]
                         id=(anchor(at, pair)) {
-                        (matrix(at, survey, pair, links))
+                        (matrix(at, survey, pair, (at, pair.old, pair.new) == asked, links))
                     }
                 }
             }
@@ -106,7 +109,7 @@ fn heat_map(page: &Page, at: usize, survey: &Survey) -> Markup {
         html! {
             @if let Some(pair) = pair {
                 td.{ "h" (heat(pair.reuse.min)) }.asked[is_asked] {
-                    a href={ "#" (anchor(at, pair)) } { (range(pair.reuse.min, pair.reuse.max)) }
+                    a href={ "#" (anchor(at, pair)) } { (pair.reuse.range()) }
                 }
             } @else if old == new { td.void { "·" } } @else { td.void { "n/a" } }
         }
@@ -126,57 +129,67 @@ fn heat_map(page: &Page, at: usize, survey: &Survey) -> Markup {
     }
 }
 
-fn matrix(at: usize, survey: &Survey, pair: &SurveyedPair, links: &Links) -> Markup {
-    let reuse = &pair.reuse;
-    let rows: Vec<&[MatrixEntry]> = reuse.matrix.chunk_by(|a, b| a.from == b.from).collect();
+fn matrix(
+    at: usize,
+    survey: &Survey,
+    pair: &SurveyedPair,
+    is_asked: bool,
+    links: &Links,
+) -> Markup {
+    let (reuse, most) = (&pair.reuse, if is_asked { MAX_GRID } else { MAX_GRID_IN_PASSING });
+    let mut columns = reuse.columns();
+    columns.retain(|target| !reuse.trimmed || target.probability < 1.0);
     html! {
         h3 { "From " (reuse.from) " to " (reuse.to) " " span { (survey.standard.name()) } }
         p { (reuse.summary()) }
-        @if rows.len().max(reuse.targets.len()) <= MAX_GRID {
-            (grid(at, pair, &rows, links))
+        @if reuse.sources.len().max(columns.len()) <= most && !columns.is_empty() {
+            @for columns in columns.chunks(BAND_WIDTH) { (grid(at, pair, &reuse.band(columns), links)) }
+            p.aside {
+                "Each entry is the chance, in percent, that the test of the row's subdomain lands \
+                in the column's. A blank is 0. The columns at risk come first."
+                @if reuse.trimmed { " The matrix is large, so the sure ones are left out." }
+            }
         } @else {
             (summary(at, pair, links))
         }
-        @if let Some(assumption) = reuse.assumption() { p.aside { (assumption) } }
+        @if let Some(basis) = reuse.basis() { p.aside { (basis) } }
     }
 }
 
 /// The sign is left to the caption, so that a wide matrix fits a sheet of paper.
-fn figure(chance: f64) -> Markup {
-    html! { td class={ "h" (heat(chance)) } { (percent(chance).trim_end_matches('%')) } }
+fn figure(probability: f64, interval: Option<[f64; 2]>) -> Markup {
+    let text = chance(probability, interval);
+    html! { td class={ "h" (heat(probability)) } { (text.trim_end_matches('%')) } }
 }
 
-fn grid(at: usize, pair: &SurveyedPair, rows: &[&[MatrixEntry]], links: &Links) -> Markup {
+fn name(name: Option<&String>) -> Markup {
+    html! { @if let Some(name) = name { " " span.name { (prose::text(name)) } } }
+}
+
+fn grid(at: usize, pair: &SurveyedPair, band: &Band, links: &Links) -> Markup {
     let reuse = &pair.reuse;
     html! {
+        ul.key { @for target in band.columns {
+            li { b { (target.id) } (name(target.name.as_ref())) }
+        } }
         .scroll tabindex="0" { table.grid {
             thead { tr {
                 th.corner { (reuse.from) " ↓ " (reuse.to) " →" }
-                @for target in &reuse.targets {
+                @for target in band.columns {
                     th scope="col" { (links.subdomain(at, pair.new, &target.id)) }
                 }
             } }
-            tbody { @for row in rows {
-                @let chances: FxHashMap<&str, f64> =
-                    row.iter().map(|it| (it.to.as_str(), it.probability)).collect();
-                tr {
-                    th scope="row" { (links.subdomain(at, pair.old, &row[0].from)) }
-                    @for target in &reuse.targets {
-                        @if let Some(&chance) = chances.get(target.id.as_str()) {
-                            (figure(chance))
-                        } @else { td {} }
-                    }
+            tbody { @for (source, entries) in &band.rows { tr {
+                th scope="row" { (links.subdomain(at, pair.old, &source.id)) (name(source.name.as_ref())) }
+                @for entry in entries {
+                    @if let Some(entry) = entry { (figure(entry.probability, entry.interval)) } @else { td {} }
                 }
-            } }
+            } } }
             tfoot { tr {
                 th scope="row" { "Reusability" }
-                @for target in &reuse.targets { (figure(target.probability)) }
+                @for target in band.columns { (figure(target.probability, target.interval)) }
             } }
         } }
-        p.aside {
-            "Each entry is the chance, in percent, that the test of the row's subdomain lands in \
-            the column's. A blank is 0."
-        }
     }
 }
 
@@ -204,13 +217,13 @@ fn summary(at: usize, pair: &SurveyedPair, links: &Links) -> Markup {
                     th { "Reached from " (reuse.from) }
                 } }
                 tbody { @for (target, column) in &weakest { tr {
-                    td { (links.subdomain(at, pair.new, &target.id)) }
-                    td.number { (percent(target.probability)) }
+                    td { (links.subdomain(at, pair.new, &target.id)) (name(target.name.as_ref())) }
+                    td.number { (chance(target.probability, target.interval)) }
                     td {
                         @for (place, entry) in column.iter().take(MAX_SOURCES).enumerate() {
                             @if place > 0 { ", " }
                             (links.subdomain(at, pair.old, &entry.from)) " ("
-                            (percent(entry.probability)) ")"
+                            (chance(entry.probability, entry.interval)) ")"
                         }
                         @if column.len() > MAX_SOURCES {
                             " and " (column.len() - MAX_SOURCES) " more"
@@ -221,8 +234,8 @@ fn summary(at: usize, pair: &SurveyedPair, links: &Links) -> Markup {
             } }
         }
         p.aside {
-            (prose::text("The matrix is too large to draw; `pdt reuse --format csv` lists \
-                every entry."))
+            (prose::text("The matrix is too large to draw; `pdt reuse --grid` writes it as \
+                CSV."))
         }
     }
 }

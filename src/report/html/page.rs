@@ -84,6 +84,8 @@ pub(crate) struct Listing {
 
 pub(crate) struct ListedSubdomain {
     pub id: String,
+    /// A whole path has none.
+    pub name: Option<String>,
     pub condition: String,
     pub example: Values,
     /// The decisions that the example takes, each outcome once.

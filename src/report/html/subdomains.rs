@@ -4,11 +4,12 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::links::{Links, subdomain_anchor};
-use super::matrix::MAX_GRID;
 use super::page::{Listing, Page};
 use super::prose;
 use crate::diagnostic::counted;
 
+/// A longer list starts folded.
+const MAX_OPEN: usize = 32;
 const MAX_STEPS: usize = 24;
 const MAX_TESTS: usize = 3;
 
@@ -38,7 +39,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                     }
                 };
                 @if at == 0 {
-                    details open[listing.version == page.new && listing.total <= MAX_GRID] {
+                    details open[listing.version == page.new && listing.total <= MAX_OPEN] {
                         summary { (title) }
                         (table(page, at, listing, links))
                     }
@@ -54,7 +55,7 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
     let mut tests = FxHashMap::<&str, Vec<&str>>::default();
     if (survey, listing.version) == (0, page.new) {
         for test in &page.answer.suite().tests {
-            test.subdomain.iter().for_each(|id| tests.entry(id).or_default().push(&test.id));
+            test.subdomains.iter().for_each(|id| tests.entry(id).or_default().push(&test.id));
         }
     }
     html! {
@@ -66,7 +67,10 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
             tbody { @for subdomain in &listing.subdomains {
                 tr id=(subdomain_anchor(survey, listing.version, &subdomain.id)) {
                     th scope="row" { (subdomain.id) }
-                    td { code { (subdomain.condition) } }
+                    td {
+                        @if let Some(name) = &subdomain.name { (prose::text(name)) br; }
+                        code { (subdomain.condition) }
+                    }
                     td.values { (subdomain.example) }
                     td.path {
                         @for (place, outcome) in subdomain.path.iter().take(MAX_STEPS) {

@@ -1,10 +1,11 @@
 //! From the planner's result to the report, with its reasons put in words.
 
 use super::{
-    PlanBaseline, PlanCoverage, PlanExtension, PlanReport, PlannedTest, Prerequisite, WorkerPlan,
+    PlanBaseline, PlanCoverage, PlanEdits, PlanExtension, PlanReport, PlannedTest, Prerequisite,
+    WorkerPlan,
 };
 use crate::diagnostic::counted;
-use crate::plan::{Basis, Candidate, History, Plan, Request, Share, Step, Worth, total};
+use crate::plan::{Basis, Candidate, History, Plan, Request, Share, Step, Targets, Worth, total};
 use crate::report::{Amount, some_of};
 
 /// How many tests or targets a reason names.
@@ -61,6 +62,7 @@ impl PlanReport {
                 reached: request.targets.map(|_| greedy.targets_reached()),
             }),
             coverage: coverage(request, plan),
+            edits: request.targets.and_then(|targets| edits(targets, plan)),
             left_out: left_out.collect(),
             more: plan.extension.as_ref().map(|more| PlanExtension {
                 budget: Amount::at_least(&more.budget),
@@ -95,19 +97,31 @@ fn workers(request: &Request<'_>, plan: &Plan) -> Vec<WorkerPlan> {
 
 fn coverage(request: &Request<'_>, plan: &Plan) -> Option<PlanCoverage> {
     let (targets, reach) = (request.targets?, plan.reach.as_ref()?);
+    let all = (0..targets.targets.len()).filter(|&at| !targets.targets[at].is_first);
     let missed = |names: &[String]| {
-        let missed = names.iter().zip(&plan.choice.reached).filter(|(_, reached)| !**reached);
-        missed.map(|(name, _)| name.clone()).collect()
+        all.clone().filter(|&at| !plan.choice.reached[at]).map(|at| names[at].clone()).collect()
     };
     Some(PlanCoverage {
         target: targets.noun.to_owned(),
-        total: targets.targets.len(),
+        total: all.clone().count(),
         reachable: reach.reachable,
         reached: plan.choice.targets_reached(),
         missed: missed(&targets.ids),
         missed_names: missed(&targets.names),
         least_budget: Amount::at_least(&reach.budget),
         least_budget_proved: reach.budget_is_least,
+    })
+}
+
+fn edits(targets: &Targets, plan: &Plan) -> Option<PlanEdits> {
+    let all = (0..targets.targets.len()).filter(|&at| targets.targets[at].is_first);
+    let untested = || all.clone().filter(|&at| !plan.choice.reached[at]);
+    let beyond_suite = untested().filter(|&at| targets.targets[at].ways.is_empty());
+    all.clone().next().map(|_| PlanEdits {
+        total: all.clone().count(),
+        untested: untested().map(|at| targets.ids[at].clone()).collect(),
+        beyond_suite: beyond_suite.map(|at| targets.ids[at].clone()).collect(),
+        untested_names: untested().map(|at| targets.names[at].clone()).collect(),
     })
 }
 
@@ -138,9 +152,16 @@ fn why_in(request: &Request<'_>, step: &Step, setting: &Setting<'_>) -> String {
     if test.must_run {
         reasons.push("must run".to_owned());
     }
-    if let Some(targets) = request.targets.filter(|_| !step.reaches.is_empty()) {
-        let names = step.reaches.iter().map(|&target| targets.names[target].as_str());
-        reasons.push(format!("reaches {}", some_of(names, NAMED_IN_REASON)));
+    if let Some(targets) = request.targets {
+        for (verb, is_edit, names) in
+            [("shows", true, &targets.ids), ("reaches", false, &targets.names)]
+        {
+            let own = step.reaches.iter().filter(|&&at| targets.targets[at].is_first == is_edit);
+            let names: Vec<&str> = own.map(|&at| names[at].as_str()).collect();
+            if !names.is_empty() {
+                reasons.push(format!("{verb} {}", some_of(names.into_iter(), NAMED_IN_REASON)));
+            }
+        }
     }
     if !step.required_by.is_empty() {
         let ids = step.required_by.iter().map(|&other| request.tests[other].id.as_str());

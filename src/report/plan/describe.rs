@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{PlanCoverage, PlanReport, PlannedTest};
+use super::{PlanCoverage, PlanEdits, PlanReport, PlannedTest};
 use crate::diagnostic::counted;
 use crate::plan::PlanStatus;
 use crate::report::document::{Cell, Document, Report, Table};
@@ -15,6 +15,7 @@ impl PlanReport {
     pub(crate) fn describe_under(&self, document: &mut Document, heading: &str) {
         document.heading(heading);
         document.text(self.summary());
+        self.edits.iter().for_each(|edits| document.text(edits.summary()));
         if let Some(coverage) = &self.coverage {
             document.text(self.coverage_summary(coverage));
         }
@@ -41,6 +42,33 @@ impl PlanReport {
                 some_of(more.tests.iter().map(String::as_str), SHOWN / 2),
                 more.worth.short(),
             ));
+        }
+    }
+}
+
+impl PlanEdits {
+    pub(crate) fn summary(&self) -> String {
+        let list = |names: &[String]| some_of(names.iter().map(String::as_str), SHOWN);
+        let untested = list(&self.untested_names);
+        let lead = match (self.untested.len(), self.total) {
+            (0, 1) => return "It shows the edit.".to_owned(),
+            (0, total) => return format!("It shows all {total} edits."),
+            (count, total) if count == total => {
+                format!("No planned test shows the change: the plan leaves {untested} untested.")
+            }
+            (count, total) => {
+                format!(
+                    "The plan shows {} of {total} edits, and leaves {untested} untested.",
+                    total - count
+                )
+            }
+        };
+        match &self.beyond_suite[..] {
+            [] => format!("{lead} A larger budget would test more."),
+            ids => format!(
+                "{lead} No test of the suite shows {}; `pdt refine` adds what it can.",
+                list(ids)
+            ),
         }
     }
 }
@@ -124,10 +152,15 @@ impl PlanReport {
         } else {
             format!("the {reachable} that the suite can")
         };
+        let is_any_shown = self.edits.as_ref().is_some_and(|it| it.beyond_suite.len() < it.total);
+        let all = if is_any_shown { format!("{all}, edits included,") } else { all };
         match (reachable, coverage.least_budget_proved) {
             (0, _) => text + ".",
             (_, true) => format!("{text}. The least budget that reaches {all} is {budget}."),
-            (_, false) => format!("{text}. A budget of {budget} reaches {all}; less may do."),
+            (_, false) => format!(
+                "{text}. A budget of {budget} reaches {}; less may do.",
+                all.trim_end_matches(',')
+            ),
         }
     }
 

@@ -15,7 +15,8 @@ pub(crate) use build::Setting;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PlanReport {
-    /// The tests to run, prerequisites first and then by falling worth for their cost.
+    /// The tests to run, prerequisites first: those that must run, those that show an edit, and
+    /// then by falling worth for their cost.
     pub selected: Vec<PlannedTest>,
     /// Their total worth.
     pub worth: Amount,
@@ -43,6 +44,9 @@ pub struct PlanReport {
     /// What the plan reaches of a spec, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) coverage: Option<PlanCoverage>,
+    /// What the plan shows of the spec's edits, if it has any that may have an effect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) edits: Option<PlanEdits>,
     /// The other tests, by falling worth for their cost.
     pub left_out: Vec<PlannedTest>,
     /// What a somewhat larger budget would add, if any test of worth is left out.
@@ -61,8 +65,9 @@ pub struct PlanReport {
 }
 
 impl PlanReport {
-    pub(crate) fn cautions(&self) -> impl Iterator<Item = &String> {
-        self.notes.iter().take(self.cautions)
+    pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
+        let untested = self.edits.iter().filter(|edits| !edits.untested.is_empty());
+        untested.map(PlanEdits::summary).chain(self.notes.iter().take(self.cautions).cloned())
     }
 }
 
@@ -119,10 +124,23 @@ pub(crate) struct PlanCoverage {
     pub missed: Vec<String>,
     #[serde(skip)]
     pub missed_names: Vec<String>,
-    /// A budget that reaches all that the suite can.
+    /// A budget that reaches all that the suite can, and shows every edit that it can.
     pub least_budget: Amount,
     /// Whether it is proved that no smaller budget does.
     pub least_budget_proved: bool,
+}
+
+/// What a plan shows of the edits since the old version.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(crate) struct PlanEdits {
+    /// How many edits are not proved to be without effect.
+    pub total: usize,
+    /// The ids of those that no planned test shows.
+    pub untested: Vec<String>,
+    /// The ids of those that no test of the suite shows, planned or not.
+    pub beyond_suite: Vec<String>,
+    #[serde(skip)]
+    pub untested_names: Vec<String>,
 }
 
 /// Tests that a larger budget would add to a plan.

@@ -34,7 +34,7 @@ impl Translator {
                 let is_exact = rational.is_some() && value.exact() == rational;
                 return Some((value, is_exact));
             }
-            whole => Value::Number(numeral(&model.eval(&numbers::as_int(&whole)?, true)?)?),
+            whole => axis.value_at(&numeral(&model.eval(&numbers::as_int(&whole)?, true)?)?),
         };
         Some((exact, true))
     }

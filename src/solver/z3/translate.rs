@@ -54,6 +54,10 @@ impl Translator {
             let (low, high) = variable.span.intervals().next()?;
             for (end, is_high) in variable.axis.ends(low, high).into_iter().zip([false, true]) {
                 let Some((value, included)) = end else { continue };
+                let value = match variable.axis {
+                    Axis::Words(_) => Value::Number(variable.axis.position(&value)),
+                    _ => value,
+                };
                 let mut sides = [self.constant(&value)?, subject.clone()];
                 sides.rotate_left(is_high.into());
                 let Ast::Bool(bound) =
@@ -75,6 +79,10 @@ impl Translator {
         let ast = match terms.node(term) {
             Node::Const(value) => self.constant(value)?,
             Node::Var(var) => self.variable(terms, *var, width),
+            node if let Some((var, Some(word))) = terms.as_word_test(node) => {
+                let sides = [self.ast(terms, terms.var(var))?, self.constant(&Value::whole(word))?];
+                self.apply(Op::Eq, &sides, None)?
+            }
             Node::App(Op::Fit(int), args)
                 if self.theory == Theory::Bits
                     && let Some(float) = terms.truncated_float(args[0]) =>
@@ -117,6 +125,10 @@ impl Translator {
         let name = var as u32;
         match (&terms.variables[var].axis, width) {
             (_, Some(width)) => Ast::Bits(BV::new_const(name, width)),
+            (Axis::Words(words), _) if self.theory == Theory::Bits => {
+                Ast::Bits(BV::new_const(name, words.len().ilog2() + 2))
+            }
+            (Axis::Words(_), _) => Ast::Int(Int::new_const(name)),
             (Axis::Bool, _) => Ast::Bool(Bool::new_const(name)),
             (Axis::Grid(step), _) if step.is_one() => Ast::Int(Int::new_const(name)),
             (Axis::Grid(step), _) => {

@@ -92,6 +92,7 @@ impl<'a> Executor<'a> {
             decision: id,
             reached: Term::FALSE,
             outcome: Term::FALSE,
+            enclosed: 0,
             values: Vec::new(),
             undefined: Vec::new(),
         };

@@ -8,11 +8,11 @@ use std::rc::Rc;
 use super::control::{Events, Frame, Guard, Path, State, join};
 use super::{Comparison, Encoding, Ending, EventKind, Site, Term, Terms};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::model::{ExprId, Fault, Predicate, Program, Spec};
+use crate::model::{ExprId, Fault, Predicate, Program, Spec, Version};
 
-pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: usize) -> Result<Encoding> {
-    let encoding = Executor::new(terms, &spec.versions[version].program).version(spec, version);
-    refuse_overgrown(terms, spec, spec.versions[version].span)?;
+pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: &Version) -> Result<Encoding> {
+    let encoding = Executor::new(terms, &version.program).version(spec, version);
+    refuse_overgrown(terms, spec, version.span)?;
     Ok(encoding)
 }
 
@@ -24,7 +24,7 @@ pub(crate) fn encode_flipped(
     expr: ExprId,
 ) -> Encoding {
     let executor = Executor::new(terms, &spec.versions[version].program);
-    Executor { flipped: Some(expr), ..executor }.version(spec, version)
+    Executor { flipped: Some(expr), ..executor }.version(spec, &spec.versions[version])
 }
 
 /// That the predicate is true, without a fault or an error.
@@ -39,8 +39,9 @@ pub(crate) fn encode_predicate(
     Ok(terms.without(value.unwrap_or(Term::FALSE), undefined))
 }
 
-fn refuse_overgrown(terms: &Terms, spec: &Spec, span: Span) -> Result<()> {
-    if !terms.overgrown {
+/// Only the terms of the code that is refused are wrong, so others may still be made afterwards.
+fn refuse_overgrown(terms: &mut Terms, spec: &Spec, span: Span) -> Result<()> {
+    if !std::mem::take(&mut terms.overgrown) {
         return Ok(());
     }
     Err(Diagnostic::error("a value here can pass the limit of a million bits")
@@ -65,7 +66,7 @@ struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     fn new(terms: &'a mut Terms, program: &'a Program) -> Self {
-        let inputs = (0..terms.input_count()).map(|var| Some(terms.var(var))).collect();
+        let inputs = terms.inputs.iter().copied().map(Some).collect();
         Self {
             terms,
             program,
@@ -80,7 +81,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn version(mut self, spec: &Spec, version: usize) -> Encoding {
+    fn version(mut self, spec: &Spec, version: &Version) -> Encoding {
         self.outputs = spec.outputs.len();
         for &initialiser in &self.program.initialisers {
             let value = self.value(initialiser);
@@ -88,7 +89,7 @@ impl<'a> Executor<'a> {
         }
         // The result of a version whose every run faults.
         let unreached = self.result(Ending::NOTHING, None);
-        self.body(spec.versions[version].body, Vec::new());
+        self.body(version.body, Vec::new());
         let (ending, exit) = self.ending(unreached);
         let mut sites_of = vec![Vec::new(); self.program.decisions.len()];
         for (index, site) in self.sites.iter().enumerate() {

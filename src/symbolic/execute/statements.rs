@@ -94,11 +94,14 @@ impl<'a> Executor<'a> {
                 executor.guard.scope = Term::TRUE;
                 let when = test.map_or(Term::TRUE, |test| executor.decide(test));
                 let decided = executor.guard.scope;
-                let before = executor.state.clone();
+                let (before, sites) = (executor.state.clone(), executor.sites.len());
                 let (value, survives) = match when {
                     Term::FALSE => (None, Term::FALSE),
                     _ => executor.under(when, |executor| run(executor, then)),
                 };
+                let enclosed = executor.sites.len() - sites;
+                let own = executor.sites[..sites].last_mut().filter(|it| Some(it.decision) == test);
+                own.into_iter().for_each(|site| site.enclosed = enclosed);
                 let state = std::mem::replace(&mut executor.state, before);
                 if survives != Term::FALSE {
                     paths.push(Path { when, value, state });

@@ -1,4 +1,4 @@
-//! Coverage first: the most targets, then the most preferred ones, then the most worth.
+//! Coverage first: the most first targets, then the most of the others, then the most worth.
 //!
 //! Goals that barely overlap are tabulated like any other part of a graph. The rest are solved
 //! level by level, by branch and bound on a linear program.
@@ -13,7 +13,7 @@ mod simplex;
 
 use std::cmp::Reverse;
 
-use super::goals::{Goal, PREFERRED, REACHED, all_counts, restate};
+use super::goals::{FIRST, Goal, OTHERS, all_counts, restate};
 use super::graph::{Graph, Place, total};
 use super::search::most_worth;
 use super::tally::Tally;
@@ -70,8 +70,7 @@ fn cheapest_full_cover(
     known: Option<Vec<bool>>,
     deadline: Deadline,
 ) -> Outcome {
-    let reaching = goals.iter().filter(|goal| goal.counts[REACHED] > 0);
-    let goals: Vec<_> = reaching.map(|goal| Goal { counts: [1, 0], ..goal.clone() }).collect();
+    let goals: Vec<_> = goals.iter().map(|goal| Goal { counts: [1, 0], ..goal.clone() }).collect();
     let graph = &Graph { worth: vec![0; graph.len()], ..graph.clone() };
     let goals = without_dominated(graph, &goals);
     let room = graph.cost.iter().sum();
@@ -93,17 +92,21 @@ fn by_levels(
     deadline: Deadline,
 ) -> Outcome {
     let counts = |chosen: &[bool]| Tally::of(goals, chosen).counts;
-    let mut task = Task { room, at_least: [0; 2], aim: Aim::Count(REACHED) };
-    let mut most = all_counts(goals);
+    let all = all_counts(goals);
+    let top = if all[FIRST] > 0 { FIRST } else { OTHERS };
+    let mut task = Task { room, at_least: [0; 2], aim: Aim::Count(top) };
     let mut chosen = full.chosen.clone();
-    if total(&graph.cost, &chosen) > room {
+    let is_short = total(&graph.cost, &chosen) > room;
+    if is_short {
         chosen = Rounder::new(graph, goals, task).round(&[]);
-        most[REACHED] -= u64::from(full.proved);
     }
     let mut proved = [true; 2];
-    for level in [REACHED, PREFERRED] {
+    for level in [FIRST, OTHERS] {
         task.aim = Aim::Count(level);
-        if counts(&chosen)[level] < most[level] {
+        // Where the cheapest full cover does not fit, some goal must be left.
+        let leaves_one = is_short && full.proved && counts(&chosen)[1 - level] == all[1 - level];
+        let is_last = level == OTHERS || all[OTHERS] == 0;
+        if counts(&chosen)[level] + u64::from(leaves_one && is_last) < all[level] {
             let open = branching::improve(graph, goals, task, &mut chosen, deadline.share(6));
             proved[level] = open.is_none();
         }
@@ -121,8 +124,8 @@ fn by_levels(
     if !is_best {
         let open = branching::improve(graph, goals, task, &mut chosen, deadline);
         is_best = open.is_none();
-        // An optimum that reaches more targets may have fewer preferred, and escape this level.
-        if proved[REACHED] || task.at_least[PREFERRED] == 0 {
+        // An optimum that reaches more first targets may reach fewer others, and escape this level.
+        if proved[FIRST] || task.at_least[OTHERS] == 0 {
             bound = bound.min(open.map_or(total(&graph.worth, &chosen), i64::unsigned_abs));
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::program::{Aim, Task};
-use crate::plan::knapsack::goals::{Goal, PREFERRED, REACHED};
+use crate::plan::knapsack::goals::{FIRST, Goal, OTHERS};
 use crate::plan::knapsack::graph::{Graph, total};
 use crate::plan::knapsack::packing::Packing;
 use crate::plan::knapsack::tally::Tally;
@@ -114,7 +114,7 @@ impl<'a> Rounder<'a> {
         }
         self.tally.set(node, true);
         let gained = |level: usize| (self.tally.counts[level] - before[level]) as f64;
-        let gain = gained(REACHED) + gained(PREFERRED) * 1e-3;
+        let gain = gained(FIRST) * 1e6 + gained(OTHERS);
         self.tally.set(node, false);
         (gain > 0.0).then(|| ((gain / price as f64).to_bits(), Reverse(node)))
     }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::without_dominated;
-use crate::plan::knapsack::goals::{Goal, PREFERRED, REACHED, all_counts, restate};
+use crate::plan::knapsack::goals::{FIRST, Goal, OTHERS, all_counts, restate};
 use crate::plan::knapsack::graph::{Graph, total};
 use crate::plan::knapsack::groups::best_picks;
 use crate::plan::knapsack::packing::fractional_bound;
@@ -28,11 +28,10 @@ pub(super) fn best(
 ) -> Option<Outcome> {
     let counts = all_counts(goals).map(i128::from);
     let mut bonus = [0; 2];
-    bonus[PREFERRED] = i128::from(graph.worth.iter().sum::<u64>()) + 1;
-    bonus[REACHED] = bonus[PREFERRED] * (counts[PREFERRED] + 1);
+    bonus[OTHERS] = i128::from(graph.worth.iter().sum::<u64>()) + 1;
+    bonus[FIRST] = bonus[OTHERS] * (counts[OTHERS] + 1);
     let all_costs = i128::from(graph.cost.iter().sum::<u64>()) + 1;
-    let largest_product =
-        bonus[REACHED].checked_mul(counts[REACHED] + 1)?.checked_mul(all_costs)?;
+    let largest_product = bonus[FIRST].checked_mul(counts[FIRST] + 1)?.checked_mul(all_costs)?;
     if largest_product >= 1 << 124 {
         return None;
     }

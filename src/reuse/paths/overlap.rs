@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 use crate::cells::{CellSet, Cells, Factor, Sharing};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Spec, Value};
-use crate::partition::{Leaf, Partition, Tree};
+use crate::partition::{Leaf, Partition, Paths, Tree};
 use crate::progress;
+use crate::reuse::{Chance, Matrix};
 use crate::solver::{Region, Solver, Study};
 
 /// The inputs that lie in one old and one new subdomain. `None` is `fault`.
@@ -24,23 +25,23 @@ pub(crate) struct Meeting {
 }
 
 pub(crate) struct Overlap<'p> {
-    pub old: &'p Partition,
-    pub new: &'p Partition,
+    pub old: &'p Paths,
+    pub new: &'p Paths,
     /// By old and then new subdomain, faults first.
     pub meetings: Vec<Meeting>,
     /// Whether some cell has several pieces, which are then taken to weigh the same.
     pub is_cut: bool,
 }
 
-fn too_many(spec: &Spec, partitions: [&Partition; 2], limit: usize) -> Error {
-    let [old, new] = partitions.map(|partition| &spec.versions[partition.version].name);
+fn too_many(spec: &Spec, partitions: [&Paths; 2], limit: usize) -> Error {
+    let [old, new] = partitions.map(|partition| &spec.versions[partition.version()].name);
     let message =
         format!("the subdomains of {old} and {new} meet in over {limit} places, the limit");
-    Diagnostic::error(message).help("use `--minimal`, or raise `--max-subdomains`").into()
+    Diagnostic::error(message).help("drop `--paths`, or raise `--max-subdomains`").into()
 }
 
 fn walk(
-    partitions: [&Partition; 2],
+    partitions: [&Paths; 2],
     study: &mut Study,
     stage: &'static str,
     mut visit: impl FnMut([&Leaf; 2], &mut Region, &mut Solver) -> Result<()>,
@@ -54,13 +55,29 @@ fn walk(
     })
 }
 
+/// Each row is a set of inputs that has one test, with its number.
+pub(super) fn matrix_of<'m, R>(rows: impl Iterator<Item = (usize, R)>, targets: usize) -> Matrix
+where
+    R: IntoIterator<Item = &'m Meeting> + Clone,
+{
+    let mut columns = vec![Vec::new(); targets];
+    for (row, meetings) in rows {
+        let total: UBig = meetings.clone().into_iter().map(|meeting| &meeting.weight).sum();
+        for meeting in meetings.into_iter().filter(|meeting| !meeting.weight.is_zero()) {
+            let chance = Chance::reduced(meeting.weight.clone(), total.clone());
+            meeting.new.iter().for_each(|&new| columns[new].push((row, chance.clone())));
+        }
+    }
+    Matrix::new(columns)
+}
+
 impl<'p> Overlap<'p> {
     /// `limit` is the most pairs of leaves that may meet.
     pub fn new(
         study: &mut Study,
         cells: &mut Cells,
-        old: &'p Partition,
-        new: &'p Partition,
+        old: &'p Paths,
+        new: &'p Paths,
         limit: usize,
     ) -> Result<Self> {
         let (mut found, mut count, mut pieces) = (BTreeMap::<_, Meeting>::new(), 0, UBig::ZERO);
@@ -89,6 +106,11 @@ impl<'p> Overlap<'p> {
             overlap.is_cut = sharing.overlaps(cells);
         }
         Ok(overlap)
+    }
+
+    /// The old `fault` has no test, so it has no row.
+    pub fn matrix(&self) -> Matrix {
+        matrix_of(self.rows().filter_map(|row| Some((row[0].old?, row))), self.new.count())
     }
 
     /// The cells of each meeting.

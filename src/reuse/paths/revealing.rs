@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashSet;
 
-use super::{Overlap, Pair};
+use super::Overlap;
 use crate::diagnostic::Result;
 use crate::model::Value;
-use crate::partition::subdomain_id;
+use crate::partition::{Partition, subdomain_id};
 use crate::progress;
+use crate::reuse::Pair;
 use crate::suite::Extension;
 use crate::symbolic::{Ending, Term};
 
@@ -19,7 +20,7 @@ impl Pair {
         let spec = suite.hunt.study.spec;
         let shown_in = |inputs: &[Value]| {
             let [old, new] = [overlap.old, overlap.new].map(|side| side.run(spec, inputs));
-            new.subdomain.filter(|_| self.differ(spec, &old.outcome, &new.outcome))
+            new.subdomains().next().filter(|_| self.differ(spec, &old.outcome, &new.outcome))
         };
         progress::begin("running tests", None);
         let tests = suite.tests.par_iter().with_min_len(64);
@@ -38,7 +39,9 @@ impl Pair {
                 let differs =
                     |old: &Ending| old.differs(&mut solver.terms, ending, self.types(spec));
                 let differs = old.ending.as_ref().map_or(Term::TRUE, differs);
-                found.extend(region.find(solver, differs).map(|it| (subdomain, (it, faulted))));
+                let near = region
+                    .with(solver, differs, |it, solver| it.example_near(solver, &suite.starts));
+                found.extend(near.map(|inputs| (subdomain, (inputs, faulted))));
             }
         })?;
 

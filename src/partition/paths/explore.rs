@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use super::Limits;
 use super::pair_vectors::PairVectors;
 use super::traces::{MAX_FULL_VECTOR, Traces};
 use super::tree::{Leaf, Node, Tree};
 use crate::coverage::{Criterion, Hunt, Standard};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Error, Result};
 use crate::model::Seen;
+use crate::partition::Limits;
 use crate::progress;
 use crate::solver::{Region, Study, Verdict};
 use crate::symbolic::{Encoding, Ending, EventKind, Rewriter, Term};
@@ -251,13 +251,6 @@ impl Explorer<'_, '_> {
     }
 
     fn too_many(&self) -> Error {
-        let spec = self.hunt.study.spec;
-        let version = &spec.versions[self.hunt.version];
-        let (name, limit) = (&version.name, self.limits.subdomains);
-        let cure = "use `--minimal`, which meets the criterion's goals without listing subdomains, \
-                    or raise `--max-subdomains`";
-        let error =
-            Diagnostic::error(format!("version {name} is over the limit of {limit} subdomains"));
-        error.at(&spec.sources, version.span).help(cure).into()
+        self.limits.passed(self.hunt.study.spec, self.hunt.version)
     }
 }

@@ -20,7 +20,7 @@ struct Node {
 }
 
 /// The traces of a version, sharing their beginnings.
-pub(crate) struct Traces {
+pub(super) struct Traces {
     standard: Standard,
     nodes: Vec<Node>,
     /// Under unique-cause, for each decision, the vectors that belong to a feasible pair.

@@ -1,0 +1,38 @@
+//! One place where two versions differ.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::diagnostic::Span;
+
+/// What an edit changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EditKind {
+    /// A constant, or one entry of a table.
+    Constant,
+    /// A condition, or a pattern of a `match`.
+    Condition,
+    /// A part of a statement.
+    Statement,
+    /// Code that only the new version has.
+    Added,
+    /// Code that only the old version has.
+    Removed,
+    /// The same code in another place.
+    Moved,
+    /// Changes that cannot be taken apart.
+    Rewritten,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub kind: EditKind,
+    /// In the new version, or for removed code in the old.
+    pub span: Span,
+    /// The code in the old version and in the new, on one line. One is empty if it has none.
+    pub texts: [String; 2],
+    /// The statements of the new version that it adds or rewrites.
+    pub new_code: Vec<Span>,
+}

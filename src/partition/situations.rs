@@ -1,0 +1,246 @@
+//! Situations: the inputs whose run, without a fault, evaluates one decision in one way.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use crate::coverage::{
+    Aim, Criterion, Hunt, Recorder, Standard, Vector, condition_name, standard_pairs,
+};
+use crate::model::{Conditions, Decision, DecisionId, Flavour, Program, Seen};
+use crate::progress;
+use crate::solver::Verdict;
+use crate::symbolic::Term;
+
+/// A decision of up to this many conditions has a situation for every vector.
+const MAX_NARROW: usize = 2;
+
+/// A way in which a decision is evaluated.
+#[derive(Clone, Debug)]
+pub(super) enum Way {
+    Outcome(bool),
+    /// A condition is evaluated with this value.
+    Value(usize, bool),
+    /// A condition has this value, and is not masked.
+    Unmasked(usize, bool),
+    /// The conditions have these values. A skipped one without a value may have any.
+    Vector(Vector),
+}
+
+pub(super) struct Situation {
+    pub decision: DecisionId,
+    pub way: Way,
+    /// It says nothing of faults.
+    pub term: Term,
+}
+
+/// The numbers of one decision's situations, by what an evaluation shows. False comes first.
+#[derive(Clone, Default)]
+struct Index {
+    outcomes: [Option<u32>; 2],
+    values: Vec<[Option<u32>; 2]>,
+    unmasked: Vec<[Option<u32>; 2]>,
+    vectors: FxHashMap<Conditions, u32>,
+}
+
+pub(super) struct Situations {
+    standard: Standard,
+    /// In the order in which a run first meets their decisions. Within one, the smaller ones tend
+    /// to come later.
+    pub list: Vec<Situation>,
+    indexes: Vec<Index>,
+}
+
+impl Situations {
+    pub fn new(hunt: &mut Hunt, standard: Standard) -> Self {
+        let (program, encoding) = (hunt.program, hunt.encoding.clone());
+        let mut decisions: Vec<DecisionId> = (0..program.decisions.len()).collect();
+        decisions
+            .retain(|&it| program.decisions[it].is_counted && !encoding.sites_of[it].is_empty());
+        decisions.sort_by_key(|&decision| encoding.sites_of[decision][0]);
+        progress::begin("listing situations", Some(decisions.len()));
+        let indexes = vec![Index::default(); program.decisions.len()];
+        let mut situations = Self { standard, list: Vec::new(), indexes };
+        for decision in decisions {
+            progress::advance(1);
+            match program.decisions[decision].conditions.len() {
+                _ if standard.criterion == Criterion::Branch => {
+                    situations.add_outcomes(hunt, decision)
+                }
+                1 => situations.add_outcomes(hunt, decision),
+                ..=MAX_NARROW => situations.add_narrow(hunt, decision),
+                _ => situations.add_wide(hunt, decision),
+            }
+        }
+        situations
+    }
+
+    pub fn recorder(&self) -> Recorder {
+        let is_cdc = self.standard.criterion == Criterion::Cdc;
+        Recorder::new(self.standard).with_skipped_up_to(if is_cdc { MAX_NARROW } else { 0 })
+    }
+
+    /// Visits the situation of each evaluation in a run, perhaps more than once.
+    pub fn visit(&self, program: &Program, run: &Recorder, mut visit: impl FnMut(usize)) {
+        let mut visit = |number: Option<u32>| number.into_iter().for_each(|it| visit(it as usize));
+        for (decision, seen) in run.evaluations() {
+            let (index, logic) = (&self.indexes[decision], &program.decisions[decision].logic);
+            if let Ok(outcome) = logic.short_circuit(&mut |at| seen[at].evaluated().ok_or(())) {
+                visit(index.outcomes[usize::from(outcome)]);
+            }
+            for (numbers, seen) in index.values.iter().zip(seen) {
+                visit(seen.evaluated().and_then(|value| numbers[usize::from(value)]));
+            }
+            if !index.unmasked.is_empty() {
+                for at in Vector::new(logic, seen).unmasked {
+                    visit(index.unmasked[at][usize::from(seen[at] == Seen::True)]);
+                }
+            }
+            if !index.vectors.is_empty() {
+                visit(index.vectors.get(seen).copied());
+            }
+        }
+    }
+
+    /// `None` where no run can be like this.
+    fn add(&mut self, decision: DecisionId, way: Way, term: Term) -> Option<u32> {
+        (term != Term::FALSE).then(|| {
+            self.list.push(Situation { decision, way, term });
+            self.list.len() as u32 - 1
+        })
+    }
+
+    fn add_outcomes(&mut self, hunt: &mut Hunt, decision: DecisionId) {
+        self.indexes[decision].outcomes = [false, true].map(|value| {
+            let term = hunt.meeting(decision, Aim::Outcome(value), true);
+            self.add(decision, Way::Outcome(value), term)
+        });
+    }
+
+    fn add_narrow(&mut self, hunt: &mut Hunt, decision: DecisionId) {
+        let logic = &hunt.program.decisions[decision].logic;
+        let has_skipped =
+            self.standard.criterion == Criterion::Cdc || self.standard.needs_skipped();
+        let mut vectors = IndexMap::new();
+        for first in [Some(true), Some(false)] {
+            for second in [Some(true), Some(false), None] {
+                let vector = Vector::of_values(logic, &[first, second], has_skipped);
+                let term = hunt.somewhere(decision, |terms, at| at.gives(terms, &vector));
+                vectors.insert(vector, term);
+            }
+        }
+        // Unique-cause looks at a skipped value only if it can make a pair. The other half would
+        // be the one vector that has the other outcome.
+        let is_short = |vector: &Vector| vector.seen[1].evaluated().is_none();
+        let short = vectors.keys().find(|vector| is_short(vector)).cloned();
+        let partner = vectors.iter().find(|(vector, _)| {
+            short.as_ref().is_some_and(|short| short.outcome != vector.outcome)
+        });
+        let is_unpaired = self.standard.needs_skipped()
+            && partner.is_some_and(|(_, &term)| hunt.allows(term) == Verdict::No);
+        let merged = short.filter(|_| is_unpaired).map(|short| {
+            let vector = Vector::new(logic, &[short.seen[0], Seen::Skipped]);
+            let term = hunt.somewhere(decision, |terms, at| at.gives(terms, &vector));
+            self.add(decision, Way::Vector(vector), term)
+        });
+        for (vector, term) in vectors {
+            let seen = Conditions::from(&vector.seen[..]);
+            let merged = merged.filter(|_| is_short(&vector));
+            let number = merged.unwrap_or_else(|| self.add(decision, Way::Vector(vector), term));
+            self.indexes[decision].vectors.extend(number.map(|number| (seen, number)));
+        }
+    }
+
+    fn add_wide(&mut self, hunt: &mut Hunt, decision: DecisionId) {
+        self.add_outcomes(hunt, decision);
+        let conditions = 0..hunt.program.decisions[decision].conditions.len();
+        for at in conditions.clone() {
+            let numbers = [false, true].map(|value| {
+                let term = hunt.meeting(decision, Aim::Value(at, value), true);
+                self.add(decision, Way::Value(at, value), term)
+            });
+            self.indexes[decision].values.push(numbers);
+        }
+        match self.standard.mcdc() {
+            None => {}
+            Some(Flavour::Masking) => {
+                for at in conditions {
+                    let numbers = [false, true].map(|value| {
+                        let term = hunt.meeting(decision, Aim::Independence(at), value);
+                        self.add(decision, Way::Unmasked(at, value), term)
+                    });
+                    self.indexes[decision].unmasked.push(numbers);
+                }
+            }
+            Some(flavour) => {
+                for vector in standard_pairs(hunt, decision, flavour) {
+                    let seen = Conditions::from(&vector.seen[..]);
+                    if !self.indexes[decision].vectors.contains_key(&seen) {
+                        let term = hunt.somewhere(decision, |terms, at| at.gives(terms, &vector));
+                        let number = self.add(decision, Way::Vector(vector), term);
+                        self.indexes[decision].vectors.extend(number.map(|number| (seen, number)));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Situation {
+    /// Whether it is there only to be half of a pair, of a decision that has other pairs too.
+    pub fn is_chosen_half(&self) -> bool {
+        matches!(&self.way, Way::Vector(vector) if vector.seen.len() > MAX_NARROW)
+    }
+
+    /// Sorts situations as a walk through the code meets them, true before false. A false outcome
+    /// comes after all that the true one leads to.
+    pub fn place(&self, hunt: &Hunt) -> impl Ord + use<> {
+        let site = hunt.encoding.sites_of[self.decision][0];
+        let (is_false, seen) = match &self.way {
+            Way::Outcome(value) => (!value, Vec::new()),
+            Way::Vector(vector) => (!vector.outcome, vector.seen.to_vec()),
+            &(Way::Value(at, value) | Way::Unmasked(at, value)) => {
+                (false, [vec![Seen::Skipped; at], vec![Seen::of(value)]].concat())
+            }
+        };
+        let enclosed = if is_false { hunt.encoding.sites[site].enclosed } else { 0 };
+        (site + enclosed, is_false, Reverse(site), seen)
+    }
+
+    /// Such as `` `score < 580` is true ``.
+    pub fn text(&self, decision: &Decision) -> String {
+        match &self.way {
+            Way::Outcome(value) => format!("`{}` is {value}", decision.text),
+            &Way::Value(at, value) => format!("{} is {value}", condition_name(decision, at)),
+            &Way::Unmasked(at, value) => {
+                format!("{} is {value} and not masked", condition_name(decision, at))
+            }
+            Way::Vector(vector) => vector_text(decision, vector),
+        }
+    }
+}
+
+fn vector_text(decision: &Decision, vector: &Vector) -> String {
+    if vector.seen.len() > MAX_NARROW {
+        let letters = vector.seen.iter().map(|seen| match seen {
+            Seen::True => 'T',
+            Seen::False => 'F',
+            Seen::SkippedTrue => 't',
+            Seen::SkippedFalse => 'f',
+            Seen::Undefined => '?',
+            Seen::Skipped => '-',
+        });
+        return format!("`{}` has the values {}", decision.text, String::from_iter(letters));
+    }
+    let said = vector.seen.iter().enumerate().filter_map(|(at, seen)| {
+        let state = match (seen.evaluated(), seen.value()) {
+            (Some(value), _) => format!("is {value}"),
+            (_, Some(value)) => format!("would be {value}"),
+            _ if *seen == Seen::Undefined => "would be undefined".to_owned(),
+            _ => return None,
+        };
+        Some(format!("{} {state}", condition_name(decision, at)))
+    });
+    said.collect::<Vec<_>>().join(" and ")
+}

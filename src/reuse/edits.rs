@@ -1,0 +1,249 @@
+//! What each edit does: an input that shows it, or a proof that none can.
+//!
+//! An input shows an edit if the new version's result differs from that of the new version with
+//! this edit alone undone.
+
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+use super::differences::results_differ;
+use super::{Difference, Pair};
+use crate::cells::Parts;
+use crate::check::{align, whole_version};
+use crate::coverage::Hunt;
+use crate::diagnostic::Result;
+use crate::model::{Edit, Outcome, Spec, Value, Version};
+use crate::partition::{Inputs, random_inputs};
+use crate::progress;
+use crate::solver::{Study, Verdict};
+use crate::suite::Tests;
+use crate::symbolic::{Term, encode};
+
+/// Random inputs that are tried before the solver is asked.
+const SAMPLES: usize = 64;
+
+pub(crate) enum Effect {
+    Shown(Showing),
+    /// Proved.
+    None,
+    Undecided,
+}
+
+pub(crate) struct Showing {
+    /// Where a test shows it best: if it can be, where the old version's result differs too.
+    pub term: Term,
+    pub witness: Inputs,
+    /// Whether the new version faults on every input that shows it.
+    pub faults: bool,
+}
+
+/// What a test can show: one edit, or several that have an effect only together.
+pub(crate) struct Subject {
+    /// Positions in [`Edits::list`].
+    pub edits: Vec<usize>,
+    pub undone: Version,
+    pub effect: Effect,
+}
+
+pub(crate) struct Edits {
+    pub pair: Pair,
+    pub list: Vec<Edit>,
+    /// One for each edit, and perhaps one more for those without an effect of their own.
+    pub subjects: Vec<Subject>,
+    /// Whether the versions are proved to give the same results.
+    pub are_same: bool,
+    /// Inputs of the domain, with the old version's result and the new one's.
+    pub(super) samples: Vec<(Inputs, [Outcome; 2])>,
+}
+
+pub(crate) fn edit_id(edit: usize) -> String {
+    format!("E{}", edit + 1)
+}
+
+impl Showing {
+    pub fn example_near(
+        &self,
+        study: &mut Study,
+        pair: Pair,
+        starts: &[Vec<Value>],
+    ) -> Result<Vec<Value>> {
+        let (faults, mut domain) = (study.encoding(pair.new)?.faults, study.domain());
+        let term = if self.faults { self.term } else { study.terms().without(self.term, faults) };
+        domain.move_to(&self.witness);
+        let near =
+            domain.with(&mut study.solver, term, |it, solver| it.example_near(solver, starts));
+        near.map_err(|_| study.lost())
+    }
+}
+
+impl Subject {
+    /// Such as `E2`, or `E1 and E3 together`.
+    pub fn id(&self) -> String {
+        let ids: Vec<String> = self.edits.iter().copied().map(edit_id).collect();
+        ids.join(" and ") + if ids.len() > 1 { " together" } else { "" }
+    }
+
+    /// `new` is the result of the pair's new version on the inputs.
+    pub fn is_shown_by(&self, spec: &Spec, pair: Pair, inputs: &[Value], new: &Outcome) -> bool {
+        let types = [&self.undone, &spec.versions[pair.new]].map(|it| it.returns.as_ref());
+        results_differ(&spec.run_version(&self.undone, inputs, &mut ()), new, types)
+    }
+}
+
+impl Edits {
+    /// `verdict` says whether the versions differ at all, and `known` are inputs worth trying.
+    pub fn new(
+        study: &mut Study,
+        pair: Pair,
+        verdict: Verdict,
+        known: &[Vec<Value>],
+    ) -> Result<Self> {
+        progress::begin("aligning the versions", None);
+        let (spec, are_same) = (study.spec, verdict == Verdict::No);
+        let aligned = align(spec, pair.old, pair.new, &[])?.edits;
+        let mut edits =
+            Self { pair, list: Vec::new(), subjects: Vec::new(), are_same, samples: Vec::new() };
+        if aligned.is_empty() && verdict != Verdict::Yes {
+            return Ok(edits);
+        }
+        edits.draw_samples(study, known)?;
+        progress::begin("judging edits", Some(aligned.len()));
+        let is_alone = aligned.len() == 1;
+        for (edit, undone) in aligned {
+            progress::advance(1);
+            let effect = match are_same {
+                true if is_alone => Effect::None,
+                true => study.casually(|study| edits.effect(study, &undone))?,
+                false => edits.effect(study, &undone)?,
+            };
+            // Edits that cancel each other out are steps of one rewrite.
+            if are_same && !matches!(effect, Effect::None) {
+                edits.list.clear();
+                break;
+            }
+            edits.subjects.push(Subject { edits: vec![edits.list.len()], undone, effect });
+            edits.list.push(edit);
+        }
+        if edits.list.is_empty() {
+            let (edit, undone) = whole_version(spec, pair.old, pair.new);
+            let effect = if are_same { Effect::None } else { edits.effect(study, &undone)? };
+            (edits.list, edits.subjects) =
+                (vec![edit], vec![Subject { edits: vec![0], undone, effect }]);
+        }
+        edits.add_joint_subject(study)?;
+        Ok(edits)
+    }
+
+    /// For each subject, the rows of the tests that show it.
+    pub fn shown_by(&self, spec: &Spec, tests: &dyn Tests) -> Result<Vec<Vec<usize>>> {
+        let count = if self.subjects.is_empty() { 0 } else { tests.count() };
+        progress::begin("running tests", Some(count));
+        let shown = |row| {
+            progress::advance(1);
+            let Ok(inputs) = tests.test(row)?.runnable(spec) else { return Ok(Vec::new()) };
+            let new = spec.run(self.pair.new, &inputs, &mut ());
+            let is_shown =
+                |&at: &usize| self.subjects[at].is_shown_by(spec, self.pair, &inputs, &new);
+            Ok((0..self.subjects.len()).filter(is_shown).collect())
+        };
+        let shown: Vec<Result<Vec<usize>>> =
+            (0..count).into_par_iter().with_min_len(16).map(shown).collect();
+        let mut rows = vec![Vec::new(); self.subjects.len()];
+        for (row, subjects) in shown.into_iter().enumerate() {
+            subjects?.into_iter().for_each(|subject| rows[subject].push(row));
+        }
+        Ok(rows)
+    }
+
+    /// A difference between the versions that turned up while the edits were judged.
+    pub fn known_difference(&self, spec: &Spec) -> Option<Difference> {
+        let witnesses = self.subjects.iter().filter_map(|subject| match &subject.effect {
+            Effect::Shown(showing) => Some(&showing.witness),
+            _ => None,
+        });
+        let mut known = self.samples.iter().map(|(inputs, _)| inputs).chain(witnesses);
+        known.find_map(|inputs| self.pair.run(spec, inputs.to_vec()))
+    }
+
+    pub fn is_decided(&self) -> bool {
+        !self.subjects.iter().any(|subject| matches!(subject.effect, Effect::Undecided))
+    }
+
+    /// Two edits can hide each other, as two guards against one case do.
+    fn add_joint_subject(&mut self, study: &mut Study) -> Result<()> {
+        let idle = self.subjects.iter().filter(|subject| matches!(subject.effect, Effect::None));
+        let idle: Vec<usize> = idle.map(|subject| subject.edits[0]).collect();
+        if idle.len() > 1
+            && !self.are_same
+            && let Some(undone) = align(study.spec, self.pair.old, self.pair.new, &idle)?.together
+            && let effect @ (Effect::Shown(_) | Effect::Undecided) = self.effect(study, &undone)?
+        {
+            self.subjects.push(Subject { edits: idle, undone, effect });
+        }
+        Ok(())
+    }
+
+    fn draw_samples(&mut self, study: &mut Study, known: &[Vec<Value>]) -> Result<()> {
+        let (spec, mut code) = (study.spec, Vec::new());
+        for version in [self.pair.old, self.pair.new] {
+            code.extend(study.encoding(version)?.sites.iter().map(|site| site.outcome));
+        }
+        let parts = Parts::new(study, None, code);
+        let random = random_inputs(study, &parts, SAMPLES);
+        for inputs in known.iter().chain(&random).filter(|it| spec.objection(it).is_none()) {
+            let results = [self.pair.old, self.pair.new].map(|it| spec.run(it, inputs, &mut ()));
+            self.samples.push((inputs[..].into(), results));
+        }
+        Ok(())
+    }
+
+    fn effect(&self, study: &mut Study, undone: &Version) -> Result<Effect> {
+        let (spec, pair) = (study.spec, self.pair);
+        let Ok(without) = encode(study.terms(), spec, undone) else { return Ok(Effect::Undecided) };
+        let (new, revealing) = (study.encoding(pair.new)?, pair.revealing(study)?);
+        let types = [undone, &spec.versions[pair.new]].map(|version| version.returns.as_ref());
+        let terms = study.terms();
+        let differs = without.ending.differs(terms, &new.ending, types);
+        let changes_value = terms.without(differs, without.faults);
+        let best = terms.and(changes_value, revealing);
+        let cures_fault = if new.faults == without.faults { Term::FALSE } else { without.faults };
+        let shows = terms.or(differs, cures_fault);
+        let causes_fault = if new.faults == without.faults {
+            Term::FALSE
+        } else {
+            terms.without(new.faults, without.faults)
+        };
+
+        let is_best = |(inputs, [old, new]): &&(Inputs, [Outcome; 2])| {
+            !new.is_fault() && pair.differ(spec, old, new) && {
+                let result = spec.run_version(undone, inputs, &mut ());
+                !result.is_fault() && results_differ(&result, new, types)
+            }
+        };
+        if let Some((witness, _)) = self.samples.iter().find(is_best) {
+            return Ok(Effect::Shown(Showing {
+                term: best,
+                witness: witness.clone(),
+                faults: false,
+            }));
+        }
+        let mut hunt = Hunt::new(study, pair.new)?;
+        let (term, witness, faults) = match hunt.witness(shows) {
+            Ok(witness) if hunt.terms().holds(best, &witness) => (best, witness, false),
+            Ok(witness) if self.are_same => (shows, witness, false),
+            Ok(witness) => match hunt.casually(|hunt| hunt.witness(best)) {
+                Ok(better) => (best, better, false),
+                Err(_) => (shows, witness, false),
+            },
+            Err(Verdict::No) => match study.domain().witness_of(&mut study.solver, causes_fault) {
+                Ok(witness) => (causes_fault, witness, true),
+                Err(Verdict::No) => return Ok(Effect::None),
+                Err(_) => return Ok(Effect::Undecided),
+            },
+            Err(_) => return Ok(Effect::Undecided),
+        };
+        let results =
+            [undone, &spec.versions[pair.new]].map(|it| spec.run_version(it, &witness, &mut ()));
+        study.confirm(&witness, results_differ(&results[0], &results[1], types))?;
+        Ok(Effect::Shown(Showing { term, witness: witness.into(), faults }))
+    }
+}
