@@ -97,8 +97,13 @@ fn a_cut_cell_is_split_and_reported() {
     let folder = spec(
         "input x: int category x { minus: x < 0, plus: otherwise } version a { if x < 0 {} } version b { if x < 0 {} else if x > 9 {} }",
     );
-    let run = folder.pdt("reuse s.pdt a b").exits(0).says("`x > 9` cuts a cell in version b");
-    run.says("it is true for x = 10").says("false for x = 0").prints("taken to weigh the same");
+    let run = folder.pdt("check s.pdt").exits(0).says("`x > 9` cuts a cell of `x`");
+    run.says("is true for x = 10").says("false for x = 0");
+    folder
+        .pdt("reuse s.pdt a b")
+        .says("1 condition cuts")
+        .prints("share a choice's weight equally");
+    folder.pdt("reuse s.pdt a b --paths").prints("taken to weigh the same");
     let targets = &folder.json("reuse s.pdt a b")["pairs"][0]["targets"];
     assert_eq!(
         each(targets).map(|target| target["probability"].to_string()).collect::<Vec<_>>(),
@@ -136,7 +141,7 @@ fn too_many_subdomains_are_refused() {
     let inputs: String = (0..40).map(|at| format!("input b{at}: bool\n")).collect();
     let folder = spec(&format!("{inputs} version v {{ {code} }}"));
     folder
-        .pdt("partition s.pdt --max-subdomains 500")
+        .pdt("partition s.pdt --paths --max-subdomains 500")
         .exits(2)
         .says("limit of 500 subdomains")
         .says("--minimal");

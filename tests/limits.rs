@@ -61,8 +61,9 @@ fn a_call_tree_that_doubles_is_refused() {
 #[test]
 fn too_many_subdomains_are_refused_with_a_way_round() {
     let folder = spec(&forty_flags());
-    capped(&folder, "generate s.pdt --max-subdomains 2000").exits(2).says("--minimal");
-    capped(&folder, "generate s.pdt --minimal").exits(0);
+    capped(&folder, "generate s.pdt --paths --max-subdomains 2000").exits(2).says("--minimal");
+    capped(&folder, "generate s.pdt --max-subdomains 79").exits(2).says("limit of 79");
+    capped(&folder, "generate s.pdt").exits(0);
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn says_where_subdomains_are_not_listed_and_shows_the_rest() {
     let folder = run_of_ifs(5);
     for (flags, reason) in [
         ("--minimal", "not listed: --minimal was given"),
-        ("--max-subdomains 10", "not listed: version a is over the limit of 10 subdomains"),
+        ("--max-subdomains 9", "not listed: version a is over the limit of 9 subdomains"),
     ] {
         let page = folder.pdt(&format!("report s.pdt {flags}")).exits(0).stdout;
         assert_says(&page, &[reason, "The suite meets 20 of 20", "if x4 > 4 ✓"]);
@@ -120,9 +120,16 @@ fn says_where_subdomains_are_not_listed_and_shows_the_rest() {
 
 #[test]
 fn thousands_of_subdomains_are_summarised() {
-    let page = run_of_ifs(11).pdt("report s.pdt").exits(0).stdout;
+    let page = run_of_ifs(11).pdt("report s.pdt --paths").exits(0).stdout;
     assert_says(&page, &["too large to draw", "of 2048 are shown", "A pair marked n/a"]);
     assert!(page.len() < 500_000, "{} bytes", page.len());
+}
+
+#[test]
+fn a_matrix_of_a_hundred_subdomains_is_drawn_in_named_bands() {
+    let page = run_of_ifs(50).pdt("report s.pdt").exits(0).stdout;
+    assert_says(&page, &["The columns at risk come first", "P100 line"]);
+    assert_eq!(page.matches("class=\"key\"").count(), 6);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn links_lead_from_the_heat_map_to_a_matrix_a_subdomain_the_source_and_a_test() 
     // Branch coverage from V2 to V3: its matrix, subdomains and source all start hidden.
     browser.click(".maps > :nth-child(2) tbody tr:nth-child(3) td:nth-of-type(4) a");
     assert!(arrival(&mut browser).starts_with("From V2 to V3 branch"));
-    browser.click(":target thead a");
+    browser.click(":target thead a[href$=P1]");
     let subdomain = arrival(&mut browser);
     assert!(subdomain.starts_with("P1") && subdomain.contains("98T"), "{subdomain}");
     browser.click(":target .path a");
@@ -59,7 +59,7 @@ fn links_lead_from_the_heat_map_to_a_matrix_a_subdomain_the_source_and_a_test() 
     assert!(arrival(&mut browser).ends_with("T1"));
 
     browser.click(".flow a");
-    assert!(arrival(&mut browser).starts_with("P1\ttype == 0"));
+    assert!(arrival(&mut browser).starts_with("P1\tline"));
     assert_sound(&mut browser);
 }
 

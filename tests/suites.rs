@@ -52,7 +52,7 @@ fn every_row_and_cell_is_kept() {
     folder
         .pdt("refine s.pdt --tests t.csv -o t.csv")
         .exits(0)
-        .prints("Tests: 5 kept, 0 changed, 2 obsolete, 2 added.");
+        .prints("Tests: 5 kept, 0 changed, 2 obsolete, 1 added.");
     assert_eq!(
         folder.read("t.csv"),
         "id,note,score,kind,months,expected,insured
@@ -62,14 +62,13 @@ L-03,'=1+1,500,car,10,error: declined,
 L-04,too good,900,car,10,10,
 L-05,,700,car,0,,
 L-06,,700,boat,10,10,
-L-07,,500,car,10,,
-L-08,,620,home,1,-1,false
-L-09,,620,car,1,error: declined,false
+L-07,,500,home,10,,
+L-08,,639,car,10,error: declined,false
 "
     );
     assert_eq!(
         folder.json("refine s.pdt --tests t.csv")["impact"],
-        json!({"kept": 5, "changed": 2, "obsolete": 2, "added": 0})
+        json!({"kept": 5, "changed": 1, "obsolete": 2, "added": 0})
     );
 }
 
@@ -114,7 +113,7 @@ fn diff_classes_each_test() {
     );
     assert_eq!(
         report["differences"],
-        json!([{"inputs": {"x": 50}, "from": {"value": 1}, "to": {"value": 2}}])
+        json!([{"inputs": {"x": 70}, "from": {"value": 1}, "to": {"value": 2}}])
     );
 }
 

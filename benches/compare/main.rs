@@ -5,6 +5,7 @@ mod analyses;
 mod baselines;
 mod bench;
 mod plans;
+mod releases;
 mod scale;
 mod workloads;
 
@@ -56,6 +57,7 @@ fn main() -> Result<()> {
     std::fs::create_dir_all(&folder)?;
     let bench = Bench { arguments, folder };
     analyses::against_peers(&bench)?;
+    releases::analyzed(&bench)?;
     plans::against_peers(&bench)?;
     scale::at_scale(&bench)?;
     scale::awkward(&bench)

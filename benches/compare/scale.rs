@@ -35,13 +35,13 @@ fn cells(bench: &Bench, spec: String, categories: usize) -> Result<Measure> {
 }
 
 fn reuse(bench: &Bench, spec: String, targets: usize) -> Result<Measure> {
-    on_spec(bench, spec, "reuse s.pdt old new", |run| {
+    on_spec(bench, spec, "reuse s.pdt old new --paths", |run| {
         Ok(run.field("pairs")?[0]["targets"].as_array().map(Vec::len) == Some(targets))
     })
 }
 
 fn refine(bench: &Bench, spec: String, subdomains: usize) -> Result<Measure> {
-    on_spec(bench, spec, "refine s.pdt", |run| {
+    on_spec(bench, spec, "refine s.pdt --paths", |run| {
         Ok(run.field("before")?["subdomains"] == subdomains && run.field("after")?["min"] == 1.0)
     })
 }
@@ -64,34 +64,34 @@ const GROWING: [(&str, [usize; 2], Work); 17] = [
     ("`cells` on N three-way categories", [200, 2_000], |bench, size| {
         cells(bench, workloads::categories(size), size)
     }),
-    ("`reuse` on N three-way categories", [200, 2_000], |bench, size| {
+    ("`reuse --paths` on N three-way categories", [200, 2_000], |bench, size| {
         reuse(bench, workloads::categories(size), 11)
     }),
     ("`cells` on a chain of N", [30, 300], |bench, size| {
         cells(bench, workloads::chain(size, "int"), size)
     }),
-    ("`reuse`, N subdomains in bands", [10_000, 100_000], |bench, size| {
+    ("`reuse --paths`, N paths in bands", [10_000, 100_000], |bench, size| {
         reuse(bench, workloads::bands(digits(size)), size)
     }),
-    ("`refine`, N subdomains in bands", [10_000, 100_000], |bench, size| {
+    ("`refine --paths`, N paths in bands", [10_000, 100_000], |bench, size| {
         refine(bench, workloads::bands(digits(size)), size)
     }),
-    ("`reuse`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
+    ("`reuse --paths`, N paths in one ladder", [1_000, 10_000], |bench, size| {
         reuse(bench, workloads::ladder(1, size), size)
     }),
-    ("`refine`, N subdomains in one ladder", [1_000, 10_000], |bench, size| {
+    ("`refine --paths`, N paths in one ladder", [1_000, 10_000], |bench, size| {
         refine(bench, workloads::ladder(1, size), size)
     }),
-    ("`refine`, N subdomains in one ladder on a sum", [1_000, 10_000], |bench, size| {
+    ("`refine --paths`, N paths in one ladder on a sum", [1_000, 10_000], |bench, size| {
         refine(bench, workloads::ladder(2, size), size)
     }),
-    ("`refine`, N subdomains in a tree", [3_000, 30_000], |bench, size| {
+    ("`refine --paths`, N paths in a tree", [3_000, 30_000], |bench, size| {
         refine(bench, workloads::tree(size), size)
     }),
-    ("`reuse`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
+    ("`reuse --paths`, N paths of tied inputs", [1_024, 8_192], |bench, size| {
         reuse(bench, workloads::tied(size.ilog2() as usize), size)
     }),
-    ("`refine`, N subdomains of tied inputs", [1_024, 8_192], |bench, size| {
+    ("`refine --paths`, N paths of tied inputs", [1_024, 8_192], |bench, size| {
         refine(bench, workloads::tied(size.ilog2() as usize), size)
     }),
     ("`plan` for N tests with N/2 prerequisites", [100_000, 1_000_000], |bench, size| {
@@ -133,7 +133,7 @@ pub fn at_scale(bench: &Bench) -> Result<()> {
 
 /// Shapes that cost more than their size suggests.
 const AWKWARD: [(&str, usize, Work); 4] = [
-    ("`reuse` on N three-way categories, each of them cut", 200, |bench, size| {
+    ("`reuse --paths` on N three-way categories, each of them cut", 200, |bench, size| {
         reuse(bench, workloads::cut_categories(size), size + 1)
     }),
     ("`cells` on a chain of N floats", 30, |bench, size| {

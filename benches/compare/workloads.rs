@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
     (0..count).map(line).map(|line| line + "\n").collect()
 }
 

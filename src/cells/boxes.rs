@@ -1,7 +1,7 @@
 //! Exact weights, for conditions that only compare inputs with constants. Such a condition is a
 //! set of boxes, each of which takes one part of every input.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +16,7 @@ const MAX_BRANCHES: usize = 6_000_000;
 
 /// Something that holds for every input that is drawn: an assumption, or that the level of a tied
 /// category takes the slot that the inputs do. `None` if it is no set of boxes.
-type Constraint = (Rc<[Var]>, Option<CellSet>);
+type Constraint = (Arc<[Var]>, Option<CellSet>);
 
 /// The diagram has a level for each input, and then one for each tied category.
 pub(crate) struct Boxes {
@@ -79,7 +79,7 @@ impl Boxes {
         waiting.extend(self.constraints.iter().map(|(vars, set)| (vars.clone(), Ok(*set))));
         let mut within = CellSet::ALL;
         loop {
-            let is_tied = |(vars, _): &mut (Rc<[Var]>, _)| {
+            let is_tied = |(vars, _): &mut (Arc<[Var]>, _)| {
                 let is_tied = vars.iter().any(|var| reached.contains(var));
                 reached.extend(vars.iter().filter(|_| is_tied));
                 is_tied

@@ -89,6 +89,13 @@ impl Proposal {
         self.order.sort_by_key(|&(var, _)| (rank[var], var));
     }
 
+    /// The work of one draw, in steps of about a tenth of a microsecond.
+    pub fn cost(&self, terms: &mut Terms) -> usize {
+        let guides = self.order.iter().flat_map(|(_, guides)| guides);
+        let sliced: usize = guides.map(|&tie| 8 + terms.size(&[tie])).sum();
+        12 * self.order.len() + 4 * sliced + terms.size(&self.ties) / 2 + 1
+    }
+
     /// Inputs that may meet the condition, with their weight.
     pub fn guess(
         &self,

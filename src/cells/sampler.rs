@@ -7,11 +7,13 @@ use crate::model::Value;
 use crate::symbolic::{Term, Terms};
 
 /// Draws that show how well a proposal does.
-const PILOT: usize = 24;
+const PILOT: usize = 16;
 /// Draws that weigh one choice of a tied category.
-const DRAWS_PER_CHOICE: usize = 2_000;
+const DRAWS_PER_CHOICE: usize = 1_000;
 /// A choice whose factor is greater would seldom be drawn, and so is drawn on purpose.
 const RARE: f64 = 20.0;
+/// How many draws may miss the condition for each one that is wanted.
+const TRIES_PER_DRAW: usize = 8;
 const MAX_STRATA: usize = 64;
 
 pub(crate) struct Draw {
@@ -53,13 +55,14 @@ impl Sampler {
         sampler
     }
 
-    /// About `wanted` inputs that meet a condition, or as many as `tries` find.
+    /// About `wanted` inputs that meet a condition, or as many as `work` finds, counted as in
+    /// [`Proposal::cost`].
     pub fn draws(
         &self,
         terms: &mut Terms,
         parts: &Parts,
         condition: Term,
-        (wanted, tries): (usize, usize),
+        (wanted, work): (usize, usize),
         rng: &mut Rng,
     ) -> Vec<Draw> {
         let proposal = |&stratum: &Term| {
@@ -68,7 +71,9 @@ impl Sampler {
         };
         let proposals: Vec<Proposal> = self.strata.iter().filter_map(proposal).collect();
         let mut draws = Vec::new();
-        for _ in 0..tries.div_ceil(proposals.len().max(1)) {
+        let cost: usize = proposals.iter().map(|proposal| proposal.cost(terms)).sum();
+        let rounds = (wanted * TRIES_PER_DRAW).div_ceil(proposals.len().max(1));
+        for _ in 0..rounds.min(work.div_ceil(cost.max(1))) {
             if draws.len() >= wanted {
                 break;
             }
@@ -89,7 +94,7 @@ impl Sampler {
 fn fitted(terms: &mut Terms, parts: &Parts, condition: Term, rng: &mut Rng) -> Option<Proposal> {
     let mut proposal = Proposal::new(terms, parts, condition)?;
     for guidance in [Guidance::Equations, Guidance::Everything] {
-        if (0..PILOT).filter_map(|_| proposal.draw(terms, parts, rng)).nth(2).is_some() {
+        if (0..PILOT).filter_map(|_| proposal.draw(terms, parts, rng)).nth(1).is_some() {
             break;
         }
         proposal.guide(terms, parts, guidance);

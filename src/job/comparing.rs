@@ -2,18 +2,23 @@
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::reusing::Meetings;
+use super::cuts::cutting_conditions;
+use super::differences::MAX_DIFFERENCES;
+use super::reusing::{Depth, Meetings};
 use super::suites::{cover, finish, outcome};
 use super::{Job, Listed, TypedSuite};
+use crate::cells::Categories;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
 use crate::model::{End, Value};
 use crate::partition::subdomain_id;
+use crate::progress;
 use crate::report::{
     AnalysisReport, Impact, PairReuse, PartitionSummary, RefineReport, RefinedSubdomain,
     ReuseReport, Values,
 };
 use crate::reuse::Pair;
+use crate::solver::Study;
 use crate::suite::{Extension, Test, runnable};
 
 impl Job<'_> {
@@ -27,8 +32,8 @@ impl Job<'_> {
         let (mut reports, mut impact) = (Vec::new(), None);
         for &pair in pairs {
             let sides = self.sides(pair)?;
-            let meetings = self.meetings(&sides)?;
-            reports.push(self.weigh(&sides, &meetings, simulations)?.0);
+            let meetings = self.meetings(&sides, Depth::FULL)?;
+            reports.push(self.weigh(&sides, &meetings, Depth::FULL, simulations)?.0);
             if given.is_some() && impact.is_none() {
                 let suite = self.extended(pair, Some(&meetings), given, &self.starts(given)?)?;
                 impact = Some(self.impact(pair, &suite).0);
@@ -44,7 +49,11 @@ impl Job<'_> {
     }
 
     pub fn refine(&mut self, pair: Pair, given: Option<&Cases>) -> Result<RefineReport> {
-        Ok(self.reuse_and_refine(pair, given, &self.starts(given)?)?.1)
+        let (_, report, _) = self.reuse_and_refine(pair, given, &self.starts(given)?)?;
+        if !self.options.minimal {
+            self.warn_of_cuts(&[pair.old, pair.new])?;
+        }
+        Ok(report)
     }
 
     /// Without its plan, which needs more than a spec. Also gives the refined suite.
@@ -53,12 +62,27 @@ impl Job<'_> {
         pair: Pair,
         given: Option<&'a Cases<'a>>,
     ) -> Result<(AnalysisReport, TypedSuite<'a>)> {
+        let (spec, timeout, starts) = (self.spec, self.options.timeout, self.starts(given)?);
+        let mut uncounted = Vec::new();
         if !self.options.minimal {
             self.categories()?;
+            uncounted = self.not_counted_for_cuts(&[pair.old, pair.new]);
         }
-        let starts = self.starts(given)?;
-        let differences = self.differences(pair, &starts)?;
-        let (pairs, refine, suite) = self.reuse_and_refine(pair, given, &starts)?;
+        // The examples and the count of cuts are plain data, so another solver can find them.
+        let examples_and_cuts = || -> Result<_> {
+            let mut study = Study::new(spec, timeout)?;
+            let differences = pair.differences(&mut study, MAX_DIFFERENCES, &starts)?;
+            if uncounted.is_empty() {
+                return Ok((differences, 0));
+            }
+            let categories = Categories::new(&mut study, &mut Vec::new())?;
+            Ok((differences, cutting_conditions(&mut study, &categories, &uncounted)?))
+        };
+        let (refined, beside) =
+            side_by_side(|| self.reuse_and_refine(pair, given, &starts), examples_and_cuts);
+        let (pairs, refine, suite) = refined?;
+        let (differences, cuts) = beside.ok_or_else(|| self.study.lost())??;
+        self.warn_of_so_many_cuts(cuts);
         let existing = suite.existing().len();
         let id = |row: usize| Some(suite.tests[row].id.as_str()).filter(|_| row < existing);
         let diff = self.diff_report(pair, differences, &suite, id, &starts)?;
@@ -78,7 +102,8 @@ impl Job<'_> {
         starts: &[Vec<Value>],
     ) -> Result<(Vec<PairReuse>, RefineReport, TypedSuite<'a>)> {
         let sides = (!self.options.minimal).then(|| self.sides(pair)).transpose()?;
-        let mut meetings = sides.as_ref().map(|sides| self.meetings(sides)).transpose()?;
+        let mut meetings =
+            sides.as_ref().map(|sides| self.meetings(sides, Depth::FULL)).transpose()?;
         let suite = self.extended(pair, meetings.as_ref(), given, starts)?;
         self.warn_of_new_faults(pair)?;
         let (impact, changed) = self.impact(pair, &suite);
@@ -93,8 +118,7 @@ impl Job<'_> {
         };
         let mut pairs = Vec::new();
         if let Some((sides, meetings)) = sides.as_ref().zip(meetings.as_mut()) {
-            self.warn_of_cuts(&[pair.old, pair.new])?;
-            let (reuse, before) = self.weigh(sides, meetings, None)?;
+            let (reuse, before) = self.weigh(sides, meetings, Depth::FULL, None)?;
             let after =
                 self.carve(meetings, &before, &runnable(self.spec, &suite.tests), starts)?;
             report.before = Some(PartitionSummary {
@@ -110,6 +134,7 @@ impl Job<'_> {
             let subdomains = after.parts.iter().map(|part| RefinedSubdomain {
                 id: part.id(),
                 parent: subdomain_id(part.parent),
+                lies_in: part.lies_in.map(|column| subdomain_id(Some(column))),
                 example: Values::of_inputs(self.spec, part.example.iter()),
                 meets: part.meets.iter().copied().map(subdomain_id).collect(),
             });
@@ -215,4 +240,19 @@ impl Job<'_> {
         }
         Ok(())
     }
+}
+
+/// Runs `main` on this thread, which has the solver, and `beside` on another.
+fn side_by_side<A, B: Send>(
+    main: impl FnOnce() -> A,
+    beside: impl FnOnce() -> B + Send,
+) -> (A, Option<B>) {
+    // Z3 recurses, and a worker's own stack is small.
+    const STACK: usize = 16 << 20;
+    let mut result = None;
+    let own = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| result = Some(progress::unseen(|| stacker::grow(STACK, beside))));
+        main()
+    });
+    (own, result)
 }

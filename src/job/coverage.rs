@@ -5,6 +5,7 @@ use crate::coverage::{Aim, Hunt, Status, Tally, assess, goals_of};
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
 use crate::partition::Limits;
+use crate::progress;
 use crate::report::{
     CoverageReport, GoalResult, GoalStatus, Goals, Notice, NoticeKind, Place, SubdomainCoverage,
     Values, share,
@@ -68,6 +69,7 @@ impl Job<'_> {
     ) -> Result<Goals> {
         let (spec, program) = (self.spec, &self.spec.versions[version].program);
         let goals = goals_of(program, self.standard.criterion);
+        progress::begin("judging goals", None);
         let findings =
             assess(&mut Hunt::new(&mut self.study, version)?, self.standard, &goals, tally)?;
         let list = findings.into_iter().map(|finding| {

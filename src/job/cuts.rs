@@ -3,50 +3,75 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Job;
+use crate::cells::Categories;
 use crate::diagnostic::{Diagnostic, Result, counted, some_of};
 use crate::model::Spec;
 use crate::partition::{CellCut, cell_cuts};
+use crate::solver::Study;
 
-/// Outside `check`, the count of a version's cutting conditions stops here.
+/// Outside `check`, the count of cutting conditions stops here.
 const MAX_COUNTED: usize = 50;
 const MAX_GROUPS: usize = 20;
 const MAX_NAMED: usize = 4;
 
 impl Job<'_> {
     pub(super) fn warn_of_cuts(&mut self, versions: &[usize]) -> Result<()> {
-        let (categories, mut conditions) = (self.categories()?, IndexSet::new());
-        for &version in versions {
-            if self.checked_for_cuts.insert(version) && conditions.len() < MAX_COUNTED {
-                let find = |study: &mut _| cell_cuts(study, &categories, version, MAX_COUNTED);
-                let cuts = self.study.casually(find)?;
-                conditions.extend(cuts.iter().map(|cut| cut.condition.text.as_str()));
-            }
-        }
-        let count = match conditions.len() {
-            0 => return Ok(()),
+        let (categories, versions) = (self.categories()?, self.not_counted_for_cuts(versions));
+        let count = cutting_conditions(&mut self.study, &categories, &versions)?;
+        self.warn_of_so_many_cuts(count);
+        Ok(())
+    }
+
+    /// The caller is to count those that it is given.
+    pub(super) fn not_counted_for_cuts(&mut self, versions: &[usize]) -> Vec<usize> {
+        versions.iter().copied().filter(|&version| self.checked_for_cuts.insert(version)).collect()
+    }
+
+    pub(super) fn warn_of_so_many_cuts(&mut self, count: usize) {
+        let count = match count {
+            0 => return,
             1 => "1 condition cuts a cell".to_owned(),
-            count @ ..MAX_COUNTED => format!("{count} conditions cut cells"),
+            ..MAX_COUNTED => format!("{count} conditions cut cells"),
             _ => format!("{MAX_COUNTED} or more conditions cut cells"),
         };
         self.warnings.push(Diagnostic::warning(format!("{count}; `pdt check` shows where")));
-        Ok(())
     }
 }
 
-/// A warning for each input, or set of inputs, that the conditions read. Versions often share a
-/// condition, and it is named once.
+/// Counts those that are quick to find. Versions often share a condition, and it counts once.
+pub(super) fn cutting_conditions(
+    study: &mut Study,
+    categories: &Categories,
+    versions: &[usize],
+) -> Result<usize> {
+    let mut conditions = IndexSet::new();
+    for &version in versions {
+        if conditions.len() < MAX_COUNTED {
+            let cuts =
+                study.casually(|study| cell_cuts(study, categories, version, MAX_COUNTED))?;
+            conditions.extend(cuts.iter().map(|cut| cut.condition.text.as_str()));
+        }
+    }
+    Ok(conditions.len())
+}
+
+/// A warning for each input whose cells are cut.
 pub(super) fn grouped_warnings<'c>(
     spec: &Spec,
     cuts: impl Iterator<Item = &'c CellCut<'c>>,
 ) -> Vec<Diagnostic> {
-    let mut groups = IndexMap::<&[usize], IndexMap<&str, &CellCut>>::new();
+    let mut groups = IndexMap::<usize, IndexMap<String, &CellCut>>::new();
     for cut in cuts {
-        groups.entry(&cut.reads).or_default().entry(&cut.condition.text).or_insert(cut);
+        groups
+            .entry(cut.input)
+            .or_default()
+            .entry(format!("`{}`", cut.condition.text))
+            .or_insert(cut);
     }
-    let warning = |(reads, cuts): (&&[usize], &IndexMap<&str, &CellCut>)| {
-        let inputs = quoted(reads.iter().map(|&input| &*spec.inputs[input].name));
+    let warning = |(&input, cuts): (&usize, &IndexMap<String, &CellCut>)| {
+        let conditions = some_of(cuts.keys().map(String::as_str), MAX_NAMED);
         let verb = if cuts.len() == 1 { "cuts a cell" } else { "cut cells" };
-        let message = format!("{} {verb} of {inputs}", quoted(cuts.keys().copied()));
+        let message = format!("{conditions} {verb} of `{}`", spec.inputs[input].name);
         cuts[0].illustrate(spec, Diagnostic::warning(message)).help(
             "add a category or a choice that tells these apart, unless the program should not",
         )
@@ -57,9 +82,4 @@ pub(super) fn grouped_warnings<'c>(
             .help("`pdt check --format json` lists them all")
     });
     groups.iter().take(MAX_GROUPS).map(warning).chain(more).collect()
-}
-
-fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
-    some_of(names.iter().map(String::as_str), MAX_NAMED)
 }

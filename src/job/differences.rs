@@ -13,12 +13,13 @@ use crate::reuse::{Difference, Pair, TestClass, classify};
 use crate::solver::Verdict;
 use crate::suite::{Audit, Detail, Standing, Test, Tests};
 
-const MAX_DIFFERENCES: usize = 10;
+pub(super) const MAX_DIFFERENCES: usize = 10;
 
 impl Job<'_> {
     pub fn diff(&mut self, pair: Pair, given: Option<&Cases>) -> Result<DiffReport> {
         let (starts, none) = (self.starts(given)?, Vec::<Test>::new());
-        let differences = self.differences(pair, &starts)?;
+        let differences = pair.differences(&mut self.study, MAX_DIFFERENCES, &starts)?;
+        self.edits_behind(pair, &differences, &starts)?;
         let tests: &dyn Tests = given.map_or(&none, |given| given);
         let id = |row| given.map(|given| given.suite.id(row));
         let mut report = self.diff_report(pair, differences, tests, id, &starts)?;
@@ -34,17 +35,6 @@ impl Job<'_> {
         Ok(report)
     }
 
-    /// What the solver finds, which also settles the pair's edits.
-    pub(super) fn differences(
-        &mut self,
-        pair: Pair,
-        starts: &[Vec<Value>],
-    ) -> Result<(Vec<Difference>, Verdict)> {
-        let found = pair.differences(&mut self.study, MAX_DIFFERENCES, starts)?;
-        self.edits_behind(pair, &found, starts)?;
-        Ok(found)
-    }
-
     /// Without the classes of tests. `id` is `None` for a test that the report is not to name.
     pub(super) fn diff_report<'t>(
         &mut self,
@@ -55,15 +45,16 @@ impl Job<'_> {
         starts: &[Vec<Value>],
     ) -> Result<DiffReport> {
         let (spec, edits) = (self.spec, self.edits(pair, starts)?);
+        let verdict = if edits.are_same { Verdict::No } else { verdict };
         // A test may show what the solver could not.
         if differences.is_empty() {
             let of_test = |row| pair.run(spec, tests.test(row).ok()?.runnable(spec).ok()?);
             let shown =
                 (0..tests.count()).into_par_iter().with_min_len(256).find_map_first(of_test);
             differences.extend(shown.or_else(|| edits.known_difference(spec)));
-            if let Some(difference) = differences.first() {
-                self.study.confirm(&difference.inputs, verdict != Verdict::No)?;
-            }
+        }
+        if let Some(difference) = differences.first() {
+            self.study.confirm(&difference.inputs, verdict != Verdict::No)?;
         }
         let verdict = match verdict {
             _ if !differences.is_empty() => DiffVerdict::Different,

@@ -12,6 +12,20 @@ use crate::reuse::{Chance, Incidence, Matrix, Overlap, Pair, Refinement, Weights
 /// Two lists of paths may meet in this many times as many places as one may have paths.
 const MEETINGS_PER_SUBDOMAIN: usize = 10;
 
+/// How far the figures for a pair are worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Depth {
+    /// Of a larger matrix, only the columns at risk.
+    pub entries: usize,
+    pub sampling: usize,
+}
+
+impl Depth {
+    pub const FULL: Self = Self { entries: 10_000, sampling: 8_000_000 };
+    /// For a pair that nobody asked for.
+    pub const IN_PASSING: Self = Self { entries: 1_024, sampling: 500_000 };
+}
+
 /// Where the subdomains of two versions meet.
 pub(super) enum Meetings<'p> {
     Subdomains(Incidence<'p>),
@@ -35,10 +49,14 @@ impl Job<'_> {
         Ok([self.subdomains(pair.old)?, self.subdomains(pair.new)?])
     }
 
-    pub(super) fn meetings<'p>(&mut self, sides: &'p [Listed; 2]) -> Result<Meetings<'p>> {
+    pub(super) fn meetings<'p>(
+        &mut self,
+        sides: &'p [Listed; 2],
+        depth: Depth,
+    ) -> Result<Meetings<'p>> {
         match sides {
             [Listed::Subdomains(old), Listed::Subdomains(new)] => {
-                Incidence::new(&mut self.study, old, new).map(Meetings::Subdomains)
+                Incidence::new(&mut self.study, old, new, depth.entries).map(Meetings::Subdomains)
             }
             [Listed::Paths(old), Listed::Paths(new)] => {
                 let limit = self.max_subdomains().saturating_mul(MEETINGS_PER_SUBDOMAIN);
@@ -54,6 +72,7 @@ impl Job<'_> {
         &mut self,
         sides: &[Listed; 2],
         meetings: &Meetings,
+        depth: Depth,
         simulations: Option<usize>,
     ) -> Result<(PairReuse, Matrix)> {
         let seed = self.options.seed;
@@ -70,7 +89,7 @@ impl Job<'_> {
                 let study = &mut self.study;
                 let mut weights =
                     Weights::new(study, incidence, &categories, profile.as_deref(), seed);
-                let matrix = weights.matrix(study)?;
+                let matrix = weights.matrix(study, depth.sampling)?;
                 let assumes_equal_pieces = weights.uses_parts();
                 let simulated = simulations.map(|suites| weights.simulate(study, suites));
                 let reuse = PairReuse {

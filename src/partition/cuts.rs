@@ -11,8 +11,8 @@ use crate::symbolic::Term;
 /// A condition that is true and false within one cell.
 pub(crate) struct CellCut<'s> {
     pub condition: &'s Condition,
-    /// The inputs that its value depends on.
-    pub reads: Vec<usize>,
+    /// The first input that it reads, and in which its two examples differ.
+    pub input: usize,
     /// Where it is true, and where false.
     pub inputs: [Vec<Value>; 2],
 }
@@ -95,7 +95,8 @@ pub(crate) fn cell_cuts<'s>(
             for (inputs, value) in [(first, true), (second, false)] {
                 hunt.study.confirm(inputs, takes(&hunt, inputs, id, position, value))?;
             }
-            cuts.push(CellCut { condition, reads, inputs: found });
+            let input = reads.into_iter().find(|&at| first.get(at) != second.get(at)).unwrap_or(0);
+            cuts.push(CellCut { condition, input, inputs: found });
         }
     }
     Ok(cuts)

@@ -103,6 +103,32 @@ impl Situations {
         }
     }
 
+    /// Sorts situations as a walk through the code meets them, true before false. A false outcome
+    /// comes after all that the true one leads to.
+    pub fn place(&self, hunt: &Hunt, situation: usize) -> impl Ord + use<> {
+        let Situation { decision, ref way, .. } = self.list[situation];
+        let (site, logic) =
+            (hunt.encoding.sites_of[decision][0], &hunt.program.decisions[decision].logic);
+        let (is_false, mut seen) = match way {
+            Way::Outcome(value) => (!value, Vec::new()),
+            Way::Vector(vector) => (!vector.outcome, vector.seen.to_vec()),
+            &(Way::Value(at, value) | Way::Unmasked(at, value)) => {
+                (false, [vec![Seen::Skipped; at], vec![Seen::of(value)]].concat())
+            }
+        };
+        // As among paths, a skipped value that makes no pair comes last.
+        if let [first, second @ (Seen::SkippedTrue | Seen::SkippedFalse)] = &mut seen[..]
+            && self.standard.needs_skipped()
+        {
+            let flipped = [*first == Seen::False, *second == Seen::SkippedTrue];
+            if logic.short_circuit(&mut |at| Ok::<_, ()>(flipped[at])) == Ok(!is_false) {
+                *second = Seen::Skipped;
+            }
+        }
+        let enclosed = if is_false { hunt.encoding.sites[site].enclosed } else { 0 };
+        (site + enclosed, is_false, Reverse(site), seen)
+    }
+
     /// `None` where no run can be like this.
     fn add(&mut self, decision: DecisionId, way: Way, term: Term) -> Option<u32> {
         (term != Term::FALSE).then(|| {
@@ -191,21 +217,6 @@ impl Situation {
     /// Whether it is there only to be half of a pair, of a decision that has other pairs too.
     pub fn is_chosen_half(&self) -> bool {
         matches!(&self.way, Way::Vector(vector) if vector.seen.len() > MAX_NARROW)
-    }
-
-    /// Sorts situations as a walk through the code meets them, true before false. A false outcome
-    /// comes after all that the true one leads to.
-    pub fn place(&self, hunt: &Hunt) -> impl Ord + use<> {
-        let site = hunt.encoding.sites_of[self.decision][0];
-        let (is_false, seen) = match &self.way {
-            Way::Outcome(value) => (!value, Vec::new()),
-            Way::Vector(vector) => (!vector.outcome, vector.seen.to_vec()),
-            &(Way::Value(at, value) | Way::Unmasked(at, value)) => {
-                (false, [vec![Seen::Skipped; at], vec![Seen::of(value)]].concat())
-            }
-        };
-        let enclosed = if is_false { hunt.encoding.sites[site].enclosed } else { 0 };
-        (site + enclosed, is_false, Reverse(site), seen)
     }
 
     /// Such as `` `score < 580` is true ``.

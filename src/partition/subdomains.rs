@@ -82,7 +82,10 @@ impl Subdomains {
         if list.len() > limits.subdomains {
             return Err(limits.passed(spec, version));
         }
-        let faults = hunt.encoding.faults;
+        let (mut faults, mut domain) = (hunt.encoding.faults, study.domain());
+        if study.solver.casually(|solver| domain.allows(solver, faults)) == Verdict::No {
+            faults = Term::FALSE;
+        }
         let subdomains = Self {
             version,
             list,
@@ -210,7 +213,7 @@ fn smallest(
             groups.entry(root).or_default().push(at);
         }
     }
-    groups.sort_by_cached_key(|_, equal| situations.list[equal[0]].place(hunt));
+    groups.sort_by_cached_key(|_, equal| situations.place(hunt, equal[0]));
     let number = |(root, is_equal)| Some((groups.get_index_of(&root)? as u32, is_equal));
     let holds = roots.into_iter().map(|root| root.and_then(number)).collect();
     let list = groups.into_iter().filter_map(|(root, equal)| {
@@ -270,8 +273,15 @@ impl Partition for Subdomains {
     }
 
     fn condition(&self, study: &mut Study, subdomain: Option<usize>) -> String {
-        let (term, mut domain) = (self.term(study, subdomain), study.domain());
-        subdomain.iter().for_each(|&subdomain| domain.move_to(&self.list[subdomain].witness));
+        let (mut term, mut domain) = (self.term(study, subdomain), study.domain());
+        if let Some(own) = subdomain.map(|subdomain| &self.list[subdomain]) {
+            domain.move_to(&own.witness);
+            // Faults are mentioned only where they take something away.
+            let faulting = study.terms().without(own.term, self.sound);
+            if study.solver.casually(|solver| domain.allows(solver, faulting)) == Verdict::No {
+                term = own.term;
+            }
+        }
         let facts = path_facts(study.terms(), term);
         let term = study.terms().all(facts);
         describe(&mut study.solver, &mut domain, term)

@@ -7,6 +7,9 @@ use super::document::{Document, Report};
 use super::{DiffReport, PlanReport, RefineReport, ReuseReport};
 use crate::diagnostic::counted;
 
+const MAX_PARTS: usize = 12;
+const MAX_AT_RISK: usize = 20;
+
 /// The whole job, from an old version to a new one.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub(crate) struct AnalysisReport {
@@ -42,12 +45,12 @@ impl AnalysisReport {
                 pair.targets.len(),
                 pair.summary()
             ));
-            pair.list(document, |target| target.probability < 1.0);
+            pair.list(document, MAX_AT_RISK, |target| target.probability < 1.0);
             pair.basis()
                 .filter(|_| pair.min < 1.0)
                 .into_iter()
                 .for_each(|basis| document.text(basis));
-            refine.describe_splits(document);
+            refine.describe_splits(document, MAX_PARTS);
         }
     }
 }

@@ -52,12 +52,17 @@ impl PairReuse {
         Band { columns, rows: rows.collect() }
     }
 
-    /// The columns that `is_wanted` picks, each with the rows likeliest to reach it.
-    pub(super) fn list(&self, document: &mut Document, is_wanted: impl Fn(&ReuseTarget) -> bool) {
+    /// Up to `most` of the columns that `is_wanted` picks, each with the rows likeliest to reach it.
+    pub(super) fn list(
+        &self,
+        document: &mut Document,
+        most: usize,
+        is_wanted: impl Fn(&ReuseTarget) -> bool,
+    ) {
         let mut shown = self.columns();
         shown.retain(|target| is_wanted(target));
-        let hidden = shown.len().saturating_sub(MAX_DRAWN);
-        shown.truncate(MAX_DRAWN);
+        let hidden = shown.len().saturating_sub(most);
+        shown.truncate(most);
         let mut columns: IndexMap<&str, Vec<&MatrixEntry>> =
             shown.iter().map(|target| (target.id.as_str(), Vec::new())).collect();
         for entry in &self.matrix {
@@ -84,7 +89,7 @@ impl PairReuse {
         document.table(table);
         if hidden > 0 {
             document.text(format!(
-                "These are the lowest; `--format csv` lists the other {hidden} too."
+                "These are the lowest; `pdt reuse --format csv` lists the other {hidden} too."
             ));
         }
     }

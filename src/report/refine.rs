@@ -9,7 +9,7 @@ use super::shares::chance;
 use super::{SuiteReport, Values, some_of};
 use crate::diagnostic::counted;
 
-const MAX_SPLITS: usize = 30;
+const MAX_PARTS: usize = 30;
 const MAX_ADDED: usize = 50;
 
 /// What a new version means for a suite, in counts of tests.
@@ -76,6 +76,9 @@ pub(crate) struct RefinedSubdomain {
     pub id: String,
     /// The old subdomain that it lies in, or `fault`.
     pub parent: String,
+    /// The new subdomain that it was split off to lie in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lies_in: Option<String>,
     /// One of its inputs.
     pub example: Values,
     /// The new subdomains that it meets, of those whose columns the matrix lists.
@@ -83,7 +86,8 @@ pub(crate) struct RefinedSubdomain {
 }
 
 impl RefineReport {
-    pub(super) fn describe_splits(&self, document: &mut Document) {
+    /// Lists at most `most` parts.
+    pub(super) fn describe_splits(&self, document: &mut Document, most: usize) {
         let (Some(before), Some(after), Some(subdomains)) =
             (&self.before, &self.after, &self.subdomains)
         else {
@@ -106,33 +110,33 @@ impl RefineReport {
             chance(before.min, before.interval),
             chance(after.min, after.interval),
         ));
-        let usual = UsualInputs::of(parts.iter().take(MAX_SPLITS).map(|part| &part.example));
+        let usual = UsualInputs::of(parts.iter().take(most).map(|part| &part.example));
         usual.introduce(document);
         let mut table = Table::new([
             "Split".into(),
             "Into".into(),
-            format!("Meets in {}", self.suite.version),
+            format!("Lies in {}", self.suite.version),
             "Example".into(),
         ]);
-        for (at, part) in splits.iter().flat_map(|parts| parts.iter().enumerate()).take(MAX_SPLITS)
-        {
+        for (at, part) in splits.iter().flat_map(|parts| parts.iter().enumerate()).take(most) {
             let parent = if at == 0 { part.parent.clone() } else { String::new() };
             table.row(
                 [
                     parent,
                     part.id.clone(),
-                    some_of(part.meets.iter().map(String::as_str), 4),
+                    match (&part.lies_in, &part.meets[..]) {
+                        (Some(id), _) | (_, [id]) => id.clone(),
+                        _ => "the rest".to_owned(),
+                    },
                     usual.rest(&part.example),
                 ]
                 .map(Into::into),
             );
         }
         document.table(table);
-        if parts.len() > MAX_SPLITS {
-            document.text(format!(
-                "And {} more parts; `--format json` lists all.",
-                parts.len() - MAX_SPLITS
-            ));
+        if parts.len() > most {
+            document
+                .text(format!("And {} more parts; `--format json` lists all.", parts.len() - most));
         }
     }
 
@@ -169,7 +173,7 @@ impl Report for RefineReport {
         document.text(self.impact.summary());
         document.note_if_incomplete(self.suite.complete);
         self.describe_changed(document);
-        self.describe_splits(document);
+        self.describe_splits(document, MAX_PARTS);
         document.heading("What to add");
         self.describe_additions(document);
         self.suite.describe_doubts(document);

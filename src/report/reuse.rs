@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
+use super::grid::MAX_DRAWN;
 use super::shares::{chance, percent};
 use super::{CriterionUsed, Impact, some_of};
 use crate::diagnostic::counted;
@@ -209,7 +210,7 @@ impl Report for ReuseReport {
             document.heading(format!("Reuse from {} to {} ({partition})", pair.from, pair.to));
             self.impact.iter().for_each(|impact| document.text(impact.summary()));
             document.text(pair.summary());
-            pair.list(document, |_| true);
+            pair.list(document, MAX_DRAWN, |_| true);
             pair.describe_grid(document);
         } else {
             document.heading(format!("Reusability between versions ({partition})"));

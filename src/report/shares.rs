@@ -17,8 +17,9 @@ pub(crate) fn percent(share: f64) -> String {
 /// A probability, marked if it is an estimate with this `interval`. Where no sample or every sample
 /// fell one way, only a bound is known.
 pub(crate) fn chance(probability: f64, interval: Option<[f64; 2]>) -> String {
-    let bound =
-        |sign: char, share: f64| format!("{sign}{}", percent(share).trim_start_matches(['<', '>']));
+    let bound = |sign: char, share: f64| {
+        format!("{sign}{}", percent(share.min(0.9999)).trim_start_matches(['<', '>']))
+    };
     match interval {
         None => percent(probability),
         Some([0.0, 1.0]) => "?".into(),
@@ -39,10 +40,15 @@ mod tests {
 
     #[test]
     fn an_estimate_says_no_more_than_is_known() {
-        let known =
-            [(0.25, [0.2, 0.3]), (1e-9, [0.0, 0.04]), (0.9999, [0.96, 1.0]), (0.5, [0.0, 1.0])];
+        let known = [
+            (0.25, [0.2, 0.3]),
+            (1e-9, [0.0, 0.04]),
+            (0.9999, [0.96, 1.0]),
+            (0.5, [0.0, 1.0]),
+            (0.9999, [1.0, 1.0]),
+        ];
         let shown = known.map(|(probability, interval)| chance(probability, Some(interval)));
-        assert_eq!(shown, ["≈25%", "<4%", ">96%", "?"]);
+        assert_eq!(shown, ["≈25%", "<4%", ">96%", "?", ">99.9%"]);
     }
 
     #[test]

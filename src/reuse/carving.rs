@@ -14,6 +14,8 @@ pub(crate) struct Part {
     pub parent: Option<usize>,
     /// From 1, if the parent was split.
     pub number: Option<usize>,
+    /// The new subdomain that it was carved out for.
+    pub lies_in: Option<usize>,
     pub example: Inputs,
     /// The new subdomains that it meets, of those in the matrix.
     pub meets: Vec<Option<usize>>,
@@ -90,7 +92,7 @@ impl Incidence<'_> {
             }
         };
         let meets = self.rows[row].iter().map(|&(column, _)| Some(column)).collect();
-        Ok(Part { parent: Some(row), number: None, example, meets })
+        Ok(Part { parent: Some(row), number: None, lies_in: None, example, meets })
     }
 
     /// A part in each of the columns, and one for what is left.
@@ -134,7 +136,13 @@ impl Incidence<'_> {
             others.extend(self.not_missed(study, &mut region, open)?);
             others.sort_unstable();
             let meets = column.into_iter().chain(others).map(Some).collect();
-            parts.push(Part { parent, number: Some(parts.len() + 1), example, meets });
+            parts.push(Part {
+                parent,
+                number: Some(parts.len() + 1),
+                lies_in: column,
+                example,
+                meets,
+            });
         }
         Ok(parts)
     }

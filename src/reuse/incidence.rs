@@ -13,9 +13,6 @@ use crate::progress;
 use crate::solver::{Region, Study, Verdict};
 use crate::symbolic::Term;
 
-/// In a larger matrix, only the columns that are not sure are worked out.
-const MAX_ENTRIES: usize = 10_000;
-
 /// An input, with its old subdomains and its new ones.
 pub(super) struct Sample {
     pub inputs: Inputs,
@@ -41,13 +38,19 @@ pub(crate) struct Incidence<'p> {
 }
 
 impl<'p> Incidence<'p> {
-    pub fn new(study: &mut Study, old: &'p Subdomains, new: &'p Subdomains) -> Result<Self> {
+    /// With more than `most_entries`, only the columns that are not sure are worked out.
+    pub fn new(
+        study: &mut Study,
+        old: &'p Subdomains,
+        new: &'p Subdomains,
+        most_entries: usize,
+    ) -> Result<Self> {
         let terms =
             [old, new].map(|side| (0..side.count()).map(|at| side.term(study, Some(at))).collect());
         let mut incidence = Self {
             old,
             new,
-            is_trimmed: old.count() * new.count() > MAX_ENTRIES,
+            is_trimmed: old.count() * new.count() > most_entries,
             rows: vec![Vec::new(); old.count()],
             terms,
             samples: Vec::new(),

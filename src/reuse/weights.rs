@@ -13,13 +13,13 @@ use crate::model::Value;
 use crate::partition::{Landing, Partition};
 use crate::progress;
 use crate::solver::{Region, Study, Verdict};
-use crate::symbolic::Term;
+use crate::symbolic::{Term, Terms};
 
 /// The draws for all rows that need an estimate, and the least and the most for one.
 const DRAWS: usize = 12_000;
 const DRAWS_PER_ROW: (usize, usize) = (100, 1_000);
-/// How many draws may miss the row for each one that is wanted.
-const TRIES_PER_DRAW: usize = 8;
+/// The rows that are drawn from side by side.
+const BATCH: usize = 32;
 /// With fewer rows of a profile in a subdomain, they are too few to tell.
 const LEAST_PROFILE_ROWS: usize = 10;
 
@@ -67,7 +67,8 @@ impl<'a> Weights<'a> {
         matches!(self.source, Some(Source::Parts(..)))
     }
 
-    pub fn matrix(&mut self, study: &mut Study) -> Result<Matrix> {
+    /// `work` bounds the sampling, as the sampler counts it. An interval shows where it was little.
+    pub fn matrix(&mut self, study: &mut Study, work: usize) -> Result<Matrix> {
         let (incidence, mut to_estimate) = (self.incidence, Vec::new());
         let mut columns = vec![Vec::new(); incidence.new.count()];
         progress::begin("weighing", Some(incidence.rows.len()));
@@ -91,15 +92,19 @@ impl<'a> Weights<'a> {
         }
         let wanted = (DRAWS / to_estimate.len().max(1)).clamp(DRAWS_PER_ROW.0, DRAWS_PER_ROW.1);
         progress::begin("estimating", Some(to_estimate.len()));
-        for (row, left) in to_estimate {
-            progress::advance(1);
-            let landings = self.landings(study, row, wanted)?;
-            let total: f64 = landings.iter().map(|(_, weight)| weight).sum();
-            for column in left {
-                let inside = landings.iter().filter(|(landing, _)| landing.lies_in(Some(column)));
-                let share = inside.map(|(_, weight)| weight).sum::<f64>() / total;
-                columns[column].push((row, Chance::estimate(share, effective_count(&landings))));
+        for batch in to_estimate.chunks(BATCH) {
+            let rows: Vec<usize> = batch.iter().map(|&(row, _)| row).collect();
+            let landings = self.landings(study, &rows, (wanted, work / to_estimate.len()))?;
+            for ((row, left), landings) in batch.iter().zip(landings) {
+                let total: f64 = landings.iter().map(|(_, weight)| weight).sum();
+                let count = effective_count(&landings);
+                for &column in left {
+                    let inside = landings.iter().filter(|(it, _)| it.lies_in(Some(column)));
+                    let share = inside.map(|(_, weight)| weight).sum::<f64>() / total;
+                    columns[column].push((*row, Chance::estimate(share, count)));
+                }
             }
+            progress::advance(batch.len());
         }
         columns.iter_mut().for_each(|column| column.sort_by_key(|&(row, _)| row));
         Ok(Matrix::new(columns))
@@ -112,9 +117,9 @@ impl<'a> Weights<'a> {
         progress::begin("simulating", Some(incidence.rows.len()));
         for row in 0..incidence.rows.len() {
             progress::advance(1);
-            let mut landings = self.landings(study, row, suites)?;
+            let mut landings = self.landings(study, &[row], (suites, usize::MAX))?.concat();
             if self.profiled(row).is_none() && effective_count(&landings) < 0.9 * suites as f64 {
-                landings = self.landings(study, row, 4 * suites)?;
+                landings = self.landings(study, &[row], (4 * suites, usize::MAX))?.concat();
             }
             if landings.is_empty() {
                 landings
@@ -154,24 +159,35 @@ impl<'a> Weights<'a> {
         (!part.is_zero() && part < whole).then(|| Chance::reduced(part, whole))
     }
 
-    /// Where inputs drawn from a row land in the new version, each with its weight.
+    /// Where inputs drawn from each row land in the new version, each with its weight. `amount` is
+    /// the draws and the work for one row.
     fn landings(
         &mut self,
         study: &mut Study,
-        row: usize,
-        wanted: usize,
-    ) -> Result<Vec<(Landing, f64)>> {
+        rows: &[usize],
+        amount: (usize, usize),
+    ) -> Result<Vec<Vec<(Landing, f64)>>> {
         let (incidence, categories, spec) = (self.incidence, self.categories, study.spec);
-        if let Some(rows) = self.profiled(row) {
-            return Ok(rows.iter().map(|inputs| (incidence.new.run(spec, inputs), 1.0)).collect());
+        let unprofiled: Vec<usize> =
+            rows.iter().copied().filter(|&row| self.profiled(row).is_none()).collect();
+        let mut drawn = Vec::new().into_iter();
+        if !unprofiled.is_empty() {
+            let source =
+                self.source.get_or_insert_with(|| Source::new(study, incidence, categories));
+            drawn = source.draws(study, incidence, &unprofiled, amount, &mut self.rng)?.into_iter();
         }
-        let source = self.source.get_or_insert_with(|| Source::new(study, incidence, categories));
-        let draws = source.draws(study, incidence, row, wanted, &mut self.rng)?;
-        incidence
-            .old
-            .confirm(study, draws.iter().map(|it| (&it.inputs[..], Some(row))).collect())?;
-        let land = |draw: &Draw| (incidence.new.run(spec, &draw.inputs), draw.weight);
-        Ok(draws.par_iter().with_min_len(64).map(land).collect())
+        let of_row = |&row: &usize| {
+            if let Some(profiled) = self.profiled(row) {
+                return Ok(profiled.iter().map(|it| (incidence.new.run(spec, it), 1.0)).collect());
+            }
+            let draws: Vec<Draw> = drawn.next().unwrap_or_default();
+            incidence
+                .old
+                .confirm(study, draws.iter().map(|it| (&it.inputs[..], Some(row))).collect())?;
+            let land = |draw: &Draw| (incidence.new.run(spec, &draw.inputs), draw.weight);
+            Ok(draws.par_iter().with_min_len(32).map(land).collect())
+        };
+        rows.iter().map(of_row).collect()
     }
 }
 
@@ -194,36 +210,44 @@ impl Source {
         &mut self,
         study: &mut Study,
         incidence: &Incidence,
-        row: usize,
-        wanted: usize,
+        rows: &[usize],
+        amount: (usize, usize),
         rng: &mut Rng,
-    ) -> Result<Vec<Draw>> {
-        let term = incidence.terms[0][row];
+    ) -> Result<Vec<Vec<Draw>>> {
         match self {
             Self::Parts(both, sampler) => {
-                let sampler =
-                    sampler.get_or_insert_with(|| Sampler::new(study.terms(), &both.0, rng));
-                Ok(sampler.draws(
-                    study.terms(),
-                    &both.0,
-                    term,
-                    (wanted, wanted * TRIES_PER_DRAW),
-                    rng,
-                ))
+                let (terms, parts) = (study.terms(), &both.0);
+                let sampler = &*sampler.get_or_insert_with(|| Sampler::new(terms, parts, rng));
+                let seeded: Vec<(Term, u64)> =
+                    rows.iter().map(|&row| (incidence.terms[0][row], rng.u64(..))).collect();
+                let draw = |terms: &mut Terms, &(term, seed): &(Term, u64)| {
+                    sampler.draws(terms, parts, term, amount, &mut Rng::with_seed(seed))
+                };
+                Ok(match &seeded[..] {
+                    [only] => vec![draw(terms, only)],
+                    _ => seeded.par_iter().map_init(|| terms.clone(), draw).collect(),
+                })
             }
             Self::Cells(cells, scale) => {
-                let region = Incidence::region(study, term, &incidence.old.list[row].witness)?;
-                let factors = cells.factors(&mut study.solver, &region);
-                let (set, mut regions) = (cells.set_of(&factors), FxHashMap::default());
-                let draw = |_| {
-                    let cell = cells.draw(study.terms(), scale, set, rng);
-                    let within = regions.entry(cell).or_insert_with(|| {
-                        let mut within = region.clone();
-                        (within.add(&mut study.solver, cell) == Verdict::Yes).then_some(within)
-                    });
-                    Some(Draw { inputs: within.as_ref()?.sample(study.terms(), rng), weight: 1.0 })
+                let of_row = |&row: &usize| {
+                    let witness = &incidence.old.list[row].witness;
+                    let region = Incidence::region(study, incidence.terms[0][row], witness)?;
+                    let factors = cells.factors(&mut study.solver, &region);
+                    let (set, mut regions) = (cells.set_of(&factors), FxHashMap::default());
+                    let draw = |_| {
+                        let cell = cells.draw(study.terms(), scale, set, rng);
+                        let within = regions.entry(cell).or_insert_with(|| {
+                            let mut within = region.clone();
+                            (within.add(&mut study.solver, cell) == Verdict::Yes).then_some(within)
+                        });
+                        Some(Draw {
+                            inputs: within.as_ref()?.sample(study.terms(), rng),
+                            weight: 1.0,
+                        })
+                    };
+                    Ok((0..amount.0).filter_map(draw).collect())
                 };
-                Ok((0..wanted).filter_map(draw).collect())
+                rows.iter().map(of_row).collect()
             }
         }
     }

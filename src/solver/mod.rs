@@ -2,6 +2,7 @@
 //! values come out; every answer of Z3 is checked against the terms before it is believed.
 
 mod conflict;
+mod guess;
 mod polish;
 mod propagate;
 mod refutations;
@@ -19,7 +20,7 @@ mod z3;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::refutations::Refutations;
 use self::string_cases::StringCases;
@@ -71,6 +72,8 @@ pub(crate) struct Solver {
     polished: FxHashMap<Component, Rc<[Value]>>,
     /// Sets of constraints that used up the time. Nothing that includes one gets as long again.
     too_hard: Vec<Vec<Term>>,
+    /// Questions that a brief effort did not settle.
+    beyond_brief: FxHashSet<Component>,
 }
 
 impl Solver {
@@ -86,6 +89,7 @@ impl Solver {
             strings: FxHashMap::default(),
             polished: FxHashMap::default(),
             too_hard: Vec::new(),
+            beyond_brief: FxHashSet::default(),
         }
     }
 
@@ -137,6 +141,12 @@ impl Solver {
         if let Some(answer) = self.by_string_cases(narrowed, values) {
             return answer;
         }
+        if self.casual && self.beyond_brief.contains(component) {
+            return Err(Verdict::Unknown);
+        }
+        if guess::search(&mut self.terms, narrowed, values) {
+            return Ok(component.read(values));
+        }
         let includes = |hard: &Vec<Term>| {
             hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
         };
@@ -153,6 +163,7 @@ impl Solver {
                 Err(Verdict::No)
             }
             Reply::GaveUp => {
+                self.beyond_brief.insert(component.clone());
                 self.too_hard
                     .extend((effort == Effort::Full).then(|| component.constraints.clone()));
                 Err(Verdict::Unknown)

@@ -69,6 +69,17 @@ pub(super) fn draw(
     set: &ValueSet,
     rng: &mut fastrand::Rng,
 ) -> Option<Value> {
+    draw_at(terms, var, set, rng.u32(0..=1000), rng)
+}
+
+/// As [`draw`], so many thousandths of the way along the interval.
+pub(super) fn draw_at(
+    terms: &Terms,
+    var: Var,
+    set: &ValueSet,
+    thousandths: u32,
+    rng: &mut fastrand::Rng,
+) -> Option<Value> {
     let axis = &terms.variables[var].axis;
     if let Axis::Words(words) = axis {
         return rng.choice(axis.members(set, words.len())?);
@@ -79,7 +90,7 @@ pub(super) fn draw(
     let low =
         low.unwrap_or_else(|| high.clone().unwrap_or(reach.clone() / Number::from(2)) - &reach);
     let width = high.map_or(reach, |high| high - &low);
-    let share = Number::from(rng.u32(0..=1000)) / Number::from(1000);
+    let share = Number::from(thousandths) / Number::from(1000);
     let drawn = low + width * share;
     let value =
         if *axis == Axis::Bool { axis.value_at(&drawn.round().into()) } else { axis.near(&drawn) };

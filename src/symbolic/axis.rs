@@ -1,6 +1,5 @@
 //! The values of a type laid out on a line, and which of them a person would choose.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use dashu_base::Abs;
@@ -20,7 +19,7 @@ pub(crate) enum Axis {
     /// A float's position is its rank, with 0.0 at 0 and -0.0 at -1.
     Floats(FloatType),
     /// The strings that a spec lists for an input, each at its place in the list.
-    Words(Rc<IndexSet<Arc<str>>>),
+    Words(Arc<IndexSet<Arc<str>>>),
     /// Other strings are on no line: all are at 0, and only the solver tells them apart.
     Text,
 }
@@ -73,7 +72,7 @@ impl Axis {
     pub fn of_input(input: &Input) -> Self {
         match &input.range.words[..] {
             [] => Self::of(&input.ty),
-            words => Self::Words(Rc::new(words.iter().cloned().collect())),
+            words => Self::Words(Arc::new(words.iter().cloned().collect())),
         }
     }
 

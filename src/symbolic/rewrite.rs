@@ -7,7 +7,7 @@ use crate::model::Op;
 
 /// It remembers its work, and can forget back to a mark. A term rewritten before a replacement was
 /// made keeps its older form, which is equal wherever the replacements hold.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rewriter {
     known: FxHashMap<Term, Term>,
     trail: Vec<(Term, Option<Term>)>,

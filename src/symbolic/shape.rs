@@ -1,7 +1,7 @@
 //! What a term can be as a function of one variable, and what each operation makes of that. A shape
 //! says nothing of values outside the variable's type and range.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::terms::Variable;
 use super::{Axis, ValueSet};
@@ -21,7 +21,7 @@ pub(super) enum Shape {
     /// A Boolean: true on this set.
     Set(ValueSet),
     /// On each of some sets that share out the values, a constant or a line.
-    Cases(Rc<[(ValueSet, Shape)]>),
+    Cases(Arc<[(ValueSet, Shape)]>),
     Unknown,
 }
 

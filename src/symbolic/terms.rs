@@ -1,6 +1,6 @@
 //! The store of terms. Equal terms are stored once, so a term is a number and shared work is free.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -44,7 +44,7 @@ pub(crate) enum Node {
     App(Op, Box<[Term]>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub name: String,
     pub ty: Type,
@@ -65,13 +65,14 @@ impl Variable {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Terms {
     nodes: IndexSet<Node, FxBuildHasher>,
     facts: Vec<Facts>,
     pub variables: Vec<Variable>,
     /// Set once a term could take values too long to compute with.
     pub overgrown: bool,
-    pub(super) messages: IndexSet<std::sync::Arc<str>>,
+    pub(super) messages: IndexSet<Arc<str>>,
     pub(super) shapes: FxHashMap<Term, Shape>,
     /// By term: the set that it stands for, once that has been asked. It is asked all the time.
     pub(super) sets: Vec<Option<Option<ValueSet>>>,
@@ -81,7 +82,7 @@ pub(crate) struct Terms {
     pub(super) word_tables: FxHashMap<Term, Var>,
     /// Each input's value as code reads it.
     pub(super) inputs: Vec<Term>,
-    supports: FxHashMap<Term, Rc<[Var]>>,
+    supports: FxHashMap<Term, Arc<[Var]>>,
     /// For each term, the number of the last walk that met it; and the current walk's.
     walks: (Vec<u64>, u64),
 }
@@ -218,7 +219,7 @@ impl Terms {
     }
 
     /// The variables that a term reads, in order.
-    pub fn support(&mut self, term: Term) -> Rc<[Var]> {
+    pub fn support(&mut self, term: Term) -> Arc<[Var]> {
         if let Some(known) = self.supports.get(&term) {
             return known.clone();
         }
@@ -233,6 +234,21 @@ impl Terms {
         vars.sort_unstable();
         vars.dedup();
         self.supports.entry(term).or_insert(vars.into()).clone()
+    }
+
+    /// How many operations the terms have between them.
+    pub fn size(&mut self, terms: &[Term]) -> usize {
+        let (mut size, mut waiting) = (0, terms.to_vec());
+        self.start_walk();
+        while let Some(next) = waiting.pop() {
+            if self.meets_first(next)
+                && let Node::App(_, args) = self.node(next)
+            {
+                waiting.extend(args);
+                size += 1;
+            }
+        }
+        size
     }
 
     pub fn holds(&self, term: Term, values: &[Value]) -> bool {

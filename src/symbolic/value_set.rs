@@ -1,7 +1,7 @@
 //! Sets of positions on a line, as unions of intervals.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -43,16 +43,16 @@ impl Cut {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ValueSet {
     starts_inside: bool,
-    cuts: Rc<[Cut]>,
+    cuts: Arc<[Cut]>,
 }
 
 impl ValueSet {
     pub fn all_or_none(all: bool) -> Self {
-        Self { starts_inside: all, cuts: Rc::new([]) }
+        Self { starts_inside: all, cuts: Arc::new([]) }
     }
 
     pub fn onward(cut: Cut) -> Self {
-        Self { starts_inside: false, cuts: Rc::new([cut]) }
+        Self { starts_inside: false, cuts: Arc::new([cut]) }
     }
 
     pub fn between(low: Option<&Cut>, high: Option<&Cut>) -> Self {

@@ -98,7 +98,7 @@ impl Case {
         *self.rng.borrow_mut().choice(items).unwrap()
     }
 
-    /// The subdomain of each point.
+    /// The path of each point.
     pub fn keys(&self, version: usize) -> Vec<Key> {
         let feasible = evaluations(&self.runs[version]);
         let views: BTreeMap<_, _> =
@@ -107,7 +107,7 @@ impl Case {
         self.runs[version].iter().map(|run| (!run.faults()).then(|| key(run))).collect()
     }
 
-    /// The points of each subdomain but `fault`.
+    /// The points of each path.
     pub fn subdomains(&self, version: usize) -> BTreeMap<Vec<View>, Vec<Point>> {
         let mut subdomains = BTreeMap::<_, Vec<Point>>::new();
         for (point, key) in self.keys(version).into_iter().enumerate() {
@@ -136,6 +136,11 @@ impl Case {
     /// As [`Self::ask`], under the case's criterion.
     pub fn measure(&self, command: &str, rest: &str) -> Value {
         self.ask(command, &format!("{rest} {}", self.criterion.flags()), 0)
+    }
+
+    /// As [`Self::measure`], with whole paths for subdomains.
+    pub fn measure_paths(&self, command: &str, rest: &str) -> Value {
+        self.measure(command, &format!("{rest} --paths"))
     }
 
     /// Writes `suite.csv`, with the ids `u0`, `u1` and so on.

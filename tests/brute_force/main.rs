@@ -10,6 +10,7 @@
 mod case;
 #[path = "../common/mod.rs"]
 mod common;
+mod edits;
 mod findings;
 mod goals;
 mod interpreter;
@@ -17,6 +18,7 @@ mod partitions;
 mod random_code;
 mod random_spec;
 mod reuse;
+mod situations;
 mod suites;
 mod text;
 mod tree;

@@ -1,4 +1,4 @@
-//! `cells` and `partition`.
+//! `cells`, and `partition --paths`.
 
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ fn cells_tied_by_linear_constraints_are_counted() {
 #[test]
 fn subdomains_group_the_inputs_by_trace() {
     race(40, |case| {
-        let answer = case.measure("partition", "");
+        let answer = case.measure_paths("partition", "");
         for version in [OLD, NEW] {
             let partition = &answer["partitions"][version];
             let decisions = case.spec.versions[version].decisions();

@@ -25,6 +25,53 @@ pub fn spec(rng: &mut Rng) -> Spec {
     Spec { inputs, assumptions, categories, versions: [old, new].map(numbered) }
 }
 
+/// The new version differs from the old by up to three numbers, each on a line of its own.
+pub fn edited_spec(rng: &mut Rng) -> Spec {
+    let mut spec = spec(rng);
+    spec.versions[1] = spec.versions[0].clone();
+    let (count, mut lines) = (numbers(&spec.versions[0]).len(), Vec::new());
+    for at in rng.choose_multiple(0..count, 3) {
+        let (mut edited, number) = (spec.clone(), numbers(&spec.versions[1])[at]);
+        set_number(&mut edited.versions[1], at, number + if number < 0 { -1 } else { 1 });
+        let line = changed_line(&spec, &edited);
+        if !lines.contains(&line) {
+            lines.push(line);
+            spec = edited;
+        }
+    }
+    spec
+}
+
+/// Those of the body, in the order of the text.
+pub fn numbers(version: &Version) -> Vec<i64> {
+    let mut numbers = Vec::new();
+    Walk(|node: Node| {
+        if let Node::Expr(Expr::Number(number)) = node {
+            numbers.push(*number);
+        }
+    })
+    .block(&mut version.body.clone());
+    numbers
+}
+
+pub fn set_number(version: &mut Version, at: usize, value: i64) {
+    let mut next = 0..;
+    Walk(|node: Node| {
+        if let Node::Expr(Expr::Number(number)) = node
+            && next.next() == Some(at)
+        {
+            *number = value;
+        }
+    })
+    .block(&mut version.body);
+}
+
+/// The first line on which their texts differ, from 1.
+pub fn changed_line(one: &Spec, other: &Spec) -> usize {
+    let [one, other] = [one, other].map(crate::text::spec);
+    one.lines().zip(other.lines()).position(|(a, b)| a != b).unwrap() + 1
+}
+
 /// Inputs tied by linear assumptions and categories, often in a chain, and no code to speak of.
 pub fn linear_spec(rng: &mut Rng) -> Spec {
     let count = rng.usize(3..=5);

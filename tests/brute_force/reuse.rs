@@ -1,4 +1,4 @@
-//! `reuse` and `refine`.
+//! `reuse` and `refine`, with `--paths` and with `--minimal`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ struct Overlap {
 
 impl Overlap {
     fn new(case: &Case) -> Self {
-        let answer = case.measure("partition", "");
+        let answer = case.measure_paths("partition", "");
         let listed = [OLD, NEW].map(|version| list(&answer["partitions"][version]["subdomains"]));
         let [old, new] = [OLD, NEW].map(|version| {
             let keys = case.keys(version);
@@ -74,7 +74,7 @@ impl Overlap {
     }
 }
 
-fn weight(case: &Case, cell: &Cell) -> RBig {
+pub fn weight(case: &Case, cell: &Cell) -> RBig {
     let mut weight = RBig::ONE;
     for (at, category) in case.spec.categories.iter().enumerate() {
         let Some(choice) = cell[at] else { continue };
@@ -101,7 +101,7 @@ fn assert_probability(printed: &Value, exact: &RBig) {
 #[test]
 fn the_matrix_and_the_reusabilities_are_exact() {
     race(25, |case| {
-        let (overlap, answer) = (Overlap::new(case), case.measure("reuse", "old new"));
+        let (overlap, answer) = (Overlap::new(case), case.measure_paths("reuse", "old new"));
         let pair = &answer["pairs"][0];
         let place = |version: usize, id: &Value| {
             overlap.ids[version].iter().position(|known| known == id).unwrap()
@@ -130,7 +130,7 @@ fn the_matrix_and_the_reusabilities_are_exact() {
 #[test]
 fn the_simulation_comes_near_the_reusabilities() {
     race(20, |case| {
-        let answer = case.measure("reuse", "old new --simulate 400");
+        let answer = case.measure_paths("reuse", "old new --simulate 400");
         for target in list(&answer["pairs"][0]["targets"]) {
             let [exact, seen] =
                 ["probability", "simulated"].map(|key| target[key].as_f64().unwrap());
@@ -145,9 +145,9 @@ fn the_simulation_comes_near_the_reusabilities() {
 fn an_analysis_is_that_of_reuse_and_refine() {
     race(20, |case| {
         case.random_suite();
-        let whole = case.measure("analyze", "old new --tests suite.csv");
-        assert_eq!(whole["reuse"]["pairs"], case.measure("reuse", "old new")["pairs"]);
-        let refined = case.measure("refine", "old new --tests suite.csv");
+        let whole = case.measure_paths("analyze", "old new --tests suite.csv");
+        assert_eq!(whole["reuse"]["pairs"], case.measure_paths("reuse", "old new")["pairs"]);
+        let refined = case.measure_paths("refine", "old new --tests suite.csv");
         for key in ["before", "after"] {
             assert_eq!(whole["refine"][key], refined[key]);
         }
@@ -158,7 +158,7 @@ fn an_analysis_is_that_of_reuse_and_refine() {
 #[test]
 fn refinement_carves_the_stated_parts() {
     race(20, |case| {
-        let (overlap, answer) = (Overlap::new(case), case.measure("refine", "old new"));
+        let (overlap, answer) = (Overlap::new(case), case.measure_paths("refine", "old new"));
         let mut unlisted: BTreeSet<_> = case.points().map(|point| overlap.part(point)).collect();
         unlisted.remove(&[None, None]);
         assert_eq!(answer["before"]["subdomains"], overlap.ids[OLD].len());
@@ -192,7 +192,7 @@ fn assert_reaches_and_reveals(case: &Case, suite: &[Point]) {
 fn refinement_keeps_a_suite_and_adds_only_what_it_lacks() {
     race(20, |case| {
         let rows = case.random_suite();
-        let answer = case.measure("refine", "old new --tests suite.csv");
+        let answer = case.measure_paths("refine", "old new --tests suite.csv");
         let suite = points_of(case, &answer["tests"], &rows);
         assert_reaches_and_reveals(case, &suite);
 
@@ -202,7 +202,13 @@ fn refinement_keeps_a_suite_and_adds_only_what_it_lacks() {
             !kept.iter().any(|test| points.contains(test) && case.differs(*test) == must_reveal)
         };
         let added = suite[kept.len()..].iter().filter(|&&test| !case.runs[NEW][test].faults());
-        assert_eq!(added.count(), case.subdomains(NEW).values().filter(lacks_a_test).count());
+        let for_an_edit =
+            |test: &&Value| test["purpose"].as_str().is_some_and(|it| it.starts_with("shows E"));
+        let lacking = case.subdomains(NEW).values().filter(lacks_a_test).count();
+        assert_eq!(
+            added.count(),
+            lacking + list(&answer["tests"]).iter().filter(for_an_edit).count()
+        );
     });
 }
 

@@ -83,7 +83,7 @@ pub fn assert_complete(case: &Case, suite: &[Point], report: &Value) {
 fn goals_are_covered_missed_or_infeasible() {
     race(50, |case| {
         let rows = case.random_suite();
-        let answer = case.measure("coverage", "new --tests suite.csv");
+        let answer = case.measure_paths("coverage", "new --tests suite.csv");
         let suite: Vec<Point> = rows.iter().filter_map(|row| case.find(row)).collect();
         let point_of = |id: &Value| {
             let row: usize = id.as_str().unwrap()[1..].parse().unwrap();
@@ -117,9 +117,9 @@ fn goals_are_covered_missed_or_infeasible() {
 }
 
 #[test]
-fn a_generated_suite_has_one_test_in_each_subdomain() {
+fn a_generated_suite_has_one_test_on_each_path() {
     race(20, |case| {
-        let answer = case.measure("generate", "new");
+        let answer = case.measure_paths("generate", "new");
         let (suite, keys) = (points_of(case, &answer["tests"], &[]), case.keys(NEW));
         let mut hit: Vec<_> = suite.iter().map(|&test| keys[test].clone()).collect();
         hit.sort();

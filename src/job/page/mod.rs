@@ -34,8 +34,6 @@ impl<'s> Job<'s> {
         let mut surveys = Vec::new();
         // With `--minimal` from the user, no criterion lists subdomains.
         if !self.options.minimal || unlisted.is_some() {
-            // What is said of other versions' cells would be noise beside the pair's own warnings.
-            self.checked_for_cuts.extend(0..self.spec.versions.len());
             surveys.push(self.survey(&shown, old.map(|old| Pair { old, new }), Some(&answer))?);
             for criterion in [Criterion::Branch, Criterion::Cdc, Criterion::Mcdc] {
                 if criterion != self.standard.criterion && old.is_some() {
@@ -111,7 +109,6 @@ impl<'s> Job<'s> {
         let options = Options { criterion: Some(criterion), ..self.options.clone() };
         let mut job = Job::new(self.spec, options)?;
         job.profile.clone_from(&self.profile);
-        job.checked_for_cuts.extend(0..self.spec.versions.len());
         Ok((job.survey(shown, None, None)?, job.is_complete()))
     }
 }

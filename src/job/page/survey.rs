@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use crate::diagnostic::Result;
+use crate::job::reusing::Depth;
 use crate::job::{Job, Listed};
 use crate::model::{DecisionId, Observer, Seen};
 use crate::partition::{Limits, Partition, subdomain_id};
 use crate::report::html::page::{Answer, ListedSubdomain, Listing, Survey, SurveyedPair};
-use crate::report::html::{MAX_GRID, mentioned_in_flow, mentioned_in_matrix};
-use crate::report::{Place, Values};
+use crate::report::html::{MAX_GRID, MAX_GRID_IN_PASSING, mentioned_in_flow, mentioned_in_matrix};
+use crate::report::{PairReuse, Place, Values};
 use crate::reuse::Pair;
 
 /// For a partition that nobody asked for.
@@ -68,7 +69,9 @@ impl Job<'_> {
             if let Some((pair, change)) = asked.zip(change) {
                 want(pair, mentioned_in_flow(change));
             }
-            match self.listing(&**partition, &wanted) {
+            let is_asked =
+                answer.is_some() && asked.is_none_or(|it| [it.old, it.new].contains(&version));
+            match self.listing(&**partition, &wanted, is_asked) {
                 // The page then says that the solver gave up, and shows the rest.
                 Err(error) if error.is_undecided() => {}
                 listing => listings.push(listing?),
@@ -99,18 +102,30 @@ impl Job<'_> {
                 continue;
             }
             allowance -= size;
-            let found = self.reuse(&[pair], None, None).into_iter().flat_map(|report| report.pairs);
+            let found = self.reuse_in_passing(pair).ok();
             pairs.extend(found.map(|reuse| SurveyedPair { old: pair.old, new: pair.new, reuse }));
         }
     }
 
-    fn listing(&mut self, partition: &dyn Partition, wanted: &BTreeSet<String>) -> Result<Listing> {
+    fn reuse_in_passing(&mut self, pair: Pair) -> Result<PairReuse> {
+        let sides = self.sides(pair)?;
+        let meetings = self.meetings(&sides, Depth::IN_PASSING)?;
+        Ok(self.weigh(&sides, &meetings, Depth::IN_PASSING, None)?.0)
+    }
+
+    fn listing(
+        &mut self,
+        partition: &dyn Partition,
+        wanted: &BTreeSet<String>,
+        is_asked: bool,
+    ) -> Result<Listing> {
         let (spec, version, total) = (self.spec, partition.version(), partition.count());
         let decisions = &spec.versions[version].program.decisions;
-        let mut subdomains = Vec::new();
+        let (mut subdomains, most) =
+            (Vec::new(), if is_asked { MAX_GRID } else { MAX_GRID_IN_PASSING });
         for (at, example) in partition.examples(&mut self.study)?.iter().enumerate().take(total) {
             let id = subdomain_id(Some(at));
-            if at >= MAX_GRID && !wanted.contains(&id) {
+            if at >= most && !wanted.contains(&id) {
                 continue;
             }
             let mut path = Path::default();

@@ -131,7 +131,7 @@ fn solve_covering_matches_all_subsets() {
         let problem = small_problem(rng);
         let targets = random_targets(rng, problem.worth.len());
         let subsets = closed_subsets(&problem);
-        let reachable = score(&problem, &targets, &vec![true; problem.worth.len()]).0;
+        let reachable = score(&problem, &targets, &vec![true; problem.worth.len()]).1;
         let full = subsets.iter().filter(|chosen| score(&problem, &targets, chosen).1 == reachable);
         let full_cost = full.map(|chosen| sum(&problem.cost, chosen)).min().unwrap();
         for limit in [NO_LIMIT, Duration::ZERO] {

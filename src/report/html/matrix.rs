@@ -12,7 +12,7 @@ use crate::report::{MatrixEntry, PairReuse, ReuseTarget};
 /// With more subdomains on either side, a matrix is summed up by its weakest columns.
 pub(crate) const MAX_GRID: usize = MAX_DRAWN;
 /// The same, for a pair that nobody asked for.
-const MAX_GRID_IN_PASSING: usize = 32;
+pub(crate) const MAX_GRID_IN_PASSING: usize = 32;
 /// As many columns as fit a sheet of paper beside the names of the rows.
 const BAND_WIDTH: usize = 18;
 const MAX_WEAKEST: usize = 12;

@@ -20,7 +20,7 @@ use links::Links;
 use page::Page;
 
 pub(crate) use flow::mentioned_in_flow;
-pub(crate) use matrix::{MAX_GRID, mentioned_in_matrix};
+pub(crate) use matrix::{MAX_GRID, MAX_GRID_IN_PASSING, mentioned_in_matrix};
 
 const STYLE: &str = include_str!("page.css");
 /// Even markup that slipped through could run nothing and fetch nothing.

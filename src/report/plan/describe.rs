@@ -51,8 +51,7 @@ impl PlanEdits {
         let list = |names: &[String]| some_of(names.iter().map(String::as_str), SHOWN);
         let untested = list(&self.untested_names);
         let lead = match (self.untested.len(), self.total) {
-            (0, 1) => return "It shows the edit.".to_owned(),
-            (0, total) => return format!("It shows all {total} edits."),
+            (0, _) => return "It shows every edit.".to_owned(),
             (count, total) if count == total => {
                 format!("No planned test shows the change: the plan leaves {untested} untested.")
             }

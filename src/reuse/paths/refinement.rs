@@ -35,6 +35,7 @@ impl Overlap<'_> {
         let parts = pieces.into_iter().zip(examples).map(|((number, meetings), example)| Part {
             parent: meetings[0].old,
             number,
+            lies_in: meetings[0].new.filter(|_| number.is_some() && meetings.len() == 1),
             example: example.into(),
             meets: meetings.iter().map(|meeting| meeting.new).collect(),
         });

@@ -124,7 +124,10 @@ impl Z3 {
 
 /// The theories to try briefly, in order, and then the one that may take all the time.
 fn theories(features: Features) -> (&'static [Theory], Theory) {
-    if features.floats {
+    if features.floats && features.nonlinear {
+        // As bits, a product of floats takes a second and hundreds of megabytes just to set up.
+        (&[Theory::FloatsAsReals], Theory::Bits)
+    } else if features.floats {
         (&[Theory::FloatsAsReals, Theory::Bits], Theory::Bits)
     } else if features.bitwise {
         (&[Theory::Bits], Theory::Bits)

@@ -53,7 +53,7 @@ impl Sample {
     fn new(body: &str, seed: u64) -> Self {
         let spec = crate::check::spec(&samples::spec(body));
         let mut terms = Terms::new(&spec.inputs);
-        let encoding = encode(&mut terms, &spec, 0).unwrap();
+        let encoding = encode(&mut terms, &spec, &spec.versions[0]).unwrap();
         let (text, rng) = (format!("seed {seed}: {body}"), Rng::with_seed(!seed));
         Self { text, spec, terms, encoding, rng }
     }
