@@ -86,7 +86,7 @@ impl Pair {
             kinds.push(terms.all(parts));
         }
         for (&a, &b) in old.ending.outputs.iter().zip(&new.ending.outputs) {
-            let same = terms.apply(Op::Identical, &[a, b]);
+            let same = terms.identical(a, b);
             kinds.push(terms.not(same));
         }
         let mut kinds: Vec<Term> =

@@ -101,7 +101,7 @@ impl Ending {
             same = terms.and(same, equal);
         }
         for (&a, &b) in self.outputs.iter().zip(&other.outputs) {
-            let equal = terms.apply(Op::Identical, &[a, b]);
+            let equal = terms.identical(a, b);
             same = terms.and(same, equal);
         }
         terms.not(same)
@@ -121,6 +121,8 @@ fn same_value(terms: &mut Terms, a: Term, b: Term) -> Term {
             terms.and(finite, equal)
         }
         [false, true] => same_value(terms, b, a),
-        [false, false] => terms.apply(Op::Eq, &[a, b]),
+        [false, false] => {
+            terms.equal_by_cancelling(a, b).unwrap_or_else(|| terms.apply(Op::Eq, &[a, b]))
+        }
     }
 }

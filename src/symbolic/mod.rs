@@ -4,6 +4,7 @@
 
 mod axis;
 mod build;
+mod cancel;
 mod control;
 mod encoding;
 mod execute;

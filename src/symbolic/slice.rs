@@ -103,6 +103,27 @@ struct Slicer<'a> {
 }
 
 impl Slicer<'_> {
+    /// Leaves out an operand that another makes irrelevant.
+    fn applied(&mut self, op: Op, args: &[Term]) -> Option<Shape> {
+        match (op, args) {
+            (Op::Select, &[test, then, otherwise]) => match self.shape(test) {
+                Shape::Fixed(test) => {
+                    return Some(self.shape(if test.is_true() { then } else { otherwise }));
+                }
+                Shape::Unknown => return None,
+                _ => {}
+            },
+            (Op::And, &[_, later])
+                if matches!(self.shape(later), Shape::Fixed(Value::Bool(false))) =>
+            {
+                return Some(Shape::Fixed(Value::Bool(false)));
+            }
+            _ => {}
+        }
+        let args: Vec<Shape> = args.iter().map(|&arg| self.shape(arg)).collect();
+        self.terms.variables[self.var].combine(op, args)
+    }
+
     fn shape(&mut self, term: Term) -> Shape {
         let lasting = self.terms.facts(term).reads == Reads::One(self.var);
         let kept = if lasting { &self.terms.shapes } else { &self.shapes };
@@ -113,11 +134,7 @@ impl Slicer<'_> {
             Node::Const(value) => return Shape::Fixed(value),
             Node::Var(var) if var != self.var => return Shape::Fixed(self.values[var].clone()),
             Node::Var(_) => Some(self.terms.variables[self.var].own_shape()),
-            Node::App(op, args) => {
-                let args: Vec<Shape> =
-                    args.iter().map(|&arg| crate::deep(|| self.shape(arg))).collect();
-                self.terms.variables[self.var].combine(op, args)
-            }
+            Node::App(op, args) => crate::deep(|| self.applied(op, &args)),
         };
         let shape = match shape {
             Some(Shape::Set(set)) if set.intricacy() > MAX_INTRICACY => None,
