@@ -82,6 +82,54 @@ fn blocks_that_are_added_or_removed_are_edits_of_their_own() {
     assert_eq!(texts(&listed, "status"), ["shown", "shown"]);
 }
 
+/// The new text of each edit that changes a number.
+fn numbers_edited(versions: &str) -> Vec<Value> {
+    let listed = edits(versions);
+    let is_small = |edit: &&Value| {
+        ["constant", "condition", "statement"].iter().any(|&kind| edit["kind"] == kind)
+    };
+    let small = each(&listed).filter(is_small).filter(|edit| edit["status"] == "shown");
+    small.map(|edit| edit["new"].clone()).collect()
+}
+
+#[test]
+fn a_new_name_hides_no_other_edit() {
+    let local = "version v1 { let a = 1\n a += min(x, 5)\n a += min(y, 2)\n return a }
+                 version v2 { let b = 1\n b += min(x, 6)\n b += min(y, 3)\n return b }";
+    assert_eq!(numbers_edited(local), ["min(x, 6)", "min(y, 3)"]);
+    assert_eq!(edits(local)[0]["status"], "without_effect");
+    let function = "fn f(p: int) -> int { if p > 4 { return 5 } if y > 2 { return 7 } return 0 }
+                    fn g(q: int) -> int { if q > 5 { return 5 } if y > 3 { return 7 } return 0 }
+                    version v1 { return f(x) } version v2 { return g(x) }";
+    assert_eq!(numbers_edited(function)[..2], ["q > 5", "y > 3"]);
+}
+
+#[test]
+fn a_move_hides_no_other_edit() {
+    let arms = "version v1 { match x { 0 => { if y > 3 { return 1 } } 1 => { if y < 2 { error \"e\" } } _ => {} }\n return 0 }
+                version v2 { match x { 1 => { if y < 4 { error \"e\" } } 0 => { if y > 5 { return 1 } } _ => {} }\n return 0 }";
+    assert_eq!(numbers_edited(arms), ["y < 4", "y > 5"]);
+    let blocks = "version v1 { if x > 3 && y > 6 { return 1 }\n if y == 0 { error \"e\" }\n return 0 }
+                  version v2 { if y == 0 { error \"e\" }\n if x > 4 && y > 7 { return 1 }\n return 0 }";
+    assert_eq!(numbers_edited(blocks), ["x > 4", "y > 7"]);
+    assert!(texts(&edits(blocks), "kind").contains(&"moved"));
+}
+
+#[test]
+fn a_table_that_grows_has_an_edit_for_each_entry_that_changed() {
+    let versions = "const B = [1, 3]
+        version v1 { let i = 0 let n = 0 while i < len(B) max 3 { if x > B[i] { n += 1 } i += 1 } return n }
+        version v2 like v1 { const B: [int; 3] = [2, 4, 8] }";
+    assert_eq!(numbers_edited(versions), ["const B: [int; 3] = [2, 4, 8]", "B[0] = 2", "B[1] = 4"]);
+    assert_eq!(edits(versions)[0]["example"]["inputs"]["x"], 9);
+}
+
+#[test]
+fn edits_within_one_range_read_differently() {
+    let versions = "version v1 { return x in 2..=5 } version v2 { return x in 3..=6 }";
+    assert_eq!(numbers_edited(versions), ["3, in x in 3..=6", "6, in x in 3..=6"]);
+}
+
 #[test]
 fn an_edit_to_dead_code_has_no_effect() {
     let listed = edits(

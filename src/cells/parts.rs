@@ -27,6 +27,9 @@ pub(super) struct Part {
     pub rough_share: f64,
 }
 
+/// An input, and for each of its parts whether some term holds there.
+type Meeting = (Var, Vec<bool>);
+
 pub(crate) struct Parts {
     /// For each input, in order along its axis.
     pub(super) of_input: Vec<Vec<Part>>,
@@ -80,7 +83,7 @@ impl Parts {
 
     /// The input that a term reads, and for each of its parts whether the term holds there. `None`
     /// if it reads another input too, or may be true and false within a part.
-    pub(super) fn meeting(&self, terms: &Terms, term: Term) -> Option<(Var, Vec<bool>)> {
+    pub(super) fn meeting(&self, terms: &Terms, term: Term) -> Option<Meeting> {
         let Reads::One(var) = terms.facts(term).reads else { return None };
         let (axis, parts) = (&terms.variables[var].axis, self.of_input.get(var)?);
         if let Some(Some(set)) = self.tests.get(&term) {
@@ -159,7 +162,7 @@ impl Parts {
         terms: &Terms,
         var: Var,
         tests: &[Term],
-        levels: &[(&Level, Vec<(Var, Vec<bool>)>)],
+        levels: &[(&Level, Vec<Meeting>)],
         possible: &[bool],
     ) {
         let variable = &terms.variables[var];

@@ -1,6 +1,7 @@
 //! Questions about two versions: `reuse`, `refine` and `analyze`.
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use rustc_hash::FxHashMap;
 
 use super::cuts::cutting_conditions;
 use super::differences::MAX_DIFFERENCES;
@@ -131,11 +132,16 @@ impl Job<'_> {
                 min: after.min.to_f64(),
                 interval: after.min.interval,
             });
+            // One test is the example of many subdomains, and its values are held once.
+            let mut examples = FxHashMap::default();
             let subdomains = after.parts.iter().map(|part| RefinedSubdomain {
                 id: part.id(),
                 parent: subdomain_id(part.parent),
                 lies_in: part.lies_in.map(|column| subdomain_id(Some(column))),
-                example: Values::of_inputs(self.spec, part.example.iter()),
+                example: examples
+                    .entry(part.example.as_ptr())
+                    .or_insert_with(|| Values::of_inputs(self.spec, part.example.iter()))
+                    .clone(),
                 meets: part.meets.iter().copied().map(subdomain_id).collect(),
             });
             report.subdomains = Some(subdomains.collect());

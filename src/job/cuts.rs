@@ -31,7 +31,7 @@ impl Job<'_> {
         let count = match count {
             0 => return,
             1 => "1 condition cuts a cell".to_owned(),
-            ..MAX_COUNTED => format!("{count} conditions cut cells"),
+            2..MAX_COUNTED => format!("{count} conditions cut cells"),
             _ => format!("{MAX_COUNTED} or more conditions cut cells"),
         };
         self.warnings.push(Diagnostic::warning(format!("{count}; `pdt check` shows where")));

@@ -22,6 +22,8 @@ pub enum EditKind {
     Removed,
     /// The same code in another place.
     Moved,
+    /// A new name for a local or a parameter.
+    Renamed,
     /// Changes that cannot be taken apart.
     Rewritten,
 }
@@ -35,4 +37,16 @@ pub(crate) struct Edit {
     pub texts: [String; 2],
     /// The statements of the new version that it adds or rewrites.
     pub new_code: Vec<Span>,
+}
+
+impl Edit {
+    /// The old texts of several changes on one line, and the new.
+    pub fn joined<'t>(all: impl Iterator<Item = &'t [String; 2]> + Clone) -> [String; 2] {
+        [0, 1].map(|side| {
+            let mut texts: Vec<&str> = all.clone().map(|texts| texts[side].as_str()).collect();
+            texts.retain(|text| !text.is_empty());
+            texts.dedup();
+            texts.join(" … ")
+        })
+    }
 }

@@ -76,9 +76,10 @@ impl Edit {
     fn change(&self) -> String {
         let [old, new] = [&self.old, &self.new].map(|code| shortened(code));
         match self.kind {
+            EditKind::Renamed => format!("renamed: {old} to {new}"),
             EditKind::Moved => format!("moved: {new}"),
             _ if old.is_empty() => format!("added: {new}"),
-            _ if new.is_empty() => format!("removed: {old}"),
+            _ if new.is_empty() => format!("removed from this line of the old version: {old}"),
             _ => format!("was: {old}\nnow: {new}"),
         }
     }

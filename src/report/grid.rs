@@ -30,6 +30,12 @@ fn label(id: &str, name: Option<&String>) -> String {
     name.map_or(id.to_owned(), |name| format!("{id}: {name}"))
 }
 
+/// An estimate has four places, and is never 0 or 1.
+fn figure(probability: f64, interval: Option<[f64; 2]>) -> Cell {
+    let rounded = (probability * 1e4).round().clamp(1.0, 9999.0) / 1e4;
+    Cell::number(if interval.is_some() { rounded } else { probability })
+}
+
 impl PairReuse {
     /// The least reusable first.
     pub(super) fn columns(&self) -> Vec<&ReuseTarget> {
@@ -118,11 +124,11 @@ impl PairReuse {
             let mut table =
                 Table::new([corner].into_iter().chain(columns.iter().map(|it| it.id.clone())));
             for (source, entries) in self.band(columns).rows {
-                let figure = |entry: Option<&MatrixEntry>| {
+                let shown = |entry: Option<&MatrixEntry>| {
                     Cell::number(entry.map_or("·".into(), |it| chance(it.probability, it.interval)))
                 };
                 let name = label(&source.id, source.name.as_ref()).into();
-                table.row([name].into_iter().chain(entries.into_iter().map(figure)));
+                table.row([name].into_iter().chain(entries.into_iter().map(shown)));
             }
             let totals =
                 columns.iter().map(|target| chance_cell(target.probability, target.interval));
@@ -153,13 +159,13 @@ impl PairReuse {
         for source in &self.sources {
             let row = rows.remove(source.id.as_str()).unwrap_or_else(|| vec![None; columns.len()]);
             let figures = row.into_iter().zip(&columns).map(|(entry, target)| match entry {
-                Some(entry) => Cell::number(entry.probability),
+                Some(entry) => figure(entry.probability, entry.interval),
                 None if self.trimmed && target.probability == 1.0 => "".into(),
                 None => Cell::number(0),
             });
             sheet.row([label(&source.id, source.name.as_ref()).into()].into_iter().chain(figures));
         }
-        let totals = columns.iter().map(|target| Cell::number(target.probability));
+        let totals = columns.iter().map(|target| figure(target.probability, target.interval));
         sheet.row(["Reusability".into()].into_iter().chain(totals));
         let simulated = columns.iter().map(|target| target.simulated.map(Cell::number));
         if let Some(shares) = simulated.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()) {

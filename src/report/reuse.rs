@@ -117,7 +117,13 @@ pub(super) fn chance_cell(probability: f64, interval: Option<[f64; 2]>) -> Cell 
 }
 
 fn range([min, max]: [String; 2]) -> String {
-    if min == max { min } else { format!("{}–{max}", min.trim_end_matches('%')) }
+    match min {
+        _ if min == max => min,
+        _ if min.starts_with(['<', '>', '?']) || max.starts_with(['<', '>', '?']) => {
+            format!("{min} to {max}")
+        }
+        _ => format!("{}–{max}", min.trim_end_matches('%')),
+    }
 }
 
 impl PairReuse {

@@ -75,7 +75,7 @@ impl fmt::Display for Datum {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Values(
-    #[schemars(with = "IndexMap<String, Datum>")] IndexMap<Arc<str>, Datum, FxBuildHasher>,
+    #[schemars(with = "IndexMap<String, Datum>")] Arc<IndexMap<Arc<str>, Datum, FxBuildHasher>>,
 );
 
 impl Values {
@@ -88,11 +88,17 @@ impl Values {
         named.extend(spec.inputs.iter().zip(values).filter_map(|(input, value)| {
             Some((input.name.clone(), Datum::new(value.into()?, &input.ty)))
         }));
-        Self(named)
+        Self(named.into())
     }
 
     pub(crate) fn new(values: impl IntoIterator<Item = (impl Into<Arc<str>>, Datum)>) -> Self {
-        Self(values.into_iter().map(|(name, value)| (name.into(), value)).collect())
+        Self(
+            values
+                .into_iter()
+                .map(|(name, value)| (name.into(), value))
+                .collect::<IndexMap<_, _, _>>()
+                .into(),
+        )
     }
 
     /// The value with this name.

@@ -108,6 +108,7 @@ impl Edits {
         edits.draw_samples(study, known)?;
         progress::begin("judging edits", Some(aligned.len()));
         let is_alone = aligned.len() == 1;
+        let steps: Vec<Edit> = aligned.iter().map(|(edit, _)| edit.clone()).collect();
         for (edit, undone) in aligned {
             progress::advance(1);
             let effect = match are_same {
@@ -124,13 +125,27 @@ impl Edits {
             edits.list.push(edit);
         }
         if edits.list.is_empty() {
-            let (edit, undone) = whole_version(spec, pair.old, pair.new);
-            let effect = if are_same { Effect::None } else { edits.effect(study, &undone)? };
-            (edits.list, edits.subjects) =
-                (vec![edit], vec![Subject { edits: vec![0], undone, effect }]);
+            edits.take_as_one(study, &steps)?;
         }
         edits.add_joint_subject(study)?;
+        // A difference that no edit accounts for must still get its test.
+        if verdict == Verdict::Yes
+            && edits.subjects.iter().all(|it| matches!(it.effect, Effect::None))
+        {
+            edits.take_as_one(study, &steps)?;
+        }
         Ok(edits)
+    }
+
+    /// Puts one rewrite in the place of all edits, which are its `steps`.
+    fn take_as_one(&mut self, study: &mut Study, steps: &[Edit]) -> Result<()> {
+        let (mut edit, undone) = whole_version(study.spec, self.pair.old, self.pair.new);
+        if let Some(first) = steps.first() {
+            (edit.span, edit.texts) = (first.span, Edit::joined(steps.iter().map(|it| &it.texts)));
+        }
+        let effect = if self.are_same { Effect::None } else { self.effect(study, &undone)? };
+        (self.list, self.subjects) = (vec![edit], vec![Subject { edits: vec![0], undone, effect }]);
+        Ok(())
     }
 
     /// For each subject, the rows of the tests that show it.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::matching::{Words, stretches};
+use super::matching::{Matching, Words, matching};
 use super::node::Node;
+use super::renames::Renames;
 use super::scope::{Item, Kind};
 use crate::diagnostic::{Sources, Span};
 use crate::model::EditKind;
@@ -16,19 +17,55 @@ pub(super) struct Change<'a> {
     pub item: (Kind, &'a str),
     pub kind: EditKind,
     pub span: Span,
+    /// The old code and the new, with enough around them to be understood.
     pub texts: [String; 2],
+    /// The same, with nothing around them.
+    pub bare: [String; 2],
     /// Text of the new version, and what is to stand in its place.
     pub splice: (Span, String),
+    /// What is to stand there instead, if changes within this code are undone too.
+    pub whole: Option<(Span, String)>,
     /// The statements that it adds or rewrites.
     pub new_code: Option<Span>,
     /// The names that it declares or takes away, on which other changes may depend.
     pub declares: Vec<&'a str>,
 }
 
-pub(super) struct Aligner<'a> {
-    pub sources: &'a Sources,
-    pub item: (Kind, &'a str),
-    pub changes: Vec<Change<'a>>,
+/// The changes from one declaration to its new form, which is `item`.
+pub(super) fn changes_in<'a>(
+    sources: &'a Sources,
+    item: (Kind, &'a str),
+    [old, new]: [&Item<'a>; 2],
+) -> Vec<Change<'a>> {
+    let align = |renames| {
+        let mut aligner =
+            Aligner { sources, item, renames, likely_renames: Vec::new(), changes: Vec::new() };
+        aligner.items(old, new);
+        aligner
+    };
+    let first = align(Renames::default());
+    let renames = Renames::among(first.likely_renames, [old, new].map(|it| sources.text(it.span)));
+    if renames.0.is_empty() {
+        return first.changes;
+    }
+    let mut second = align(renames);
+    for (old_name, new_name) in std::mem::take(&mut second.renames).0 {
+        // It is listed where the name first stands, and undoing it changes nothing.
+        let code = sources.text(new.span);
+        let Some(word) = words(code).find(|&word| word == new_name) else { continue };
+        let start = new.span.start + (word.as_ptr().addr() - code.as_ptr().addr()) as u32;
+        let span = Span { start, end: start + word.len() as u32, ..new.span };
+        second.replace(EditKind::Renamed, [span; 2], [span; 2]).texts[0] = old_name.to_owned();
+    }
+    second.changes
+}
+
+struct Aligner<'a> {
+    sources: &'a Sources,
+    item: (Kind, &'a str),
+    renames: Renames<'a>,
+    likely_renames: Vec<[&'a str; 2]>,
+    changes: Vec<Change<'a>>,
 }
 
 /// What surrounds two nodes.
@@ -40,7 +77,7 @@ struct Setting {
 }
 
 impl<'a> Aligner<'a> {
-    pub fn items(&mut self, old: &Item<'a>, new: &Item<'a>) {
+    fn items(&mut self, old: &Item<'a>, new: &Item<'a>) {
         let [these, those] = [old, new].map(|item| self.words(item.head));
         let spans = [old.span, new.span];
         match (old.content, new.content) {
@@ -50,9 +87,35 @@ impl<'a> Aligner<'a> {
                 let is_alike = these == those || !these.contains(&":") || !those.contains(&":");
                 if !(is_alike && self.entries([a, b], self.item.1.to_owned())) {
                     self.replace(EditKind::Constant, spans, spans);
+                    self.resized([a, b], old.head);
                 }
             }
             (Some(a), Some(b)) if these == those => {
+                self.nodes([a, b], Setting { kind: EditKind::Statement, around: Some(spans) });
+            }
+            (Some(a), Some(b)) if self.item.0 == Kind::Function => {
+                // From the parameters on, as the function may have a new name.
+                let signatures = [old.head, new.head].map(|head| {
+                    let name = self.sources.text(head).find('(').unwrap_or_default();
+                    Span { start: head.start + name as u32, ..head }
+                });
+                if !self.is_same(signatures) {
+                    let [these, those] = signatures.map(|signature| {
+                        let words = self.words(signature);
+                        words
+                            .windows(2)
+                            .filter(|it| it[1] == ":")
+                            .map(|it| it[0])
+                            .collect::<Vec<_>>()
+                    });
+                    let change =
+                        self.replace(EditKind::Rewritten, signatures, [old.head, new.head]);
+                    change.declares = [&these[..], &those, &[new.name]].concat();
+                    if these.len() == those.len() {
+                        self.likely_renames
+                            .extend(these.into_iter().zip(those).map(<[_; 2]>::from));
+                    }
+                }
                 self.nodes([a, b], Setting { kind: EditKind::Statement, around: Some(spans) });
             }
             _ => self.replace(EditKind::Rewritten, spans, spans).declares.push(new.name),
@@ -65,25 +128,44 @@ impl<'a> Aligner<'a> {
         else {
             return false;
         };
-        for (at, (old, new)) in
-            these.iter().zip(those).enumerate().filter(|_| these.len() == those.len())
-        {
+        if these.len() != those.len() {
+            return false;
+        }
+        self.common_entries([these, those], &name);
+        true
+    }
+
+    /// Where the last change gave a table another length, leaves it no more than that. The entries
+    /// that both tables have are changes of their own.
+    fn resized(&mut self, tables: [&Expr; 2], old_head: Span) {
+        let [ExprKind::Array(these), ExprKind::Array(those)] = tables.map(|it| &it.bare().kind)
+        else {
+            return;
+        };
+        let entries = those.iter().take(these.len()).chain(these.iter().skip(those.len()));
+        let entries: Vec<&str> = entries.map(|entry| self.sources.text(entry.span)).collect();
+        let undone = format!("{}[{}]", self.sources.text(old_head), entries.join(", "));
+        self.changes.last_mut().into_iter().for_each(|change| change.splice.1.clone_from(&undone));
+        self.common_entries([these, those], self.item.1);
+    }
+
+    fn common_entries(&mut self, [these, those]: [&[Expr]; 2], name: &str) {
+        for (at, (old, new)) in these.iter().zip(those).enumerate() {
             let (name, spans) = (format!("{name}[{at}]"), [old.span, new.span]);
             if !self.is_same(spans) && !self.entries([old, new], name.clone()) {
                 let change = self.replace(EditKind::Constant, spans, spans);
                 change.texts = change.texts.each_ref().map(|text| format!("{name} = {text}"));
             }
         }
-        these.len() == those.len()
     }
 
     fn words(&self, span: Span) -> Words<'a> {
-        words(self.sources.text(span)).collect()
+        words(self.sources.text(span)).map(|word| self.renames.word(word)).collect()
     }
 
     fn is_same(&self, spans: [Span; 2]) -> bool {
         let [old, new] = spans.map(|span| words(self.sources.text(span)));
-        spans[0] == spans[1] || old.eq(new)
+        spans[0] == spans[1] || old.map(|word| self.renames.word(word)).eq(new)
     }
 
     /// The node's own tokens, with a mark in the place of each child.
@@ -102,6 +184,9 @@ impl<'a> Aligner<'a> {
         let spans = nodes.map(Node::span);
         if self.is_same(spans) {
             return;
+        }
+        if let [old, new] = declared(&nodes).collect::<Vec<_>>()[..] {
+            self.likely_renames.push([old, new]);
         }
         let children = nodes.map(Node::children);
         let [these, those] = &children;
@@ -153,6 +238,9 @@ impl<'a> Aligner<'a> {
         let shown = setting.around.filter(|_| is_small).unwrap_or(spans);
         let change = self.replace(setting.kind, spans, shown);
         change.declares.extend(declared(&nodes));
+        if let [Node::Name(old), Node::Name(new)] = nodes {
+            change.declares.extend([old.text.as_str(), new.text.as_str()]);
+        }
         change.new_code = (setting.kind == EditKind::Statement).then_some(spans[1]);
     }
 
@@ -173,14 +261,32 @@ impl<'a> Aligner<'a> {
             Node::Members(..) => Setting { around: setting.around.or(Some(list.whole)), ..setting },
             _ => Setting { kind: EditKind::Statement, around: None },
         };
-        for [these, those] in stretches(&words[0], &words[1]) {
+        let Matching { stretches, moved } = matching(&words[0], &words[1]);
+        // To undo a move is to put the new code in the old place.
+        let (mut restored, mut wholes) = (old.clone(), Vec::new());
+        for &[a, b] in &moved {
+            self.nodes([old[a], new[b]], setting);
+            restored[a] = new[b];
+            wholes.push((a, new[b].span(), self.renames.code(self.sources.text(old[a].span()))));
+        }
+        let list = List { old: &restored, ..list };
+        for [these, those] in stretches {
             match (these.len(), those.len()) {
                 (1, 1) => self.nodes([old[these.start], new[those.start]], setting),
                 (0, _) => {
                     those.for_each(|at| self.stretch(&list, [these.clone(), at..at + 1], setting))
                 }
                 (_, 0) => {
-                    these.for_each(|at| self.stretch(&list, [at..at + 1, those.clone()], setting))
+                    for at in these {
+                        self.stretch(&list, [at..at + 1, those.clone()], setting);
+                        let whole = wholes.iter().find(|it| it.0 == at);
+                        let whole = whole
+                            .map(|(_, span, text)| (*span, list.splice(those.clone(), text).1));
+                        self.changes
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|it| it.whole.clone_from(&whole));
+                    }
                 }
                 _ => self.stretch(&list, [these, those], setting),
             }
@@ -216,7 +322,9 @@ impl<'a> Aligner<'a> {
             kind: if setting.around.is_some() { setting.kind } else { kind },
             span: spans[1].or(spans[0]).unwrap_or_default(),
             texts,
-            splice: list.splice(those, text(spans[0])),
+            bare: spans.map(|span| one_line(&self.renames.code(text(span)))),
+            splice: list.splice(those, &self.renames.code(text(spans[0]))),
+            whole: None,
             new_code: spans[1].filter(|_| is_code),
             declares: declared(&items.concat()).collect(),
         });
@@ -228,7 +336,9 @@ impl<'a> Aligner<'a> {
             kind,
             span: spans[1],
             texts: shown.map(|span| one_line(self.sources.text(span))),
-            splice: (spans[1], self.sources.text(spans[0]).to_owned()),
+            bare: spans.map(|span| one_line(&self.renames.code(self.sources.text(span)))),
+            splice: (spans[1], self.renames.code(self.sources.text(spans[0]))),
+            whole: None,
             new_code: None,
             declares: Vec::new(),
         })

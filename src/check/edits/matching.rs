@@ -2,51 +2,111 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 /// Two items are alike if they share this much of their tokens.
 const LEAST_LIKENESS: f64 = 0.5;
+/// Two items that are each other's best match are one item, wherever they stand, if they share
+/// this much of at least so many tokens.
+const TWINS: (f64, usize) = (0.7, 6);
 /// A longer stretch of changed items is lined up by position.
 const MAX_COMPARISONS: usize = 40_000;
 
 /// An item's tokens.
 pub(super) type Words<'a> = Vec<&'a str>;
 
-/// The stretches of the old list and of the new that differ, in order. One item on each side
-/// is an item that changed.
-pub(super) fn stretches(old: &[Words], new: &[Words]) -> Vec<[Range<usize>; 2]> {
-    let mut gaps: Vec<[Range<usize>; 2]> = Vec::new();
-    for step in capture_diff_slices(Algorithm::Myers, old, new) {
-        let (these, those) = (step.old_range(), step.new_range());
-        match gaps.last_mut() {
-            _ if matches!(step, DiffOp::Equal { .. }) => {}
-            Some([a, b]) if (a.end, b.end) == (these.start, those.start) => {
-                (a.end, b.end) = (these.end, those.end);
-            }
-            _ => gaps.push([these, those]),
-        }
-    }
-    let mut stretches = Vec::new();
-    for [these, those] in gaps {
-        let (mut from, pairs) =
-            ([these.start, those.start], alike(&old[these.clone()], &new[those.clone()]));
-        for [a, b] in pairs.into_iter().map(|[a, b]| [these.start + a, those.start + b]) {
-            stretches.extend([[from[0]..a, from[1]..b], [a..a + 1, b..b + 1]]);
-            from = [a + 1, b + 1];
-        }
-        stretches.push([from[0]..these.end, from[1]..those.end]);
+#[derive(Default)]
+pub(super) struct Matching {
+    /// The stretches of the old list and of the new that differ, in order. One item on each side
+    /// is an item that changed.
+    pub stretches: Vec<[Range<usize>; 2]>,
+    /// The items that changed and moved too. Each side of one is a stretch by itself.
+    pub moved: Vec<[usize; 2]>,
+}
+
+pub(super) fn matching<'a>(old: &[Words<'a>], new: &[Words<'a>]) -> Matching {
+    let mut moved = twins(old, new);
+    let mut keys: Vec<&Words> = new.iter().collect();
+    moved.iter().for_each(|&[a, b]| keys[b] = &old[a]);
+    let (mut stretches, mut from) = (Vec::new(), [0, 0]);
+    let steps = capture_diff_slices(Algorithm::Myers, &Vec::from_iter(old), &keys);
+    let kept = steps.iter().filter(|step| matches!(step, DiffOp::Equal { .. }));
+    let kept: Vec<(usize, usize)> =
+        kept.flat_map(|step| step.old_range().zip(step.new_range())).collect();
+    moved.retain(|&[a, b]| kept.iter().all(|&(this, that)| this != a && that != b));
+    for (a, b) in kept.into_iter().chain([(old.len(), new.len())]) {
+        stretches.extend(in_gap([old, new], [from[0]..a, from[1]..b], &moved));
+        stretches.extend((old.get(a) != new.get(b)).then(|| [a..a + 1, b..b + 1]));
+        from = [a + 1, b + 1];
     }
     stretches.retain(|[these, those]| !these.is_empty() || !those.is_empty());
+    Matching { stretches, moved }
+}
+
+fn in_gap<'a>(
+    [old, new]: [&[Words<'a>]; 2],
+    [these, those]: [Range<usize>; 2],
+    moved: &[[usize; 2]],
+) -> Vec<[Range<usize>; 2]> {
+    let (mut stretches, mut from) = (Vec::new(), [these.start, those.start]);
+    let staying = |range: &Range<usize>, side: usize| -> Vec<usize> {
+        range.clone().filter(|&at| moved.iter().all(|it| it[side] != at)).collect()
+    };
+    let (left, right) = (staying(&these, 0), staying(&those, 1));
+    let pairs = alike(left.iter().map(|&at| &old[at]), right.iter().map(|&at| &new[at]));
+    let ends = pairs.into_iter().map(|[a, b]| [left[a], right[b]]).chain([[these.end, those.end]]);
+    for [a, b] in ends {
+        let has_moved =
+            moved.iter().any(|it| (from[0]..a).contains(&it[0]) || (from[1]..b).contains(&it[1]));
+        match has_moved {
+            true => stretches.extend([[from[0]..a, from[1]..from[1]], [a..a, from[1]..b]]),
+            false => stretches.push([from[0]..a, from[1]..b]),
+        }
+        stretches.extend((a < these.end).then(|| [a..a + 1, b..b + 1]));
+        from = [a + 1, b + 1];
+    }
     stretches
 }
 
-/// The pairs, in order, whose likeness adds up to the most.
-fn alike(old: &[Words], new: &[Words]) -> Vec<[usize; 2]> {
-    let [old, new] = [old, new].map(|list| {
-        let mut list = list.to_vec();
-        list.iter_mut().for_each(|words| words.sort_unstable());
-        list
+/// Pairs of items that have no equal on the other side, and are more like each other than like any
+/// other such item.
+pub(super) fn twins<'a>(old: &[Words<'a>], new: &[Words<'a>]) -> Vec<[usize; 2]> {
+    let [these, those] = [(old, new), (new, old)].map(|(own, other)| {
+        let other: FxHashSet<&Words> = other.iter().collect();
+        let changed =
+            own.iter().enumerate().filter(|(_, it)| it.len() >= TWINS.1 && !other.contains(it));
+        changed.map(|(at, words)| (at, sorted(words))).collect::<Vec<_>>()
     });
+    if these.len() * those.len() > MAX_COMPARISONS {
+        return Vec::new();
+    }
+    let best = |words: &Words, among: &[(usize, Words)]| {
+        let scores: Vec<f64> = among.iter().map(|(_, other)| likeness(words, other)).collect();
+        let most = scores.iter().copied().fold(TWINS.0, f64::max);
+        let mut leaders = (0..scores.len()).filter(|&at| scores[at] == most);
+        leaders.next().filter(|_| leaders.next().is_none())
+    };
+    let pair = |(at, (a, words)): (usize, &(usize, Words))| {
+        let (b, other) = &those[best(words, &those)?];
+        (best(other, &these) == Some(at)).then_some([*a, *b])
+    };
+    these.iter().enumerate().filter_map(pair).collect()
+}
+
+fn sorted<'a>(words: &Words<'a>) -> Words<'a> {
+    let mut words = words.clone();
+    words.sort_unstable();
+    words
+}
+
+/// The pairs, in order, whose likeness adds up to the most.
+fn alike<'w, 'a: 'w>(
+    old: impl Iterator<Item = &'w Words<'a>>,
+    new: impl Iterator<Item = &'w Words<'a>>,
+) -> Vec<[usize; 2]> {
+    let (old, new): (Vec<Words>, Vec<Words>) =
+        (old.map(sorted).collect(), new.map(sorted).collect());
     if old.len() * new.len() > MAX_COMPARISONS {
         let is_alike = |&at: &usize| likeness(&old[at], &new[at]) >= LEAST_LIKENESS;
         return (0..old.len().min(new.len())).filter(is_alike).map(|at| [at, at]).collect();

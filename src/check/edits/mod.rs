@@ -6,11 +6,13 @@
 mod align;
 mod matching;
 mod node;
+mod renames;
 mod scope;
 mod undo;
 
-use self::align::{Aligner, Change};
-use self::scope::{Used, named};
+use self::align::{Change, changes_in};
+use self::matching::twins;
+use self::scope::{Kind, Used, named};
 use self::undo::Undoer;
 use super::declared::Declared;
 use super::findings::Findings;
@@ -65,6 +67,7 @@ pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> 
     let groups = first_groups(changes(&spec.sources, &used), (MAX_NODES / size).max(1));
     let Some(mut groups) = undone_groups(&mut undoer, groups) else { return Ok(whole()) };
     groups.sort_by_key(|(group, _)| group[0].span);
+    tell_apart(&mut groups);
     let chosen: Vec<Change> = together.iter().flat_map(|&at| groups[at].0.clone()).collect();
     let together = (!chosen.is_empty()).then(|| undoer.undo(&chosen)).flatten();
     Ok(Alignment { edits: groups.into_iter().map(edit).collect(), together })
@@ -85,12 +88,29 @@ pub(crate) fn whole_version(spec: &Spec, old: usize, new: usize) -> (Edit, Versi
 
 fn changes<'a>(sources: &'a Sources, [old, new]: &[Used<'a>; 2]) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
+    // A function that only one version has may be the other's under a new name.
+    let [gone, come] = [(old, new), (new, old)].map(|(own, other)| {
+        let only = own
+            .items
+            .iter()
+            .filter(|(key, _)| key.0 == Kind::Function && !other.items.contains_key(*key));
+        only.map(|(_, item)| item).collect::<Vec<_>>()
+    });
+    let [these, those] = [&gone, &come].map(|items| {
+        items.iter().map(|item| words(sources.text(item.span)).collect()).collect::<Vec<_>>()
+    });
+    let renamed = twins(&these, &those);
     for (&item, after) in &new.items {
-        if let Some(before) = old.items.get(&item).filter(|before| before.span != after.span) {
-            let mut aligner = Aligner { sources, item, changes };
-            aligner.items(before, after);
-            changes = aligner.changes;
+        let formerly = || Some(gone[renamed.iter().find(|it| come[it[1]].span == after.span)?[0]]);
+        if let Some(before) =
+            old.items.get(&item).or_else(formerly).filter(|it| it.span != after.span)
+        {
+            changes.extend(changes_in(sources, item, [before, after]));
         }
+    }
+    for change in changes.iter_mut().filter(|change| change.item.0 == Kind::Var) {
+        let unnamed = change.texts.iter_mut().filter(|text| text.starts_with(':'));
+        unnamed.for_each(|text| *text = format!("var {}{text}", change.item.1));
     }
     changes
 }
@@ -103,7 +123,7 @@ fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
     for gone in removed {
         let is_back = |other: &Change| {
             (other.kind, other.item) == (EditKind::Added, gone.item)
-                && other.texts[1] == gone.texts[0]
+                && other.bare[1] == gone.bare[0]
         };
         let back = others.iter().position(is_back).map(|at| others.remove(at));
         groups.push(back.into_iter().chain([gone]).collect::<Vec<_>>());
@@ -145,7 +165,7 @@ fn undone_groups<'a>(
 fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool> {
     let mentions = |user: &Change, owner: &Change| {
         let is_local = !owner.declares.contains(&owner.item.1);
-        let mut words = user.texts.iter().flat_map(|text| words(text));
+        let mut words = user.bare.iter().flat_map(|text| words(text));
         (!is_local || user.item == owner.item) && words.any(|word| owner.declares.contains(&word))
     };
     let any_pair = |other: &[Change], holds: &dyn Fn(&Change, &Change) -> bool| {
@@ -157,7 +177,8 @@ fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool
         near.map(|(own, theirs)| own.splice.0.start.abs_diff(theirs.splice.0.start)).min()
     };
     let nearest = others.iter().filter_map(|other| distance(other)).min();
-    let rules: [&dyn Fn(&[Change]) -> bool; 4] = [
+    type Rule<'r> = &'r dyn Fn(&[Change]) -> bool;
+    let rules: [Rule; 4] = [
         &|other| any_pair(other, &|own, theirs| mentions(own, theirs) || mentions(theirs, own)),
         &|other| joins < MAX_JOINS && nearest.is_some() && distance(other) == nearest,
         &|other| distance(other).is_some(),
@@ -168,20 +189,26 @@ fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool
     picks.find(|picked| picked.contains(&true)).unwrap_or_default()
 }
 
+/// Two edits within one piece of code, such as both ends of a range, would read alike.
+fn tell_apart(groups: &mut [(Vec<Change>, Version)]) {
+    let is_alike = |(a, _): &(Vec<Change>, _), (b, _): &(Vec<Change>, _)| matches!((&a[..], &b[..]), ([a], [b]) if a.texts == b.texts && a.bare != b.bare);
+    for (group, _) in groups.chunk_by_mut(is_alike).filter(|alike| alike.len() > 1).flatten() {
+        let Change { texts, bare, .. } = &mut group[0];
+        for (text, bare) in texts.iter_mut().zip(bare).filter(|(_, bare)| !bare.is_empty()) {
+            *text = format!("{bare}, in {text}");
+        }
+    }
+}
+
 fn edit((group, undone): (Vec<Change>, Version)) -> (Edit, Version) {
     let kind = match &group[..] {
         [only] => only.kind,
-        [here, gone] if gone.kind == EditKind::Removed && here.texts[1] == gone.texts[0] => {
+        [here, gone] if gone.kind == EditKind::Removed && here.bare[1] == gone.bare[0] => {
             EditKind::Moved
         }
         _ => EditKind::Rewritten,
     };
-    let texts = [0, 1].map(|side| {
-        let mut texts: Vec<&str> = group.iter().map(|change| change.texts[side].as_str()).collect();
-        texts.retain(|text| !text.is_empty());
-        texts.dedup();
-        texts.join(" … ")
-    });
+    let texts = Edit::joined(group.iter().map(|change| &change.texts));
     let new_code = group.iter().filter_map(|change| change.new_code).collect();
     (Edit { kind, span: group[0].span, texts, new_code }, undone)
 }

@@ -1,7 +1,7 @@
 //! The syntax tree as nodes that all have a span and children, so that one walk can align it.
 
 use crate::diagnostic::Span;
-use crate::syntax::{Block, Expr, ExprKind, MatchArm, Member, Members, Stmt, StmtKind};
+use crate::syntax::{Block, Expr, ExprKind, MatchArm, Member, Members, Name, Stmt, StmtKind};
 
 #[derive(Clone, Copy)]
 pub(super) enum Node<'a> {
@@ -17,6 +17,8 @@ pub(super) enum Node<'a> {
     Members(&'a Members, &'static str),
     Member(&'a Member),
     Expr(&'a Expr),
+    /// What a statement declares, assigns or calls.
+    Name(&'a Name),
 }
 
 impl<'a> Node<'a> {
@@ -32,6 +34,7 @@ impl<'a> Node<'a> {
             Self::Members(members, _) => members.span,
             Self::Member(member) => member.span(),
             Self::Expr(expr) => expr.span,
+            Self::Name(name) => name.span,
         }
     }
 
@@ -51,7 +54,7 @@ impl<'a> Node<'a> {
 
     /// Whether it is made of whole statements.
     pub fn is_code(self) -> bool {
-        !matches!(self, Self::Members(..) | Self::Member(_) | Self::Expr(_))
+        !matches!(self, Self::Members(..) | Self::Member(_) | Self::Expr(_) | Self::Name(_))
     }
 
     /// Whether this child of the node is the test of a decision.
@@ -80,6 +83,7 @@ impl<'a> Node<'a> {
             Self::Member(Member::Value(value)) => vec![Self::Expr(value)],
             Self::Member(Member::Range { low, high, .. }) => exprs(low.iter().chain(high)),
             Self::Expr(expr) => of_expr(expr),
+            Self::Name(_) => Vec::new(),
         }
     }
 }
@@ -88,10 +92,17 @@ fn exprs<'a>(all: impl IntoIterator<Item = &'a Expr>) -> Vec<Node<'a>> {
     all.into_iter().map(Node::Expr).collect()
 }
 
+fn named<'a>(name: &'a Name, rest: impl IntoIterator<Item = &'a Expr>) -> Vec<Node<'a>> {
+    [Node::Name(name)].into_iter().chain(exprs(rest)).collect()
+}
+
 fn of_statement(statement: &Stmt) -> Vec<Node<'_>> {
     match &statement.kind {
-        StmtKind::Let(_, _, value) | StmtKind::Assert(value, _) => exprs([value]),
-        StmtKind::Assign { indices, value, .. } => exprs(indices.iter().chain([value])),
+        StmtKind::Let(name, _, value) => named(name, [value]),
+        StmtKind::Assert(value, _) => exprs([value]),
+        StmtKind::Assign { target, indices, value, .. } => {
+            named(target, indices.iter().chain([value]))
+        }
         StmtKind::If(all, otherwise) => {
             [Node::Branches(all)].into_iter().chain(otherwise.iter().map(Node::Block)).collect()
         }
@@ -102,7 +113,7 @@ fn of_statement(statement: &Stmt) -> Vec<Node<'_>> {
             vec![Node::Expr(test), Node::Expr(max), Node::Block(body)]
         }
         StmtKind::Return(value) => exprs(value),
-        StmtKind::Call(_, args) => exprs(args),
+        StmtKind::Call(name, args) => named(name, args),
         StmtKind::Break | StmtKind::Continue | StmtKind::Error(_) => Vec::new(),
     }
 }
@@ -112,9 +123,8 @@ fn of_expr(expr: &Expr) -> Vec<Node<'_>> {
         ExprKind::Group(inner) | ExprKind::Cast(inner, _) | ExprKind::Unary(_, inner) => {
             exprs([&**inner])
         }
-        ExprKind::Array(all) | ExprKind::Call(_, all) | ExprKind::Logic { operands: all, .. } => {
-            exprs(all)
-        }
+        ExprKind::Call(name, args) => named(name, args),
+        ExprKind::Array(all) | ExprKind::Logic { operands: all, .. } => exprs(all),
         ExprKind::Repeat(element, length) => exprs([&**element, &**length]),
         ExprKind::Index(array, indices) => exprs([&**array].into_iter().chain(indices)),
         ExprKind::Chain(first, links) => {

@@ -50,8 +50,26 @@ impl Undoer<'_, '_> {
     fn text(&self, changes: &[Change]) -> Option<String> {
         let [old, new] = self.used;
         let mut splices = IndexMap::<_, Vec<Splice>>::new();
-        for Change { item, splice: (span, text), .. } in changes {
-            splices.entry(item).or_default().push((*span, text));
+        let holds = |outer: Span, inner: Span| {
+            let is_at_edge =
+                inner.start == inner.end && [outer.start, outer.end].contains(&inner.start);
+            outer != inner
+                && outer.file == inner.file
+                && outer.start <= inner.start
+                && inner.end <= outer.end
+                && !is_at_edge
+        };
+        for Change { item, splice: (span, text), whole, .. } in changes {
+            // Code that is replaced takes the changes within it along.
+            if !changes.iter().any(|other| holds(other.splice.0, *span)) {
+                let whole = whole
+                    .iter()
+                    .find(|(code, _)| changes.iter().any(|it| holds(*code, it.splice.0)));
+                splices
+                    .entry(item)
+                    .or_default()
+                    .push((*span, whole.map_or(text, |(_, text)| text)));
+            }
         }
         let mut text = format!("version \"an edit undone\" like {} {{\n", self.like);
         for (key, item) in old.items.iter().filter(|(key, _)| !new.items.contains_key(*key)) {

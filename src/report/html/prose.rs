@@ -60,7 +60,9 @@ fn table(table: &Table) -> Markup {
             } } }
             tbody { @for row in table.rows.iter().take(MAX_ROWS) { tr {
                 @for (cell, &right) in row.iter().zip(&numeric) {
-                    td.number[right] { (text(&cell.text)) }
+                    td.number[right] {
+                        @for (at, line) in cell.text.lines().enumerate() { @if at > 0 { br; } (text(line)) }
+                    }
                 }
             } } }
         } }

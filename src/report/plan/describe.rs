@@ -57,7 +57,7 @@ impl PlanEdits {
             }
             (count, total) => {
                 format!(
-                    "The plan shows {} of {total} edits, and leaves {untested} untested.",
+                    "The plan shows {} of the {total} edits that may matter, and leaves {untested} untested.",
                     total - count
                 )
             }
@@ -65,7 +65,7 @@ impl PlanEdits {
         match &self.beyond_suite[..] {
             [] => format!("{lead} A larger budget would test more."),
             ids => format!(
-                "{lead} No test of the suite shows {}; `pdt refine` adds what it can.",
+                "{lead} No test of the suite shows {}; `pdt refine` adds one, with `--faults` if only a fault shows it.",
                 list(ids)
             ),
         }
