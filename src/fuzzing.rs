@@ -60,7 +60,7 @@ pub fn table(bytes: &[u8]) {
     }
     let mut history = HistoryReader::new(&options);
     if shown(history.add(&source)).is_some() {
-        black_box(history.finish());
+        black_box(shown(history.finish()));
     }
 }
 

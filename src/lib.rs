@@ -23,7 +23,8 @@
 //! |---|---|
 //! | [`Spec`], [`Suite`] | a checked spec, and a suite's file |
 //! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`] | questions about a spec |
-//! | [`plan()`], [`PlanOptions`], [`HistoryOptions`], [`Method`], [`Worth`] | what to run |
+//! | [`plan()`], [`PlanOptions`], [`Method`], [`Worth`] | what to run |
+//! | [`HistoryOptions`], [`VersionOrder`] | how to read past runs |
 //! | [`Budget`], [`Cost`], [`CostUnit`] | amounts of time, parsed from text |
 //! | [`report`] | the results; [`report::SuiteReport::to_csv`] writes a suite |
 //! | [`Error`], [`Diagnostic`] | bad input, and warnings |
@@ -74,7 +75,7 @@ mod syntax;
 pub use cli::run;
 pub use coverage::Criterion;
 pub use diagnostic::{Diagnostic, Error};
-pub use formats::history::HistoryOptions;
+pub use formats::history::{HistoryOptions, VersionOrder};
 pub use job::{Options, PlanOptions};
 pub use library::{Analysis, Spec, Suite, plan};
 pub use model::Flavour;

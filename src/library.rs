@@ -59,6 +59,13 @@ impl Suite {
     pub fn new(name: &str, content: impl Into<Vec<u8>>) -> Self {
         Self(Source::new(name, content))
     }
+
+    /// Reads `name` from the column with this heading, as `--column` does. An empty heading says
+    /// that it has no column.
+    pub fn with_column(mut self, name: &str, heading: &str) -> Self {
+        self.0.columns.push((name.to_owned(), heading.to_owned()));
+        self
+    }
 }
 
 /// Questions about one spec. Each method does what the command of its name does, and later ones

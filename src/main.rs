@@ -10,16 +10,43 @@ struct Refusing;
 #[global_allocator]
 static ALLOCATOR: Refusing = Refusing;
 
+/// Nothing here may allocate.
+fn out_of_memory() -> ! {
+    let _ = io::stderr().write_all(
+        b"error: out of memory\n = help: allow pdt more memory, or give it a smaller spec, \
+          suite or history\n",
+    );
+    process::exit(2)
+}
+
 fn granted(memory: *mut u8) -> *mut u8 {
     if memory.is_null() {
-        // Nothing here may allocate.
-        let _ = io::stderr().write_all(
-            b"error: out of memory\n = help: allow pdt more memory, or give it a smaller spec, \
-              suite or history\n",
-        );
-        process::exit(2);
+        out_of_memory();
     }
     memory
+}
+
+/// Z3 has its own allocator. Where that fails, Z3's bindings panic or its exception aborts the
+/// process, and only the system's last error says why.
+fn refuse_if_z3_lacks_memory() {
+    fn check() {
+        if io::Error::last_os_error().kind() == io::ErrorKind::OutOfMemory {
+            out_of_memory();
+        }
+    }
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        check();
+        usual(panic);
+    }));
+    #[cfg(unix)]
+    {
+        extern "C" fn on_abort(_: libc::c_int) {
+            check();
+        }
+        // SAFETY: the handler runs on the aborting thread. It returns to `abort`, or ends the process.
+        unsafe { libc::signal(libc::SIGABRT, on_abort as *const () as libc::sighandler_t) };
+    }
 }
 
 // SAFETY: every call goes to `System` unchanged, and none unwinds.
@@ -42,5 +69,6 @@ unsafe impl GlobalAlloc for Refusing {
 }
 
 fn main() -> ExitCode {
+    refuse_if_z3_lacks_memory();
     pdt::run()
 }

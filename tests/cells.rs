@@ -126,13 +126,19 @@ fn each_fault_is_reported_with_an_input() {
         .map(|fault| format!("{} {}", fault["inputs"]["n"], fault["inputs"]["small"]))
         .collect();
     assert_eq!(inputs, ["4 0", "0 127", "2 0", "-1 0"]);
-    let partition = &folder.json("partition s.pdt")["partitions"][0];
+    let partition = &folder.pdt("partition s.pdt --format json").exits(3).json()["partitions"][0];
     assert_eq!(
         (texts(&partition["subdomains"], "id"), &partition["fault"]["id"]),
         (vec!["P1", "P2"], &"fault".into())
     );
-    assert_eq!(each(&folder.json("generate s.pdt")["tests"]).count(), 2);
-    assert_eq!(each(&folder.json("generate s.pdt --faults")["tests"]).count(), 6);
+    assert_eq!(
+        each(&folder.pdt("generate s.pdt --format json").exits(3).json()["tests"]).count(),
+        2
+    );
+    assert_eq!(
+        each(&folder.pdt("generate s.pdt --faults --format json").exits(3).json()["tests"]).count(),
+        6
+    );
 }
 
 #[test]

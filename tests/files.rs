@@ -124,10 +124,10 @@ fn a_bad_cell_is_named_with_its_cure() {
         ("id,speed,ratio\na,1", 2, "row 2, column `ratio`", "add the missing cells"),
         ("id,sped,ratio\na,1,1", 2, "row 1: the column `sped`", "did you mean `speed`?"),
         ("id,speed (km/h),ratio\na,1,1", 2, "row 1: the column `speed (km/h)`", "`speed`?"),
-        ("id,Top speed,ratio\na,1,1", 0, "row 1: the column `Top speed`", "`speed`?"),
+        ("id,Top speed,ratio\na,1,1", 2, "row 1: the column `Top speed`", "`speed`?"),
         (
             "id,speed,Expected result\na,1,1",
-            0,
+            2,
             "row 1: the column `Expected result`",
             "`expected`?",
         ),
@@ -135,7 +135,7 @@ fn a_bad_cell_is_named_with_its_cure() {
         ("id,speed,requires\n007,1,\nb,2,7", 0, "row 3, column `requires`", "`007`?"),
         ("id,speed,cost\na,1,-1", 0, "row 2, column `cost`", "write 0 or more"),
         ("id,speed,requires\nlogin,1,\nb,2,logn", 0, "row 3, column `requires`", "`login`?"),
-        ("id,speed\na,1\nb,2\nTotal,3", 0, "row 4, column `id`", "if it holds sums"),
+        ("id,speed\na,1\nb,2\nTotal,3", 0, "row 4, column `id`", "a row of totals"),
     ] {
         against(SPEC, suite, "coverage").exits(code).says(&format!("t.csv, {place}")).says(cure);
     }

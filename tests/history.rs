@@ -62,7 +62,8 @@ fn each_file_or_folder_is_one_version_in_the_order_given() {
     assert_eq!(run.json()["versions"], json!(["old", "10.xml"]));
     assert_eq!(column(&run.json()["tests"], "runs"), json!([2, 1]));
     assert_eq!(column(&run.json()["tests"], "cost"), json!([0.5, 0.5]));
-    folder.pdt("history 10.xml 9.xml").exits(0).says("10.xml is given before 9.xml");
+    folder.pdt("history 10.xml 9.xml").exits(2).says("10.xml is given before 9.xml");
+    assert_eq!(folder.json("history 10.xml 9.xml --order numbers")["versions"][0], "9.xml");
     folder.pdt("history .").exits(0).says("several of its reports ran `a`");
     folder.pdt("history specs").exits(2).says("holds no JUnit report");
 }

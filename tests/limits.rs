@@ -181,3 +181,26 @@ fn an_interrupted_run_leaves_the_suite_that_it_would_replace() {
     assert_eq!(folder.read("t.csv"), SUITE);
     assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
 }
+
+#[test]
+fn memory_that_z3_cannot_get_is_a_refusal() {
+    let folder = spec(
+        "input a, b, c, d: f64
+         version v { if a / b / c / d * a == b / a / d + 1.2345 && a*b*c*d != b*a*d*c { return 1 } return 0 }",
+    );
+    let codes = [130, 170, 210, 260, 320].map(|megabytes| {
+        let script = format!(
+            "ulimit -v {} && exec \"$0\" generate s.pdt --minimal --timeout 1",
+            megabytes * 1024
+        );
+        let run =
+            Run::of(Command::new("sh").args(["-c", &script, PDT]).current_dir(folder.path("")));
+        // With less than it takes to load Z3, the program never starts.
+        assert!(
+            matches!(run.code, Some(0 | 2 | 3 | 127)) && !run.stderr.contains("panicked"),
+            "{run:?}"
+        );
+        run.code
+    });
+    assert!(codes.contains(&Some(2)), "{codes:?}");
+}

@@ -191,11 +191,8 @@ fn a_history_that_may_be_misread_is_warned_of() {
     for (text, warning) in [
         ("test,build,result\ncaf\u{e9},1,ok\ncafe\u{301},2,ok\n", "count as two tests"),
         ("test,build,result\na,v1,ok\nb,V1,ok\n", "count as two versions"),
-        ("test,build,result\na,30.1.24,ok\na,31.1.24,ok\na,1.2.24,ok\n", "not in the order"),
-        ("test,commit,result\na,fe,ok\na,ab,ok\nb,fe,ok\n", "not grouped by version"),
-        ("test,cost,V1\na,1,1\nTotal,1,1\n", "`Total` is read as a test"),
+        ("test,cost,V1\na,1,1\nTotal,1,1\n", "`Total` is a row of totals"),
         ("test,owner,V1\na,Kim,1\n", "`owner` holds no verdicts"),
-        ("test,V2,V1\na,1,1\n", "from newest to oldest"),
     ] {
         history(text).pdt("plan --history h.csv --budget 1").exits(0).says(warning);
     }

@@ -52,13 +52,13 @@ fn every_row_and_cell_is_kept() {
     folder
         .pdt("refine s.pdt --tests t.csv -o t.csv")
         .exits(0)
-        .prints("Tests: 5 kept, 0 changed, 2 obsolete, 1 added.");
+        .prints("Tests: 1 wrong, 4 kept, 0 changed, 2 obsolete, 1 added.");
     assert_eq!(
         folder.read("t.csv"),
         "id,note,score,kind,months,expected,insured
 L-01,fine,700,car,10,10,
 L-02,,500,Home,10,-2,
-L-03,'=1+1,500,car,10,error: declined,
+L-03,=1+1,500,car,10,error: declined,
 L-04,too good,900,car,10,10,
 L-05,,700,car,0,,
 L-06,,700,boat,10,10,
@@ -68,7 +68,7 @@ L-08,,639,car,10,error: declined,false
     );
     assert_eq!(
         folder.json("refine s.pdt --tests t.csv")["impact"],
-        json!({"kept": 5, "changed": 1, "obsolete": 2, "added": 0})
+        json!({"kept": 4, "changed": 1, "wrong": 1, "obsolete": 2, "added": 0})
     );
 }
 

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use super::Context;
+use super::flags::Format;
 use crate::check;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
@@ -60,16 +61,20 @@ impl Context {
         let mut job = Job::new(spec, options)?;
         let result = work(&mut job);
         self.warn_of_all(&job.warnings);
-        result
+        job.check_memory().and(result)
     }
 
     /// With `-o` and a suite's extension, the suite goes there and the report to standard output.
     pub fn emit_with_suite(&self, report: &impl Report, suite: &SuiteReport) -> Result<()> {
         let Some((path, form)) = self.output().zip(self.suite_form()?) else {
+            // A suite written as CSV has no room for this.
+            let failing = suite.failing.summary().filter(|_| self.format() == Format::Csv);
+            failing.into_iter().for_each(|summary| self.warn(&Diagnostic::warning(summary)));
             return self.emit(report);
         };
         let in_place = self.would_replace(Path::new(suite.file.header().file()));
-        self.write(path, &suite.file.saved(form, in_place))?;
+        let text = suite.file.saved(form, in_place);
+        if in_place { self.rewrite(path, &text) } else { self.write(path, &text) }?;
         self.print(report)
     }
 

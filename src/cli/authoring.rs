@@ -86,7 +86,7 @@ impl Fmt {
         if context.has_output_flag() || files::is_standard_stream(path) {
             context.emit_text(&formatted)?;
         } else if formatted != text {
-            context.write(path, &formatted)?;
+            context.rewrite(path, &formatted)?;
         }
         Ok(Status::Done)
     }

@@ -10,6 +10,7 @@ use super::planner::PlanFlags;
 use super::spec::{CriterionFlags, PairArguments, ProfileFlag, SuiteFlags};
 use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::job::Options;
 use crate::report::DiffVerdict;
 use crate::reuse::Pair;
 
@@ -123,6 +124,9 @@ fn every_pair(versions: usize) -> Vec<Pair> {
 #[command(after_help = "Example:
   pdt refine specs/focal_length.pdt V0 V1 --tests specs/focal_length.csv -o refined.csv")]
 pub(super) struct Refine {
+    /// Update each expected value that was right for the old version, and is not for the new
+    #[arg(long, requires = "tests")]
+    accept: bool,
     #[command(flatten)]
     subject: PairArguments,
     #[command(flatten)]
@@ -136,7 +140,8 @@ impl Refine {
         let spec = context.spec(&self.subject.spec)?;
         let pair = self.subject.pair(&spec)?;
         let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let report = context.job(&spec, self.suite.options(context), |job| {
+        let options = Options { accept: self.accept, ..self.suite.options(context) };
+        let report = context.job(&spec, options, |job| {
             self.profile.apply(context, job)?;
             job.refine(pair, given.as_ref())
         })?;

@@ -4,7 +4,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
@@ -14,6 +14,7 @@ use sha2::{Digest, Sha256};
 
 use super::files;
 use super::flags::{Flags, Format};
+use super::overwriting::check_replaceable;
 use super::watch::ProgressLine;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::formats::table::Source;
@@ -26,6 +27,7 @@ const NOTE_MARGIN: usize = 13;
 
 pub(super) struct Context {
     flags: Flags,
+    started: Instant,
     progress_line: ProgressLine,
     record: Mutex<Option<Record>>,
 }
@@ -40,7 +42,12 @@ pub(super) struct Record {
 
 impl Context {
     pub fn new(flags: Flags) -> Self {
-        Self { progress_line: ProgressLine::new(!flags.quiet), flags, record: Mutex::default() }
+        Self {
+            progress_line: ProgressLine::new(!flags.quiet),
+            flags,
+            started: Instant::now(),
+            record: Mutex::default(),
+        }
     }
 
     pub fn keep_record(&self) {
@@ -60,7 +67,12 @@ impl Context {
     }
 
     pub fn timeout(&self) -> Duration {
-        self.flags.timeout
+        let left = self.deadline().map(|end| end.saturating_duration_since(Instant::now()));
+        left.map_or(self.flags.timeout, |left| left.min(self.flags.timeout))
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.flags.time_limit.map(|limit| self.started + limit)
     }
 
     /// The file named by `-o`.
@@ -139,7 +151,12 @@ impl Context {
             record.digests.push((source.name.clone(), digest));
         }
         let encoding = self.flags.encoding_of(path).or(usual).unwrap_or(source.encoding);
-        Source { encoding, decimal_mark: self.flags.decimal_mark, ..source }
+        Source {
+            encoding,
+            decimal_mark: self.flags.decimal_mark,
+            columns: self.flags.column.clone(),
+            ..source
+        }
     }
 
     /// Writes the command's result, to `-o` if that is given.
@@ -167,8 +184,16 @@ impl Context {
         self.progress_line.hiding(|| files::print(&text))
     }
 
-    /// Replaces a file in one step.
+    /// Replaces a file in one step, unless a person's work would be lost.
     pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+        if !self.flags.force {
+            check_replaceable(path, text)?;
+        }
+        self.rewrite(path, text)
+    }
+
+    /// As [`Self::write`], for a file whose content `text` was made from.
+    pub fn rewrite(&self, path: &Path, text: &str) -> Result<()> {
         self.progress_line.hiding(|| files::replace(path, text))
     }
 

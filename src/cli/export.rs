@@ -34,6 +34,9 @@ pub(super) struct Export {
     /// The C file to include [default: the one that was imported, else none]
     #[arg(long, value_name = "FILE.c")]
     source: Option<PathBuf>,
+    /// Leave out the tests that are partial, lie outside the domain or fault
+    #[arg(long)]
+    leave_out: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,7 +58,12 @@ impl Export {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let suite = RunnableSuite::new(&spec, version, &context.cases(&spec, &self.tests)?)?;
+        let suite = RunnableSuite::new(
+            &spec,
+            version,
+            &context.cases(&spec, &self.tests)?,
+            self.leave_out,
+        )?;
         context.warn_of_all(&suite.warnings);
         let function = self.function.clone().unwrap_or_else(|| suite.default_function());
         let module = self.module.as_deref().unwrap_or(&function);

@@ -23,6 +23,9 @@ pub(super) struct Flags {
     /// Write the result to a file, which is replaced only once the result is complete
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Let -o replace a spec, or a suite that this command did not write
+    #[arg(long, global = true)]
+    pub force: bool,
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     #[arg(num_args = 0..=1, default_missing_value = "always")]
@@ -37,6 +40,12 @@ pub(super) struct Flags {
     #[arg(long, global = true, value_name = "DURATION", default_value = "10s")]
     #[arg(value_parser = timeout)]
     pub timeout: Duration,
+    /// End the command after this long, with what is known by then
+    #[arg(long, global = true, value_name = "DURATION", value_parser = timeout)]
+    pub time_limit: Option<Duration>,
+    /// Read an input or `expected` from the column with this heading; NAME= says that it has none
+    #[arg(long, global = true, value_name = "NAME=HEADING", value_parser = column)]
+    pub column: Vec<(String, String)>,
     /// The encoding of one file, as in suite.csv=windows-1252, or without FILE= of all suites and
     /// histories. A byte-order mark overrides it [default: utf-8]
     #[arg(long, global = true, value_name = "[FILE=]NAME", value_parser = encoding)]
@@ -93,6 +102,11 @@ fn encoding(text: &str) -> Result<StatedEncoding, &'static str> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("write a name such as utf-8, utf-16le, windows-1252 or shift_jis")?;
     Ok(StatedEncoding { file, encoding })
+}
+
+fn column(text: &str) -> Result<(String, String), &'static str> {
+    let (name, heading) = text.split_once('=').ok_or("write NAME=HEADING, as in age=Years")?;
+    Ok((name.trim().to_owned(), heading.trim().to_owned()))
 }
 
 fn decimal_mark(name: &str) -> Result<DecimalMark, &'static str> {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{Context, Status};
 use crate::diagnostic::Result;
-use crate::formats::history::HistoryOptions;
+use crate::formats::history::{HistoryOptions, VersionOrder};
 use crate::job::describe_history;
 use crate::library::reading::load_history;
 use crate::plan::{CostUnit, History};
@@ -53,6 +53,18 @@ pub(super) struct HistoryFlags {
     /// The column that holds the duration
     #[arg(long, value_name = "NAME")]
     duration_column: Option<String>,
+    /// The order of the versions, where the files leave it in doubt
+    #[arg(long)]
+    order: Option<OrderName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OrderName {
+    OldestFirst,
+    NewestFirst,
+    Numbers,
+    DayFirst,
+    MonthFirst,
 }
 
 impl HistoryFlags {
@@ -63,6 +75,13 @@ impl HistoryFlags {
             verdict_column: self.verdict_column.clone(),
             duration_column: self.duration_column.clone(),
             failed: self.failed.clone(),
+            order: self.order.map(|name| match name {
+                OrderName::OldestFirst => VersionOrder::OldestFirst,
+                OrderName::NewestFirst => VersionOrder::NewestFirst,
+                OrderName::Numbers => VersionOrder::Numbers,
+                OrderName::DayFirst => VersionOrder::DayFirst,
+                OrderName::MonthFirst => VersionOrder::MonthFirst,
+            }),
             unit: self.cost_unit.clone().unwrap_or_else(CostUnit::minutes),
         }
     }

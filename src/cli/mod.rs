@@ -11,6 +11,7 @@ mod files;
 mod flags;
 mod history;
 mod import;
+mod overwriting;
 mod plan;
 mod planner;
 mod preprocessor;
@@ -118,13 +119,16 @@ impl Status {
 pub fn run() -> ExitCode {
     let Arguments { command, flags } = Arguments::parse();
     let context = Context::new(flags);
-    ExitCode::from(match watch::watched(context.progress_line(), || command.run(&context)) {
-        Ok(Status::Done) => 0,
-        Ok(Status::Finding) => 1,
-        Ok(Status::Incomplete) => 3,
-        Err(error) => {
-            context.fail(&error);
-            if error.is_undecided() { 3 } else { 2 }
-        }
-    })
+    ExitCode::from(
+        match watch::watched(context.progress_line(), context.deadline(), || command.run(&context))
+        {
+            Ok(Status::Done) => 0,
+            Ok(Status::Finding) => 1,
+            Ok(Status::Incomplete) => 3,
+            Err(error) => {
+                context.fail(&error);
+                if error.is_undecided() { 3 } else { 2 }
+            }
+        },
+    )
 }

@@ -8,7 +8,7 @@ use super::emit::EmitFlags;
 use super::planner::PlanFlags;
 use super::spec::CriterionFlags;
 use super::{Context, Status};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::cases::Cases;
 use crate::formats::suite::Suite;
 use crate::job::{Offer, TypedSuite};
@@ -49,13 +49,16 @@ impl Plan {
             let version = spec.find_version(self.target.as_deref())?;
             // The planner has its own, stricter word on the suite's columns.
             let cases = Cases::read(&spec, &context.read(tests)?)?;
-            context.warn_of_all(&cases.unused_columns());
+            context.warn_of_all(cases.unused_columns().as_slice());
             let since =
                 self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
             let since = since.or(version.checked_sub(1));
             let suite = TypedSuite::of(Some(&cases))?;
             let (offer, complete) = context.job(&spec, self.criterion.options(context), |job| {
-                Ok((job.offer(version, since, &suite)?, job.is_complete()))
+                let offer = job.offer(version, since, &suite)?;
+                let doubts = job.doubts();
+                job.warnings.extend(doubts.into_iter().map(Diagnostic::warning));
+                Ok((offer, job.is_complete()))
             })?;
             self.answer(context, &offer)?;
             return Ok(Status::of(complete));

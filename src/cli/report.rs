@@ -49,6 +49,7 @@ impl Report {
             let offer =
                 self.planner.has_budget().then(|| job.offer(new, old, &suite)).transpose()?;
             page.complete &= job.is_complete();
+            page.undecided_because = job.doubts();
             Ok((page, offer))
         })?;
         page.planning = offer.map(|it| self.planner.plan_with_curve(context, &it)).transpose()?;

@@ -70,6 +70,7 @@ impl CriterionFlags {
             max_subdomains,
             seed: context.seed(),
             timeout: context.timeout(),
+            deadline: context.deadline(),
             ..Options::default()
         }
     }

@@ -43,7 +43,8 @@ pub(super) struct Coverage {
     /// The suite
     #[arg(long, value_name = "FILE")]
     tests: PathBuf,
-    /// Exit with 1 if less than this percentage of the goals not proved infeasible is covered
+    /// Exit with 1 if a test fails, or if less than this percentage of the goals not proved
+    /// infeasible is covered
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<Number>,
     #[command(flatten)]
@@ -66,13 +67,19 @@ impl Coverage {
             .job(&spec, self.criterion.options(context), |job| job.coverage(version, &given))?;
         context.emit(&report)?;
         let goals = &report.goals;
-        let unmet = self.fail_under.as_ref().filter(|&least| {
-            Number::from(goals.covered * 100) < least * Number::from(goals.total - goals.infeasible)
-        });
-        if let Some(least) = unmet {
-            let message = format!("coverage is under {}%", show_number(least, 0));
-            context.warn(&Diagnostic::warning(message));
-        }
+        let shortfall = |least: &Number| {
+            let feasible = goals.total - goals.infeasible;
+            if !report.failing.is_empty() {
+                return Some("the gate fails, because tests do".to_owned());
+            }
+            if feasible == 0 && !least.is_zero() {
+                return Some("the gate fails, because there is no goal to cover".to_owned());
+            }
+            (Number::from(goals.covered * 100) < least * Number::from(feasible))
+                .then(|| format!("coverage is under {}%", show_number(least, 0)))
+        };
+        let unmet = self.fail_under.as_ref().and_then(shortfall);
+        unmet.iter().for_each(|message| context.warn(&Diagnostic::warning(message)));
         Ok(Status::of(goals.undecided == 0).with_finding(unmet.is_some()))
     }
 }

@@ -15,6 +15,9 @@ const STACK_BYTES: usize = 64 << 20;
 /// Quicker work shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
+/// After the time limit, work gets this long to report what it knows.
+const GRACE: Duration = Duration::from_secs(3);
+const UNDECIDED: i32 = 3;
 /// What a shell reports for a program that Ctrl-C stopped.
 const INTERRUPTED: i32 = 130;
 
@@ -57,6 +60,7 @@ impl ProgressLine {
 
 pub(super) fn watched<T: Send>(
     line: &ProgressLine,
+    deadline: Option<Instant>,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
     // This fails where signals are ignored on purpose, as under `nohup`; they then stay ignored.
@@ -77,6 +81,16 @@ pub(super) fn watched<T: Send>(
         let outcome = loop {
             match finish.recv_timeout(REDRAW_EVERY) {
                 Ok(outcome) => break outcome,
+                Err(_) if deadline.is_some_and(|end| Instant::now() > end + GRACE) => {
+                    let _no_temporary_file = files::pause_writing();
+                    line.clear();
+                    let stage = progress::current().stage;
+                    let _ = writeln!(
+                        io::stderr(),
+                        "error: the time limit was reached while {stage}, with no result"
+                    );
+                    std::process::exit(UNDECIDED);
+                }
                 Err(RecvTimeoutError::Timeout) if started.elapsed() < PATIENCE => {}
                 Err(RecvTimeoutError::Timeout) => line.draw(progress::current(), started.elapsed()),
                 Err(RecvTimeoutError::Disconnected) => {

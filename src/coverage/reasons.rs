@@ -21,7 +21,12 @@ impl Hunt<'_, '_> {
     pub(super) fn explain(&mut self, goal: &Goal, flavour: Flavour) -> Status {
         let infeasible = |reason| Status::Infeasible { reason, coupled: None };
         let Aim::Independence(condition) = goal.aim else {
-            return infeasible(self.contradictions(goal, goal.aim, true));
+            let (meeting, mut domain) =
+                (self.meeting(goal.decision, goal.aim, true), self.study.domain());
+            let with_faults = self.study.solver.casually(|solver| domain.allows(solver, meeting));
+            let lead =
+                if with_faults == Verdict::Yes { "only a run that faults gets here: " } else { "" };
+            return infeasible(format!("{lead}{}", self.contradictions(goal, goal.aim, true)));
         };
         let aims = [Aim::Value(condition, true), Aim::Value(condition, false), goal.aim, goal.aim];
         for (aim, half) in aims.into_iter().zip([true, false, true, false]) {

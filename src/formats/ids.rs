@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::table::{Cell, Table, folded};
+use super::table::{Cell, Table};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// The id in a cell, which must not be empty.
 pub(super) fn id_in(cell: Cell<'_>) -> Result<&str> {
+    cell.refuse_if_shown_otherwise()?;
     match cell.word() {
         "" => Err(cell.error("the test has no id").help("give it one, or remove the row").into()),
         id => Ok(id),
@@ -29,16 +30,6 @@ pub(super) fn rows_by_id(table: &Table, column: usize) -> Result<FxHashMap<&str,
         }
     }
     Ok(rows)
-}
-
-/// A warning if the last row looks like a spreadsheet's line of sums.
-pub(super) fn total_row(table: &Table, column: usize) -> Option<Diagnostic> {
-    let cell = table.row(table.len().checked_sub(1)?).cell(column);
-    let word = folded(cell.word().trim_end_matches(':'));
-    ["total", "totals", "grandtotal", "sum"].contains(&word.as_str()).then(|| {
-        Diagnostic::warning(format!("{}: {} is read as a test", cell.place(), cell.quoted()))
-            .help("remove the row if it holds sums")
-    })
 }
 
 /// An id without what typing and spreadsheets vary: case, the encoding of accents, leading zeros,

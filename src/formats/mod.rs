@@ -13,4 +13,5 @@ pub(crate) mod profile;
 pub(crate) mod selection;
 pub(crate) mod suite;
 pub(crate) mod table;
+mod totals;
 mod values;

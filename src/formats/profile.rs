@@ -11,14 +11,14 @@ pub(crate) fn read_profile(
     source: &Source,
 ) -> Result<(Vec<Vec<Value>>, Option<Diagnostic>)> {
     let names: Vec<&str> = spec.inputs.iter().map(|input| &*input.name).collect();
-    let table = Table::read(source, &names)?;
+    let table = Table::read(source, &[names.clone(), source.headings().collect()].concat())?;
     let (header, mut columns) = (table.header(), Vec::new());
     for input in &spec.inputs {
         let name = &*input.name;
         // A column spelt exactly as one input goes to no other that only resembles it.
         let is_free =
             |at: usize| header.names()[at] == name || !names.contains(&&*header.names()[at]);
-        let column = header.find_among(name, is_free)?;
+        let column = source.column(header, name, is_free)?;
         if column.is_none() && input.default.is_none() {
             let error = header.error(format!("the profile has no column `{name}`"));
             let cure = "add a column for each input that has no `default` in the spec";

@@ -6,17 +6,19 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::amount;
-use super::ids::{loosely, rows_by_id, total_row};
+use super::ids::{loosely, rows_by_id};
 use super::table::{Cell, Header, Row, Source, Table, folded, phrases, without_remark};
+use super::totals::set_totals_aside;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::plan::{CostUnit, Stated};
 
 /// The columns that pdt itself gives a meaning. Each may have `test_` in front.
-const OWN_COLUMNS: [&str; 6] = ["id", "expected", "cost", "worth", "requires", "must_run"];
+pub(super) const OWN_COLUMNS: [&str; 6] =
+    ["id", "expected", "cost", "worth", "requires", "must_run"];
 /// What stands in for a missing `id`.
 const OTHER_IDS: [&str; 4] = ["test", "test_name", "test_case", "name"];
 /// Each of the planner's columns, then the words that others use for it.
-const PLANNER_WORDS: [&[&str]; 4] = [
+pub(super) const PLANNER_WORDS: [&[&str]; 4] = [
     &["cost", "duration", "time", "runtime", "elapsed", "effort"],
     &["worth"],
     &["requires", "prerequisite", "prerequisites", "depends", "dependency", "dependencies"],
@@ -46,7 +48,7 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    fn find(header: &Header, inputs: &[&str]) -> Result<Self> {
+    fn find(source: &Source, header: &Header, inputs: &[&str]) -> Result<Self> {
         let names = header.names();
         let mut free = vec![true; names.len()];
         // A column spelt exactly as one input goes to no other that only resembles it.
@@ -55,7 +57,7 @@ impl Columns {
         };
         let mut take = |name: &str| -> Result<Option<usize>> {
             let found =
-                header.find_among(name, |column| free[column] && !spoken_for(column, name))?;
+                source.column(header, name, |column| free[column] && !spoken_for(column, name))?;
             Ok(found.inspect(|&column| free[column] = false))
         };
         let inputs = inputs.iter().map(|input| take(input)).collect::<Result<_>>()?;
@@ -90,6 +92,8 @@ impl Columns {
 pub(crate) struct Suite {
     table: Table,
     columns: Columns,
+    /// Says that a row of totals was set aside, if one was.
+    totals: Option<Diagnostic>,
 }
 
 impl Suite {
@@ -98,8 +102,11 @@ impl Suite {
         let prefixed = OWN_COLUMNS.map(|name| format!("test_{name}"));
         let mut expected = [inputs, &OWN_COLUMNS, &OTHER_IDS].concat();
         expected.extend(prefixed.iter().map(String::as_str));
-        let table = Table::read(source, &expected)?;
-        let suite = Self { columns: Columns::find(table.header(), inputs)?, table };
+        expected.extend(source.headings());
+        let mut table = Table::read(source, &expected)?;
+        let columns = Columns::find(source, table.header(), inputs)?;
+        let totals = set_totals_aside(&mut table, columns.id)?;
+        let suite = Self { table, columns, totals };
         rows_by_id(&suite.table, suite.columns.id)?;
         Ok(suite)
     }
@@ -153,17 +160,17 @@ impl Suite {
             let message = format!("{}: the planner ignores the column `{name}`", header.file());
             Some(Diagnostic::warning(message).help(format!("did you mean `{meant}`?")))
         };
-        others.iter().filter_map(warn).chain(total_row(&self.table, self.columns.id)).collect()
+        others.iter().filter_map(warn).chain(self.totals.clone()).collect()
     }
 
     /// Warnings for a command that plans nothing: a row of sums, and what a plan would refuse.
     pub fn doubts(&self) -> Vec<Diagnostic> {
-        let Columns { id, cost, worth, requires, must_run, .. } = self.columns;
+        let Columns { cost, worth, requires, must_run, .. } = self.columns;
         let has_planner_columns = cost.or(worth).or(requires).or(must_run).is_some();
         let refusal =
             has_planner_columns.then(|| self.stated(&CostUnit::minutes()).err()).flatten();
         let refusals = refusal.iter().flat_map(|error| error.diagnostics()).cloned();
-        refusals.map(Diagnostic::into_warning).chain(total_row(&self.table, id)).collect()
+        refusals.map(Diagnostic::into_warning).chain(self.totals.clone()).collect()
     }
 
     fn required(&self, cell: Cell<'_>, rows: &FxHashMap<&str, u32>) -> Result<Vec<u32>> {

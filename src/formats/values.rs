@@ -70,6 +70,10 @@ impl Written {
         Self { text, is_number: false }
     }
 
+    pub fn blank() -> Self {
+        Self { text: String::new(), is_number: true }
+    }
+
     pub fn entry(&self) -> Entry<'_> {
         if self.is_number { Entry::number(&self.text) } else { Entry::text(&self.text) }
     }

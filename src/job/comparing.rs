@@ -20,7 +20,7 @@ use crate::report::{
 };
 use crate::reuse::Pair;
 use crate::solver::Study;
-use crate::suite::{Extension, Test, runnable};
+use crate::suite::{Extension, Test, Tests, runnable};
 
 impl Job<'_> {
     /// `given` is judged against the first pair.
@@ -45,6 +45,7 @@ impl Job<'_> {
             standard: self.criterion(),
             pairs: reports,
             impact,
+            undecided_because: self.doubts(),
             complete: self.study.is_complete(),
         })
     }
@@ -64,7 +65,7 @@ impl Job<'_> {
         given: Option<&'a Cases<'a>>,
     ) -> Result<(AnalysisReport, TypedSuite<'a>)> {
         let (spec, timeout, starts) = (self.spec, self.options.timeout, self.starts(given)?);
-        let mut uncounted = Vec::new();
+        let (mut uncounted, deadline) = (Vec::new(), self.options.deadline);
         if !self.options.minimal {
             self.categories()?;
             uncounted = self.not_counted_for_cuts(&[pair.old, pair.new]);
@@ -72,6 +73,7 @@ impl Job<'_> {
         // The examples and the count of cuts are plain data, so another solver can find them.
         let examples_and_cuts = || -> Result<_> {
             let mut study = Study::new(spec, timeout)?;
+            study.solver.deadline = deadline;
             let differences = pair.differences(&mut study, MAX_DIFFERENCES, &starts)?;
             if uncounted.is_empty() {
                 return Ok((differences, 0));
@@ -91,6 +93,7 @@ impl Job<'_> {
             standard: self.criterion(),
             pairs,
             impact: Some(refine.impact.clone()),
+            undecided_because: refine.suite.undecided_because.clone(),
             complete: refine.suite.complete,
         };
         Ok((AnalysisReport { spec: self.title(), diff, reuse, refine, plan: None }, suite))
@@ -108,6 +111,7 @@ impl Job<'_> {
         let suite = self.extended(pair, meetings.as_ref(), given, starts)?;
         self.warn_of_new_faults(pair)?;
         let (impact, changed) = self.impact(pair, &suite);
+        let updates = if self.options.accept { self.updates(pair, &suite)? } else { Vec::new() };
         let mut report = RefineReport {
             from: self.name(pair.old),
             impact,
@@ -115,7 +119,12 @@ impl Job<'_> {
             before: None,
             after: None,
             subdomains: None,
-            suite: self.suite_report(pair.new, sides.as_ref().map(|[_, new]| &**new), &suite)?,
+            suite: self.suite_report(
+                (Some(pair.old), pair.new),
+                sides.as_ref().map(|[_, new]| &**new),
+                &suite,
+                &updates,
+            )?,
         };
         let mut pairs = Vec::new();
         if let Some((sides, meetings)) = sides.as_ref().zip(meetings.as_mut()) {
@@ -148,6 +157,7 @@ impl Job<'_> {
             pairs.push(reuse);
         }
         report.suite.complete &= self.study.is_complete() && self.edits(pair, starts)?.is_decided();
+        report.suite.undecided_because = self.doubts();
         Ok((pairs, report, suite))
     }
 
@@ -198,28 +208,27 @@ impl Job<'_> {
     fn impact(&self, pair: Pair, suite: &TypedSuite) -> (Impact, Vec<String>) {
         let (spec, tests, old) = (self.spec, &suite.tests, suite.existing().len());
         let sides = [pair.old, pair.new].map(|at| (at, self.partitions.get(&at).map(|it| &**it)));
-        let changes = |row: usize| {
+        // Whether the result changes, and whether the test is right for neither version.
+        let judge = |row: usize| {
             let inputs = tests[row].clone().runnable(spec).ok()?;
             let [old, new] = sides.map(|(at, partition)| outcome(spec, at, partition, &inputs));
-            Some(pair.differ(spec, &old, &new))
+            let is_wrong = !new.is_fault()
+                && suite.mismatch(row, pair.new, &new).is_some()
+                && (old.is_fault() || suite.mismatch(row, pair.old, &old).is_some());
+            Some((pair.differ(spec, &old, &new), is_wrong))
         };
-        let changes: Vec<Option<bool>> =
-            (0..old).into_par_iter().with_min_len(256).map(changes).collect();
-        let count = |kind| changes.iter().filter(|&&change| change == kind).count();
-        let changed = tests
-            .iter()
-            .zip(&changes)
-            .filter(|(_, change)| **change == Some(true))
-            .map(|(test, _)| test.id.clone());
-        (
-            Impact {
-                kept: count(Some(false)),
-                changed: count(Some(true)),
-                obsolete: count(None),
-                added: tests.len() - old,
-            },
-            changed.collect(),
-        )
+        let fates: Vec<Option<(bool, bool)>> =
+            (0..old).into_par_iter().with_min_len(256).map(judge).collect();
+        let count = |kind| fates.iter().filter(|&&fate| fate == kind).count();
+        let changed = tests.iter().zip(&fates).filter(|(_, fate)| fate.is_some_and(|it| it.0));
+        let impact = Impact {
+            kept: count(Some((false, false))),
+            changed: count(Some((true, false))),
+            wrong: count(Some((false, true))) + count(Some((true, true))),
+            obsolete: count(None),
+            added: tests.len() - old,
+        };
+        (impact, changed.map(|(test, _)| test.id.clone()).collect())
     }
 
     fn warn_of_new_faults(&mut self, pair: Pair) -> Result<()> {

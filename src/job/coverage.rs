@@ -1,4 +1,4 @@
-//! What a suite covers and misses: `coverage`, and the goals and notices of other reports.
+//! What a suite covers and misses: `coverage`, and the goals of other reports.
 
 use super::Job;
 use crate::coverage::{Aim, Hunt, Status, Tally, assess, goals_of};
@@ -7,10 +7,9 @@ use crate::formats::cases::Cases;
 use crate::partition::Limits;
 use crate::progress;
 use crate::report::{
-    CoverageReport, GoalResult, GoalStatus, Goals, Notice, NoticeKind, Place, SubdomainCoverage,
-    Values, share,
+    CoverageReport, Failing, GoalResult, GoalStatus, Goals, Place, SubdomainCoverage, Values, share,
 };
-use crate::suite::{Audit, Detail, Standing, Tests};
+use crate::suite::{Audit, Detail, Tests};
 
 /// How far `coverage` goes to count subdomains when nobody asked for them.
 const IN_PASSING: Limits = Limits { subdomains: 2_000, solver_questions: Some(300) };
@@ -47,17 +46,21 @@ impl Job<'_> {
             .chain(audit.set_aside.iter().map(|(row, _)| *row))
             .for_each(|row| is_redundant[row] = false);
         let id = |row| given.suite.id(row);
+        let goals = self.goals(version, &audit.tally, id)?;
+        let notices = self.notices(&audit, (version.checked_sub(1), given), id)?;
         Ok(CoverageReport {
+            failing: Failing::among(&notices),
+            undecided_because: self.doubts(),
             version: self.name(version),
             standard: self.criterion(),
             test_count: given.count(),
-            goals: self.goals(version, &audit.tally, id)?,
+            goals,
             subdomains,
             redundant: (0..given.count())
                 .filter(|&row| is_redundant[row])
                 .map(|row| id(row).to_owned())
                 .collect(),
-            notices: notices(&audit, id),
+            notices,
         })
     }
 
@@ -72,6 +75,10 @@ impl Job<'_> {
         progress::begin("judging goals", None);
         let findings =
             assess(&mut Hunt::new(&mut self.study, version)?, self.standard, &goals, tally)?;
+        let has_infeasible =
+            findings.iter().any(|it| matches!(it.status, Status::Infeasible { .. }));
+        let past_bound =
+            has_infeasible.then(|| self.study.doubt_bounds(version)).transpose()?.flatten();
         let list = findings.into_iter().map(|finding| {
             let goal = finding.goal;
             let open = GoalResult {
@@ -90,6 +97,10 @@ impl Job<'_> {
             };
             match finding.status {
                 Status::Undecided => open,
+                Status::Infeasible { .. } if past_bound.is_some() => GoalResult {
+                    reason: Some("no run within the loops' bounds meets it".into()),
+                    ..open
+                },
                 Status::Covered(rows) => GoalResult {
                     status: GoalStatus::Covered,
                     tests: rows.into_iter().map(|row| id(row).to_owned()).collect(),
@@ -134,19 +145,4 @@ impl Job<'_> {
             list,
         })
     }
-}
-
-pub(super) fn notices<'t>(audit: &Audit, id: impl Fn(usize) -> &'t str) -> Vec<Notice> {
-    let set_aside = audit.set_aside.iter().map(|(row, standing)| match standing {
-        Standing::Partial(detail) => (*row, NoticeKind::Partial, detail),
-        Standing::Invalid(detail) => (*row, NoticeKind::Invalid, detail),
-        Standing::Faulting(detail) => (*row, NoticeKind::Faulting, detail),
-    });
-    let mut all: Vec<_> = set_aside
-        .chain(audit.mismatches.iter().map(|(row, detail)| (*row, NoticeKind::Mismatch, detail)))
-        .collect();
-    all.sort_by_key(|(row, ..)| *row);
-    all.into_iter()
-        .map(|(row, kind, detail)| Notice { id: id(row).to_owned(), kind, detail: detail.clone() })
-        .collect()
 }

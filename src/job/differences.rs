@@ -3,7 +3,6 @@
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::Job;
-use super::coverage::notices;
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
 use crate::model::Value;
@@ -25,7 +24,8 @@ impl Job<'_> {
         let mut report = self.diff_report(pair, differences, tests, id, &starts)?;
         if let Some(given) = given {
             let audit = Audit::new(self.spec, pair.new, self.standard, None, given, Detail::None)?;
-            report.notices = notices(&audit, |row| given.suite.id(row));
+            report.notices =
+                self.notices(&audit, (Some(pair.old), given), |row| given.suite.id(row))?;
             let classed = |(row, class): (usize, Option<TestClass>)| {
                 Some(ClassedTest { id: given.suite.id(row).to_owned(), class: class? })
             };
@@ -74,11 +74,14 @@ impl Job<'_> {
             from: RunResult::new(spec, pair.old, &difference.old),
             to: RunResult::new(spec, pair.new, &difference.new),
         });
+        let edit_reports = self.edit_reports(&edits, tests, id, starts)?;
+        let is_decided = verdict != DiffVerdict::Undecided && edits.is_decided();
         Ok(DiffReport {
+            undecided_because: if is_decided { Vec::new() } else { self.doubts() },
             from: self.name(pair.old),
             to: self.name(pair.new),
             verdict,
-            edits: self.edit_reports(&edits, tests, id, starts)?,
+            edits: edit_reports,
             differences: differences.collect(),
             both_fault,
             tests: None,

@@ -50,7 +50,10 @@ impl Job<'_> {
             let study = &mut self.study;
             let cuts = cell_cuts(study, &categories, index, usize::MAX)?;
             let found = faults(study, index)?;
-            let dead = dead_branches(&mut Hunt::new(study, index)?);
+            let mut dead = dead_branches(&mut Hunt::new(study, index)?);
+            if !dead.is_empty() && study.doubt_bounds(index)?.is_some() {
+                dead.clear();
+            }
             versions.push(VersionCheck {
                 version: version.name.clone(),
                 decisions: version.program.counted_decisions().count(),
@@ -91,6 +94,7 @@ impl Job<'_> {
             faults: all_faults,
             cuts,
             warnings,
+            undecided_because: self.doubts(),
             complete: self.study.is_complete(),
         })
     }
@@ -121,6 +125,7 @@ impl Job<'_> {
             categories: categories.collect(),
             cells: cells.count(cells.all).to_string(),
             impossible: cells.impossible().to_string(),
+            undecided_because: study.doubts(),
             complete: study.is_complete(),
         })
     }
@@ -131,7 +136,11 @@ impl Job<'_> {
             .map(|&version| self.version_partition(version, notation))
             .collect::<Result<_>>()?;
         self.warn_of_cuts(versions)?;
-        Ok(PartitionReport { partitions, complete: self.study.is_complete() })
+        Ok(PartitionReport {
+            partitions,
+            undecided_because: self.doubts(),
+            complete: self.study.is_complete(),
+        })
     }
 
     fn version_partition(

@@ -7,6 +7,7 @@ mod cuts;
 mod differences;
 mod domain;
 mod edits;
+mod failing;
 mod history;
 mod page;
 mod planning;
@@ -17,7 +18,7 @@ mod targets;
 
 use std::ops::Deref;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -62,6 +63,10 @@ pub struct Options {
     pub seed: u64,
     /// The time allowed for one question to the solver; 10 seconds by default.
     pub timeout: Duration,
+    /// When the solver is to stop. What is left then counts as undecided.
+    pub deadline: Option<Instant>,
+    /// Where `refine` finds an expected value that was right for the old version, update it.
+    pub accept: bool,
     /// The most subdomains to list for a version; 100,000 by default.
     pub max_subdomains: Option<usize>,
 }
@@ -77,6 +82,8 @@ impl Default for Options {
             faults: false,
             seed: 0,
             timeout: DEFAULT_TIMEOUT,
+            deadline: None,
+            accept: false,
             max_subdomains: None,
         }
     }
@@ -119,10 +126,12 @@ pub(crate) struct Job<'s> {
 
 impl<'s> Job<'s> {
     pub fn new(spec: &'s Spec, options: Options) -> Result<Self> {
+        let mut study = Study::new(spec, options.timeout)?;
+        study.solver.deadline = options.deadline;
         Ok(Self {
             spec,
             warnings: spec.warnings.clone(),
-            study: Study::new(spec, options.timeout)?,
+            study,
             standard: Standard::choose(spec, options.criterion, options.flavour),
             options,
             profile: None,
@@ -137,6 +146,15 @@ impl<'s> Job<'s> {
     /// Whether the solver has answered every question that mattered.
     pub fn is_complete(&self) -> bool {
         self.study.is_complete()
+    }
+
+    /// Why the answers so far are incomplete, if they are.
+    pub fn doubts(&self) -> Vec<String> {
+        self.study.doubts()
+    }
+
+    pub fn check_memory(&self) -> Result<()> {
+        self.study.check_memory()
     }
 
     fn title(&self) -> String {
@@ -180,6 +198,7 @@ impl<'s> Job<'s> {
             self.categories()?;
             let limits = Limits { subdomains: self.max_subdomains(), solver_questions: None };
             let listed = list(&mut self.study, version, self.standard, self.options.paths, limits)?;
+            self.study.doubt_bounds(version)?;
             self.partitions.insert(version, listed);
         }
         Ok(self.partitions[&version].clone())

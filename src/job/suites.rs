@@ -2,14 +2,13 @@
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::coverage::notices;
 use super::{Job, Listed, Options};
 use crate::coverage::faults;
 use crate::diagnostic::Result;
 use crate::formats::cases::{Cases, Expected};
 use crate::model::{End, Outcome, Spec, Type, Value};
 use crate::partition::{Partition, subdomain_id};
-use crate::report::{Datum, Notice, NoticeKind, RunResult, SuiteReport, TestCase, Values};
+use crate::report::{Datum, Failing, Notice, NoticeKind, RunResult, SuiteReport, TestCase, Values};
 use crate::suite::{Audit, Detail, Extension, Test, Tests, starts_among};
 
 /// A suite as it passes between stages. The tests of the `given` file come first.
@@ -60,7 +59,12 @@ impl Job<'_> {
         cover(&mut suite, partition.as_ref())?;
         let (tests, minimum) = finish(suite, &self.options)?;
         let suite = TypedSuite { given, tests };
-        let report = self.suite_report(version, partition.as_deref(), &suite)?;
+        let report = self.suite_report(
+            (version.checked_sub(1), version),
+            partition.as_deref(),
+            &suite,
+            &[],
+        )?;
         Ok((SuiteReport { minimum, ..report }, suite))
     }
 
@@ -69,11 +73,13 @@ impl Job<'_> {
         given.map_or(Ok(Vec::new()), |given| starts_among(self.spec, given))
     }
 
+    /// `updates` are the results that some of the given rows are to expect from now on.
     pub(super) fn suite_report(
         &mut self,
-        version: usize,
+        (old, version): (Option<usize>, usize),
         partition: Option<&dyn Partition>,
         suite: &TypedSuite,
+        updates: &[(usize, Outcome)],
     ) -> Result<SuiteReport> {
         let (spec, tests, from_file) = (self.spec, &suite.tests, suite.given_count());
         let added = tests[from_file..].par_iter().with_min_len(256);
@@ -83,7 +89,13 @@ impl Job<'_> {
             Audit::new(spec, version, self.standard, partition, suite, Detail::Witnesses)?;
         audit.set_aside.retain(|(row, _)| tests[*row].purpose.is_none());
         let goals = self.goals(version, &audit.tally, |row| &tests[row].id)?;
-        let mut notices = notices(&audit, |row| &tests[row].id);
+        let update = |row| Some(&updates[updates.binary_search_by_key(&row, |it| it.0).ok()?].1);
+        let updated = audit.mismatches.extract_if(.., |(row, _)| update(*row).is_some());
+        let updated = updated.map(|(row, was)| {
+            Notice::new(&tests[row].id, NoticeKind::Updated, was.replace("expects ", "expected "))
+        });
+        let mut notices: Vec<Notice> = updated.collect();
+        notices.extend(self.notices(&audit, (old, suite), |row| &tests[row].id)?);
         for test in tests.iter().filter(|test| !test.filled.is_empty()) {
             let filled = Values::of_inputs(
                 spec,
@@ -92,11 +104,7 @@ impl Job<'_> {
                     .enumerate()
                     .map(|(at, value)| value.as_ref().filter(|_| test.filled.contains(&at))),
             );
-            notices.push(Notice {
-                id: test.id.clone(),
-                kind: NoticeKind::Filled,
-                detail: filled.to_string(),
-            });
+            notices.push(Notice::new(&test.id, NoticeKind::Filled, filled.to_string()));
         }
         let case = |(row, test): (usize, &Test)| {
             let ids = audit.subdomains[row].iter().map(|&at| subdomain_id(Some(at as usize)));
@@ -104,7 +112,9 @@ impl Job<'_> {
                 id: test.id.clone(),
                 inputs: Values::of_inputs(spec, test.inputs.iter().map(Option::as_ref)),
                 expected: match suite.given.filter(|_| row < from_file) {
-                    Some(given) => stated(spec, version, given.expected(row, version)),
+                    Some(given) => update(row)
+                        .map(|end| RunResult::new(spec, version, end))
+                        .or_else(|| stated(spec, version, given.expected(row, version))),
                     None => outcomes[row - from_file]
                         .as_ref()
                         .map(|end| RunResult::new(spec, version, end)),
@@ -115,8 +125,10 @@ impl Job<'_> {
                 subdomains: ids.collect(),
             }
         };
-        let complete = goals.undecided == 0 && partition.is_none_or(Partition::is_complete);
-        let file = Cases::table(spec, version, suite.given, tests, &outcomes)?;
+        let is_bounded = partition.is_none() || self.study.doubt_bounds(version)?.is_none();
+        let complete =
+            goals.undecided == 0 && is_bounded && partition.is_none_or(Partition::is_complete);
+        let file = Cases::table(spec, version, suite.given, tests, &outcomes, updates)?;
         let tests = tests.iter().enumerate().map(case).collect();
         Ok(SuiteReport {
             version: self.name(version),
@@ -124,6 +136,8 @@ impl Job<'_> {
             tests,
             goals,
             minimum: false,
+            failing: Failing::among(&notices),
+            undecided_because: if complete { Vec::new() } else { self.doubts() },
             notices,
             complete,
             file,

@@ -73,7 +73,7 @@ pub(crate) fn load_history(
             reader.add(&read(path)?)?;
         }
     }
-    let (history, mut found) = reader.finish();
+    let (history, mut found) = reader.finish()?;
     warnings.append(&mut found);
     Ok(history)
 }

@@ -99,4 +99,9 @@ impl Outcome {
     pub fn is_fault(&self) -> bool {
         matches!(self.end, End::Fault(..))
     }
+
+    /// Whether a loop's bound stopped the run, so that its true result is not known.
+    pub fn is_past_bound(&self) -> bool {
+        matches!(self.end, End::Fault(Fault::LoopBound, _))
+    }
 }

@@ -62,8 +62,9 @@ impl Report for AnalysisReport {
         let subject =
             if from == to { format!(", version {to}") } else { format!(" from {from} to {to}") };
         document.heading(format!("{}{subject} ({})", self.spec, reuse.standard.name()));
+        refine.suite.failing.describe(document);
         document.text(refine.impact.summary());
-        document.note_if_incomplete(refine.suite.complete);
+        document.note_if_incomplete(refine.suite.complete, &refine.suite.undecided_because);
         if from != to {
             self.describe_change(document);
         }

@@ -19,6 +19,9 @@ pub struct CellsReport {
     pub(crate) categories: Vec<CategorySummary>,
     /// False if the solver gave up on some cells, which are then counted as holding an input.
     pub complete: bool,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// One category.
@@ -93,7 +96,7 @@ impl Report for CellsReport {
             }
         }
         document.table(table);
-        document.note_if_incomplete(self.complete);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {

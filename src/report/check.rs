@@ -27,6 +27,9 @@ pub struct CheckReport {
     pub warnings: Vec<String>,
     /// False if the solver gave up on something, so that there may be more.
     pub complete: bool,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// One version, in figures.
@@ -124,7 +127,7 @@ impl Report for CheckReport {
             ]);
         }
         document.table(faults);
-        document.note_if_incomplete(self.complete);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {

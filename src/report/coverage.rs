@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::document::{Cell, Document, Report, Table};
 use super::suite::describe_notices;
-use super::{CriterionUsed, GoalStatus, Goals, Notice, Place, some_of};
+use super::{CriterionUsed, Failing, GoalStatus, Goals, Notice, NoticeKind, Place, some_of};
 use crate::diagnostic::counted;
 
 /// What a suite covers and misses.
@@ -28,6 +28,11 @@ pub struct CoverageReport {
     pub redundant: Vec<String>,
     /// Tests that cover nothing, or expect something else than the spec gives.
     pub notices: Vec<Notice>,
+    /// The tests that expect something else than the spec gives.
+    pub failing: Failing,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// How many subdomains a suite reaches.
@@ -46,10 +51,12 @@ impl Report for CoverageReport {
             self.version,
             counted(self.test_count, "test")
         ));
+        self.failing.describe(document);
         let subdomains = self.subdomains.as_ref().map(|them| {
             format!(" It reaches {} of {}.", them.covered, counted(them.total, "subdomain"))
         });
         document.text(self.goals.summary(&self.standard) + &subdomains.unwrap_or_default());
+        document.note_if_incomplete(self.goals.undecided == 0, &self.undecided_because);
         if !self.redundant.is_empty() {
             let names = some_of(self.redundant.iter().map(String::as_str), 20);
             document.text(format!(
@@ -72,6 +79,11 @@ impl Report for CoverageReport {
     fn csv(&self) -> String {
         let mut sheet =
             Table::new(["id", "file", "line", "origin", "goal", "status", "tests", "detail"]);
+        for notice in self.notices.iter().filter(|notice| notice.kind == NoticeKind::Mismatch) {
+            let row =
+                ["", "", "", "", "the test passes", notice.word(), &notice.id, &notice.detail];
+            sheet.row(row.map(Cell::from));
+        }
         for goal in &self.goals.list {
             let Place { file, line, origin, .. } = &goal.place;
             let detail = if goal.status == GoalStatus::Covered {

@@ -35,6 +35,9 @@ pub struct DiffReport {
     /// Tests that cover nothing in the new version, or expect something else than it gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// Whether two versions give the same results.
@@ -46,7 +49,7 @@ pub enum DiffVerdict {
     Same,
     /// Shown by an input.
     Different,
-    /// The solver gave up.
+    /// The solver gave up, a loop can pass its bound, or no run has a result.
     Undecided,
 }
 
@@ -89,10 +92,9 @@ impl DiffReport {
                  other inputs, such as {inputs}, and `pdt check` says why."
             ),
             (DiffVerdict::Different, _) => format!("{pair} give different results."),
-            (DiffVerdict::Undecided, _) => format!(
-                "The solver could not tell whether {pair} give the same results. Give the inputs \
-                 ranges, or raise `--timeout`."
-            ),
+            (DiffVerdict::Undecided, _) => {
+                format!("It is undecided whether {pair} give the same results.")
+            }
         };
         document.text(verdict + &count);
         describe_edits(document, &self.edits, has_tests);
@@ -124,6 +126,7 @@ impl Report for DiffReport {
         document.heading(format!("From {} to {}", self.from, self.to));
         self.describe_edits(document, self.tests.is_some());
         self.describe_differences(document);
+        document.note_if_incomplete(self.undecided_because.is_empty(), &self.undecided_because);
         let Some(tests) = &self.tests else { return };
         document.heading("Existing tests");
         let mut table = Table::new(["Class", "Count", "Meaning", "Tests"]);

@@ -72,13 +72,11 @@ impl Document {
         self.blocks.push(Block::Text(text.into()));
     }
 
-    pub fn note_if_incomplete(&mut self, complete: bool) {
+    pub fn note_if_incomplete(&mut self, complete: bool, causes: &[String]) {
         if !complete {
-            self.text(
-                "This is incomplete: the solver gave up on some questions, so there may be more \
-                 than is shown, and figures may be off. Give the inputs ranges, or raise \
-                 `--timeout`.",
-            );
+            let lead =
+                "This is incomplete: there may be more than is shown, and figures may be off.";
+            self.text(causes.iter().fold(lead.to_owned(), |text, cause| text + " " + cause));
         }
     }
 

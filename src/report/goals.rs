@@ -24,7 +24,7 @@ pub struct Goals {
     pub missed: usize,
     /// How many are proved impossible.
     pub infeasible: usize,
-    /// How many the solver gave up on.
+    /// How many are undecided.
     pub undecided: usize,
     /// The share covered, of all goals.
     pub(crate) share: f64,
@@ -45,7 +45,7 @@ pub enum GoalStatus {
     Missed,
     /// No input can.
     Infeasible,
-    /// The solver gave up.
+    /// The solver gave up, or it may lie past a loop's bound.
     Undecided,
 }
 
@@ -64,7 +64,7 @@ pub struct GoalResult {
     pub status: GoalStatus,
     /// The first 20 tests that meet it. For independence, a pair: the true half, then the false.
     pub tests: Vec<String>,
-    /// Why it is infeasible.
+    /// Why it is infeasible, or why it is undecided if the solver did not give up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The strongest flavour of MC/DC that could meet it, where the one in use cannot.
@@ -111,7 +111,9 @@ impl GoalResult {
             (GoalStatus::Missed, Some(test)) => format!("{}\nwith {test}", inputs.concat()),
             (GoalStatus::Missed, None) => inputs.join("\nwith "),
             (GoalStatus::Infeasible, _) => self.reason.clone().unwrap_or_default(),
-            (GoalStatus::Undecided, _) => "the solver gave up".into(),
+            (GoalStatus::Undecided, _) => {
+                self.reason.as_deref().unwrap_or("the solver gave up").into()
+            }
         }
     }
 }
@@ -131,13 +133,19 @@ impl Goals {
     }
 
     pub(super) fn summary(&self, standard: &CriterionUsed) -> String {
+        if self.total == 0 {
+            return format!(
+                "The version has no decisions, so there are no {} goals to cover.",
+                standard.name()
+            );
+        }
         let mut text = format!(
             "The suite covers {} of {} ({})",
             self.covered,
             counted(self.total, &format!("{} goal", standard.name())),
             percent(self.share)
         );
-        if self.infeasible > 0 {
+        if self.infeasible > 0 && self.infeasible < self.total {
             text += &format!(
                 ", which is {} of the {} not proved infeasible",
                 percent(self.share_of_feasible),

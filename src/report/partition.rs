@@ -17,6 +17,9 @@ pub struct PartitionReport {
     pub partitions: Vec<VersionPartition>,
     /// False if the solver gave up on something, so that there may be more subdomains.
     pub complete: bool,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// The subdomains of one version.
@@ -114,7 +117,7 @@ impl Report for PartitionReport {
             }
             document.table(table);
         }
-        document.note_if_incomplete(self.complete);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {

@@ -20,6 +20,8 @@ pub struct Impact {
     pub kept: usize,
     /// Those whose result changes, and so need a new expected value.
     pub changed: usize,
+    /// Those whose expected value is right for neither version.
+    pub wrong: usize,
     /// Those outside the domain.
     pub obsolete: usize,
     /// Those that must be added.
@@ -28,8 +30,9 @@ pub struct Impact {
 
 impl Impact {
     pub(super) fn summary(&self) -> String {
-        let Self { kept, changed, obsolete, added } = self;
-        format!("Tests: {kept} kept, {changed} changed, {obsolete} obsolete, {added} added.")
+        let Self { kept, changed, wrong, obsolete, added } = self;
+        let wrong = if *wrong > 0 { format!("{wrong} wrong, ") } else { String::new() };
+        format!("Tests: {wrong}{kept} kept, {changed} changed, {obsolete} obsolete, {added} added.")
     }
 }
 
@@ -170,8 +173,9 @@ impl Report for RefineReport {
             self.suite.version,
             self.suite.standard.name()
         ));
+        self.suite.failing.describe(document);
         document.text(self.impact.summary());
-        document.note_if_incomplete(self.suite.complete);
+        document.note_if_incomplete(self.suite.complete, &self.suite.undecided_because);
         self.describe_changed(document);
         self.describe_splits(document, MAX_PARTS);
         document.heading("What to add");

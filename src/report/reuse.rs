@@ -26,6 +26,9 @@ pub struct ReuseReport {
     pub(crate) impact: Option<Impact>,
     /// False if the solver gave up on something, so that the figures may be off.
     pub complete: bool,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
 }
 
 /// The reuse of an old version's tests for a new one.
@@ -247,7 +250,7 @@ impl Report for ReuseReport {
         }
         let basis = self.pairs.iter().filter_map(PairReuse::basis).max_by_key(String::len);
         basis.into_iter().for_each(|basis| document.text(basis));
-        document.note_if_incomplete(self.complete);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {

@@ -29,9 +29,9 @@ pub(crate) fn chance(probability: f64, interval: Option<[f64; 2]>) -> String {
     }
 }
 
-/// The share of `part` in `whole`; all of nothing is all.
+/// The share of `part` in `whole`; of nothing, none is claimed.
 pub(crate) fn share(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
 }
 
 #[cfg(test)]

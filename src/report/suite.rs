@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::document::{Cell, CellKind, Document, Report, Table};
 use super::input_columns::{InputColumns, UsualInputs};
-use super::{CriterionUsed, GoalStatus, Goals, RunResult, Values};
+use super::{CriterionUsed, Failing, GoalStatus, Goals, RunResult, Values};
 use crate::diagnostic::counted;
 use crate::formats::table::Table as SuiteTable;
 use crate::suite::FOR_GOALS;
@@ -46,6 +46,27 @@ pub struct Notice {
     pub kind: NoticeKind,
     /// The particulars.
     pub detail: String,
+    /// For a mismatch, whether the test was right for the old version.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
+}
+
+impl Notice {
+    pub(crate) fn new(id: &str, kind: NoticeKind, detail: String) -> Self {
+        Self { id: id.to_owned(), kind, detail, outdated: false }
+    }
+
+    pub(super) fn word(&self) -> &'static str {
+        match self.kind {
+            NoticeKind::Invalid => "invalid",
+            NoticeKind::Partial => "partial",
+            NoticeKind::Faulting => "faulting",
+            NoticeKind::Mismatch if self.outdated => "outdated",
+            NoticeKind::Mismatch => "wrong",
+            NoticeKind::Filled => "filled",
+            NoticeKind::Updated => "updated",
+        }
+    }
 }
 
 /// What is the matter with a test.
@@ -63,6 +84,8 @@ pub enum NoticeKind {
     Mismatch,
     /// It lacked some inputs, and they were filled in.
     Filled,
+    /// It was outdated, and now expects the new version's result.
+    Updated,
 }
 
 pub(super) fn describe_notices(document: &mut Document, notices: &[Notice]) {
@@ -75,7 +98,7 @@ pub(super) fn describe_notices(document: &mut Document, notices: &[Notice]) {
     let (filled, wrong): (Vec<&Notice>, Vec<&Notice>) =
         notices.iter().partition(|notice| notice.kind == NoticeKind::Filled);
     for notice in wrong.into_iter().chain(filled).take(MAX_NOTICES) {
-        let word = format!("{:?}", notice.kind).to_lowercase();
+        let word = notice.word();
         let kind =
             if notice.kind == NoticeKind::Filled { CellKind::Text } else { CellKind::Doubtful };
         table.row([(&notice.id).into(), Cell::new(word, kind), (&notice.detail).into()]);
@@ -104,8 +127,13 @@ pub struct SuiteReport {
     pub minimum: bool,
     /// The user's tests that need a look, or were filled in.
     pub notices: Vec<Notice>,
+    /// The tests that expect something else than the spec gives.
+    pub failing: Failing,
     /// False if the solver gave up on something, so that tests may be missing.
     pub complete: bool,
+    /// The cause of each thing that is undecided, with its cure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided_because: Vec<String>,
     #[serde(skip)]
     pub(crate) file: SuiteTable,
 }
@@ -172,6 +200,7 @@ impl SuiteReport {
 impl Report for SuiteReport {
     fn describe(&self, document: &mut Document) {
         document.heading(format!("{} for {}", counted(self.tests.len(), "test"), self.version));
+        self.failing.describe(document);
         let added = self.added().count();
         let mut text = self.goals.summary(&self.standard);
         if added < self.tests.len() {
@@ -180,7 +209,7 @@ impl Report for SuiteReport {
         document.text(text + if self.minimum { " No smaller suite does." } else { "" });
         self.describe_added(document, usize::MAX);
         self.describe_doubts(document);
-        document.note_if_incomplete(self.complete);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {

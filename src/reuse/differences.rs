@@ -20,6 +20,7 @@ pub(crate) struct Difference {
 }
 
 /// `types` are those of the two values. Two faults count as the same result, whatever they are.
+/// A run past a loop's bound has no known result, and so is not known to differ.
 pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
     let same_end = match (&old.end, &new.end, types) {
         (End::Fault(..), End::Fault(..), _) => true,
@@ -28,7 +29,7 @@ pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>
         }
         (a, b, _) => a == b,
     };
-    !same_end || old.outputs != new.outputs
+    (!same_end || old.outputs != new.outputs) && !old.is_past_bound() && !new.is_past_bound()
 }
 
 impl Pair {
@@ -57,6 +58,7 @@ impl Pair {
             (study.encoding(self.old)?, study.encoding(self.new)?, self.types(study.spec));
         let differs = old.ending.differs(study.terms(), &new.ending, types);
         let differs = study.terms().or(old.faults, differs);
+        let differs = study.terms().without(differs, old.past_bound);
         Ok(study.terms().without(differs, new.faults))
     }
 
@@ -92,10 +94,10 @@ impl Pair {
         let mut kinds: Vec<Term> =
             kinds.into_iter().map(|kind| terms.without(kind, either_faults)).collect();
         if old.faults != new.faults {
-            kinds.extend([
-                terms.without(new.faults, old.faults),
-                terms.without(old.faults, new.faults),
-            ]);
+            for (faulting, other) in [(&new, &old), (&old, &new)] {
+                let faults = terms.without(faulting.faults, faulting.past_bound);
+                kinds.push(terms.without(faults, other.faults));
+            }
         }
         let (mut domain, mut found, mut verdict) =
             (study.domain(), Vec::<Difference>::new(), Verdict::No);
@@ -129,7 +131,23 @@ impl Pair {
                 }
             }
         }
-        let verdict = if found.is_empty() { verdict } else { Verdict::Yes };
-        Ok((found, verdict))
+        if !found.is_empty() {
+            return Ok((found, Verdict::Yes));
+        }
+        let is_same = verdict == Verdict::No && self.is_fully_compared(study)?;
+        Ok((found, if is_same { Verdict::No } else { Verdict::Unknown }))
+    }
+
+    /// False, with the doubt noted, where finding no difference proves nothing.
+    fn is_fully_compared(self, study: &mut Study) -> Result<bool> {
+        if study.doubt_bounds(self.new)?.is_some() || study.doubt_bounds(self.old)?.is_some() {
+            return Ok(false);
+        }
+        let faults = study.encoding(self.new)?.faults;
+        let ends = study.terms().not(faults);
+        let verdict = study.domain().allows(&mut study.solver, ends);
+        let doubt = "Every run faults, so there is no result to compare. `pdt check` says why.";
+        study.doubts.extend((verdict == Verdict::No).then(|| doubt.to_owned()));
+        Ok(verdict == Verdict::Yes)
     }
 }

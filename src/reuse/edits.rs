@@ -220,13 +220,16 @@ impl Edits {
         let differs = without.ending.differs(terms, &new.ending, types);
         let changes_value = terms.without(differs, without.faults);
         let best = terms.and(changes_value, revealing);
-        let cures_fault = if new.faults == without.faults { Term::FALSE } else { without.faults };
-        let shows = terms.or(differs, cures_fault);
-        let causes_fault = if new.faults == without.faults {
-            Term::FALSE
-        } else {
-            terms.without(new.faults, without.faults)
-        };
+        let [cures_fault, causes_fault] =
+            [(&without, &*new), (&*new, &without)].map(|(faulting, other)| {
+                let faults = terms.without(faulting.faults, faulting.past_bound);
+                if faulting.faults == other.faults {
+                    Term::FALSE
+                } else {
+                    terms.without(faults, other.faults)
+                }
+            });
+        let shows = terms.or(changes_value, cures_fault);
 
         let is_best = |(inputs, [old, new]): &&(Inputs, [Outcome; 2])| {
             !new.is_fault() && pair.differ(spec, old, new) && {
@@ -251,7 +254,15 @@ impl Edits {
             },
             Err(Verdict::No) => match study.domain().witness_of(&mut study.solver, causes_fault) {
                 Ok(witness) => (causes_fault, witness, true),
-                Err(Verdict::No) => return Ok(Effect::None),
+                Err(Verdict::No) => {
+                    let is_bounded = study.doubt_bounds(pair.new)?.is_none()
+                        && study.domain().allows(&mut study.solver, without.past_bound)
+                            == Verdict::No;
+                    if !is_bounded {
+                        study.doubt_bounds(pair.old)?;
+                    }
+                    return Ok(if is_bounded { Effect::None } else { Effect::Undecided });
+                }
                 Err(_) => return Ok(Effect::Undecided),
             },
             Err(_) => return Ok(Effect::Undecided),

@@ -2,6 +2,7 @@
 //! values come out; every answer of Z3 is checked against the terms before it is believed.
 
 mod conflict;
+mod doubts;
 mod guess;
 mod polish;
 mod propagate;
@@ -18,7 +19,7 @@ mod typical;
 mod z3;
 
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +35,10 @@ pub(crate) use study::Study;
 
 /// Larger questions seldom come again.
 const MAX_REMEMBERED: usize = 96;
+/// After so many questions have used up their time, the rest get a brief try.
+const MAX_FULL_FAILURES: usize = 3;
+/// After so many timeouts' worth of time is lost, Z3 is asked no more.
+const MAX_LOST: u32 = 6;
 
 /// Whether some input meets a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +70,14 @@ pub(crate) struct Solver {
     casual: bool,
     /// How many questions went to Z3.
     pub asked: usize,
+    /// After this, Z3 is asked no more.
+    pub deadline: Option<Instant>,
+    /// What is left of the time that questions may use up without an answer.
+    time_to_lose: Duration,
+    /// The causes of giving up so far.
+    was_stopped: bool,
+    ran_out: bool,
+    met_irrational: bool,
     z3: Z3,
     answers: FxHashMap<Component, Answer>,
     refutations: Refutations,
@@ -83,6 +96,11 @@ impl Solver {
             gave_up: 0,
             casual: false,
             asked: 0,
+            deadline: None,
+            time_to_lose: timeout.max(Duration::from_secs(1)).saturating_mul(MAX_LOST),
+            was_stopped: false,
+            ran_out: false,
+            met_irrational: false,
             z3: Z3::new(timeout),
             answers: FxHashMap::default(),
             refutations: Refutations::default(),
@@ -147,22 +165,42 @@ impl Solver {
         if guess::search(&mut self.terms, narrowed, values) {
             return Ok(component.read(values));
         }
+        let start = Instant::now();
+        let time_left =
+            self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(start));
+        if time_left.is_zero() || self.time_to_lose.is_zero() {
+            self.was_stopped |= time_left.is_zero() && !self.casual;
+            return Err(Verdict::Unknown);
+        }
         let includes = |hard: &Vec<Term>| {
             hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
         };
-        let effort = if self.casual || self.too_hard.iter().any(includes) {
+        let effort = if self.casual
+            || self.too_hard.len() >= MAX_FULL_FAILURES
+            || self.too_hard.iter().any(includes)
+        {
             Effort::Brief
         } else {
             Effort::Full
         };
         self.asked += 1;
-        match self.z3.solve(&mut self.terms, narrowed, values, effort) {
+        match self.z3.solve(&mut self.terms, narrowed, values, effort, time_left) {
             Reply::Met => Ok(component.read(values)),
             Reply::Refuted(part) => {
                 self.refutations.add(part);
                 Err(Verdict::No)
             }
+            Reply::Irrational => {
+                self.met_irrational |= !self.casual;
+                Err(Verdict::Unknown)
+            }
             Reply::GaveUp => {
+                if !self.casual {
+                    let is_stopped = start.elapsed() >= time_left;
+                    self.was_stopped |= is_stopped;
+                    self.ran_out |= !is_stopped;
+                    self.time_to_lose = self.time_to_lose.saturating_sub(start.elapsed());
+                }
                 self.beyond_brief.insert(component.clone());
                 self.too_hard
                     .extend((effort == Effort::Full).then(|| component.constraints.clone()));

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use indexmap::IndexSet;
+
 use super::{Region, Solver, Verdict, casually};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::model::{Predicate, Spec, Value};
@@ -13,6 +15,8 @@ pub(crate) struct Study<'a> {
     pub solver: Solver,
     /// Each `assume`.
     pub assumptions: Vec<Term>,
+    /// Causes of undecided answers, other than the solver's.
+    pub doubts: IndexSet<String>,
     domain: Region,
     encodings: Vec<Option<Rc<Encoding>>>,
 }
@@ -45,6 +49,7 @@ impl<'a> Study<'a> {
                 spec,
                 solver,
                 assumptions,
+                doubts: IndexSet::new(),
                 domain,
                 encodings: vec![None; spec.versions.len()],
             }),
@@ -59,7 +64,7 @@ impl<'a> Study<'a> {
                 "the solver cannot tell whether any input meets the assumptions",
             )
             .at(&spec.sources, spec.assumptions[0].span)
-            .help("give the inputs ranges, simplify the assumptions, or raise `--timeout`")
+            .help("simplify the assumptions, or raise `--timeout`")
             .undecided()
             .into()),
         }
@@ -101,11 +106,6 @@ impl<'a> Study<'a> {
     /// As [`Solver::casually`].
     pub fn casually<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         casually(self, |study| &mut study.solver, ask)
-    }
-
-    /// Whether every question so far was answered.
-    pub fn is_complete(&self) -> bool {
-        self.solver.gave_up == 0
     }
 
     /// For an input that the solver found once and could not find again in time.

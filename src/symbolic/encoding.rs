@@ -17,6 +17,8 @@ pub(crate) struct Encoding {
     pub sites_of: Vec<Vec<usize>>,
     pub comparisons: Vec<Comparison>,
     pub faults: Term,
+    /// That the first fault is a loop past its bound, so that nothing is known of the result.
+    pub past_bound: Term,
     pub ending: Ending,
     /// Which `return` or `error` ends the run, as a number.
     pub exit: Term,

@@ -123,19 +123,43 @@ impl Case {
     }
 
     pub fn differs(&self, point: Point) -> bool {
-        self.runs[OLD][point].result() != self.runs[NEW][point].result()
+        self.runs[OLD][point].differs_from(&self.runs[NEW][point])
+    }
+
+    pub fn passes_bound(&self, version: usize) -> bool {
+        self.runs[version].iter().any(Run::is_past_bound)
+    }
+
+    /// The verdict of `diff`, and its exit code.
+    pub fn verdict(&self) -> (&'static str, i32) {
+        match self.points().any(|point| self.differs(point)) {
+            true => ("different", 1),
+            false if self.is_doubtful() => ("undecided", 3),
+            false => ("same", 0),
+        }
+    }
+
+    fn is_doubtful(&self) -> bool {
+        self.passes_bound(OLD) || self.passes_bound(NEW) || self.runs[NEW].iter().all(Run::faults)
     }
 
     /// Runs `pdt COMMAND spec.pdt REST`, which must exit with `code`.
     pub fn ask(&self, command: &str, rest: &str, code: i32) -> Value {
-        let arguments = format!("{command} spec.pdt {rest} --format json");
-        *self.asked.borrow_mut() += &format!("pdt {arguments}\n");
-        self.folder.pdt(&arguments).exits(code).json()
+        self.run(command, rest).exits(code).json()
     }
 
-    /// As [`Self::ask`], under the case's criterion.
+    fn run(&self, command: &str, rest: &str) -> crate::common::Run {
+        let arguments = format!("{command} spec.pdt {rest} --format json");
+        *self.asked.borrow_mut() += &format!("pdt {arguments}\n");
+        self.folder.pdt(&arguments)
+    }
+
+    /// As [`Self::ask`], under the case's criterion. An answer is incomplete only with a cause.
     pub fn measure(&self, command: &str, rest: &str) -> Value {
-        self.ask(command, &format!("{rest} {}", self.criterion.flags()), 0)
+        let run = self.run(command, &format!("{rest} {}", self.criterion.flags()));
+        let is_incomplete = run.code == Some(3) && self.is_doubtful();
+        assert!(!is_incomplete || run.stdout.contains("undecided_because"), "{}", run.stdout);
+        run.exits(if is_incomplete { 3 } else { 0 }).json()
     }
 
     /// As [`Self::measure`], with whole paths for subdomains.

@@ -15,7 +15,7 @@ fn edits(case: &Case) -> Vec<(usize, BTreeSet<Point>)> {
         set_number(&mut undone.versions[NEW], at, old[at]);
         let shows = |&point: &Point| {
             let without = run(&undone.versions[NEW], &undone.inputs, &case.domain[point]);
-            without.result() != case.runs[NEW][point].result()
+            without.differs_from(&case.runs[NEW][point])
         };
         (changed_line(&case.spec, &undone), case.points().filter(shows).collect())
     };
@@ -26,18 +26,19 @@ fn edits(case: &Case) -> Vec<(usize, BTreeSet<Point>)> {
 fn an_edit_is_shown_just_where_undoing_it_changes_a_result() {
     race_on(edited_spec, 40, |case| {
         let (rows, differ) = (case.random_suite(), case.points().any(|point| case.differs(point)));
-        let answer = case.ask("diff", "old new --tests suite.csv", differ.into());
+        let answer = case.ask("diff", "old new --tests suite.csv", case.verdict().1);
         let listed = list(&answer["edits"]);
+        if case.verdict().0 == "undecided" {
+            return;
+        }
         if !differ {
             return assert!(listed.iter().all(|edit| edit["status"] == "without_effect"));
         }
         assert_eq!(listed.len(), edits(case).len());
         for (listed, (line, points)) in listed.iter().zip(edits(case)) {
             assert_eq!(listed["line"], line, "{listed}");
-            assert_eq!(
-                listed["status"],
-                if points.is_empty() { "without_effect" } else { "shown" }
-            );
+            let idle = if case.passes_bound(NEW) { "undecided" } else { "without_effect" };
+            assert_eq!(listed["status"], if points.is_empty() { idle } else { "shown" });
             if listed["status"] == "shown" {
                 let point = case.point(&listed["example"]["inputs"]);
                 assert!(points.contains(&point), "{listed}");
@@ -72,9 +73,9 @@ fn a_refined_suite_shows_every_edit_in_every_mode() {
 fn versions_that_differ_have_an_edit_with_an_example() {
     race(30, |case| {
         let differ = case.points().any(|point| case.differs(point));
-        let answer = case.ask("diff", "old new", differ.into());
+        let answer = case.ask("diff", "old new", case.verdict().1);
         let examples = list(&answer["edits"]).iter().filter_map(|edit| edit.get("example"));
-        assert_eq!(examples.clone().next().is_some(), differ);
+        assert!(examples.clone().next().is_some() == differ || case.verdict().0 == "undecided");
         for example in examples {
             let point = case.point(&example["inputs"]);
             case.assert_result(NEW, point, &example["with"]);

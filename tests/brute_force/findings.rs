@@ -11,8 +11,8 @@ fn versions_are_the_same_only_if_no_input_tells_them_apart() {
     race(50, |case| {
         let rows = case.random_suite();
         let differ = case.points().any(|point| case.differs(point));
-        let answer = case.ask("diff", "old new --tests suite.csv", differ.into());
-        assert_eq!(answer["verdict"], if differ { "different" } else { "same" });
+        let answer = case.ask("diff", "old new --tests suite.csv", case.verdict().1);
+        assert_eq!(answer["verdict"], case.verdict().0);
         assert_eq!(list(&answer["differences"]).is_empty(), !differ);
         for difference in list(&answer["differences"]) {
             let point = case.point(&difference["inputs"]);

@@ -41,8 +41,17 @@ impl Run {
         matches!(self.end, End::Fault(_))
     }
 
+    pub fn is_past_bound(&self) -> bool {
+        self.end == End::Fault("loop past its bound")
+    }
+
+    /// Nothing is known of a run past a loop's bound.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.result() != other.result() && !self.is_past_bound() && !other.is_past_bound()
+    }
+
     /// A fault has none.
-    pub fn result(&self) -> Option<(End, i64)> {
+    fn result(&self) -> Option<(End, i64)> {
         (!self.faults()).then_some((self.end, self.out))
     }
 }

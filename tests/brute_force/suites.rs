@@ -52,6 +52,7 @@ fn assert_statuses<'a>(case: &Case, suite: &[Point], report: &'a Value) -> Vec<(
         let status = match (goal.is_met(&reached), goal.is_met(&feasible)) {
             (true, _) => "covered",
             (false, true) => "missed",
+            (false, false) if case.passes_bound(NEW) => "undecided",
             (false, false) => "infeasible",
         };
         assert!(listed["id"].as_str().unwrap().ends_with(&goal.suffix()), "{goal:?}: {listed}");

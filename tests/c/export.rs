@@ -55,7 +55,7 @@ fn right_and_wrong(
     run: impl Fn(&Folder) -> Run,
 ) -> (Run, Run) {
     let folder = spec(SPEC).with("t.csv", SUITE).with(file, code);
-    let export = folder.pdt(&format!("export s.pdt --tests t.csv {flags}")).exits(0);
+    let export = folder.pdt(&format!("export s.pdt --tests t.csv --leave-out {flags}")).exits(0);
     export.says("3 tests are left out").says("outside: ").says("partial: ").says("faulting: ");
     let right = run(&folder).exits(0);
     let wrong =

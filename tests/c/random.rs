@@ -37,7 +37,7 @@ fn the_evaluator_agrees_with_compiled_random_functions() {
         let import = folder.pdt("import f.c --function f --unroll 3 -o s.pdt");
         assert_eq!(import.code, Some(0), "seed {seed}: {}\n{code}", import.stderr);
 
-        let export = folder.pdt("export s.pdt --tests t.csv --to c -o test.c");
+        let export = folder.pdt("export s.pdt --tests t.csv --to c --leave-out -o test.c");
         let mut passed = String::new();
         if !export.stderr.contains("no test that can be run") {
             export.exits(0);

@@ -45,10 +45,10 @@ impl<'s> Cases<'s> {
         let suite = Suite::read(source, &input_names(spec))?;
         let (header, columns) = (suite.table().header(), suite.columns());
         let outputs = output_headings(spec)
-            .map(|name| header.find_among(&name, |column| columns.others.contains(&column)));
+            .map(|name| source.column(header, &name, |column| columns.others.contains(&column)));
         let outputs: Vec<Option<usize>> = outputs.collect::<Result<_>>()?;
         let cases = Self { spec, suite, outputs };
-        cases.check_columns()?;
+        cases.check_columns(source)?;
         Ok(cases)
     }
 

@@ -1,5 +1,5 @@
 //! A suite written back with the tests that were added. A cell that the user wrote is never
-//! changed.
+//! changed, but for an outdated expected value that the user accepts.
 
 use super::{Cases, input_names, output_headings};
 use crate::diagnostic::Result;
@@ -11,13 +11,14 @@ use crate::suite::{Test, Tests};
 
 impl<'s> Cases<'s> {
     /// The file of `tests`, whose first rows are those of `original`. Each of the others
-    /// expects its outcome.
+    /// expects its outcome. `updates` has, in order, new outcomes for rows of the original.
     pub fn table(
         spec: &'s Spec,
         version: usize,
         original: Option<&Self>,
         tests: &[Test],
         outcomes: &[Option<Outcome>],
+        updates: &[(usize, Outcome)],
     ) -> Result<Table> {
         let kept = original.map_or(0, Tests::count);
         let layout = Layout::new(spec, original, outcomes);
@@ -28,10 +29,15 @@ impl<'s> Cases<'s> {
         };
         for (row, test) in tests.iter().enumerate() {
             let old = old_table.filter(|_| row < kept).map(|table| table.row(row));
-            let new = match old {
+            let mut new: Vec<_> = match old {
                 Some(_) => layout.input_cells(test, test.filled.iter().copied()).collect(),
                 None => layout.added_cells(version, test, outcomes[row - kept].as_ref()),
             };
+            if let Some((original, at)) =
+                original.zip(updates.binary_search_by_key(&row, |it| it.0).ok())
+            {
+                new.extend(original.corrections(row, version, &updates[at].1));
+            }
             let mut entries: Vec<Entry> =
                 old.iter().flat_map(|old| old.cells().map(Cell::entry)).collect();
             entries.resize(layout.headings.len(), Entry::BLANK);
@@ -41,6 +47,24 @@ impl<'s> Cases<'s> {
             table.push(old.and_then(|old| old.line()), entries)?;
         }
         Ok(table)
+    }
+
+    /// The column and new content of each cell of the row that contradicts the outcome.
+    fn corrections(&self, row: usize, version: usize, outcome: &Outcome) -> Vec<(usize, Written)> {
+        let (end, outputs) = self.expected(row, version);
+        let mut cells = Vec::new();
+        if end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end)) {
+            let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
+            cells.extend(
+                self.suite.columns().expected.zip(Some(end.unwrap_or_else(Written::blank))),
+            );
+        }
+        for (at, (expected, value)) in outputs.iter().zip(&outcome.outputs).enumerate() {
+            if expected.as_ref().is_some_and(|expected| !expected.is(value)) {
+                cells.extend(self.outputs[at].zip(Some(written(value, &self.spec.outputs[at].ty))));
+            }
+        }
+        cells
     }
 }
 

@@ -37,7 +37,8 @@ pub(crate) struct RunnableSuite<'s> {
 }
 
 impl<'s> RunnableSuite<'s> {
-    pub fn new(spec: &'s Spec, version: usize, cases: &Cases) -> Result<Self> {
+    /// Unless it `may_leave_out` the tests that cannot be run, they are an error.
+    pub fn new(spec: &'s Spec, version: usize, cases: &Cases, may_leave_out: bool) -> Result<Self> {
         let mut suite = Self { spec, version, rows: Vec::new(), warnings: Vec::new() };
         let (mut left_out, mut mismatches) = (Vec::new(), Vec::new());
         for (at, test) in cases.all()?.into_iter().enumerate() {
@@ -70,6 +71,12 @@ impl<'s> RunnableSuite<'s> {
             let error = Diagnostic::error("the suite has no test that can be run");
             let error = left_out.iter().take(MOST_NAMED).fold(error, Diagnostic::note);
             return Err(error.help("`pdt generate --tests FILE` completes a suite").into());
+        }
+        if !left_out.is_empty() && !may_leave_out {
+            let error =
+                Diagnostic::error(format!("{} cannot be run", counted(left_out.len(), "test")));
+            let error = left_out.iter().take(MOST_NAMED).fold(error, Diagnostic::note);
+            return Err(error.help("complete or correct them, or pass `--leave-out`").into());
         }
         Ok(suite)
     }

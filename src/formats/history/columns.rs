@@ -32,6 +32,22 @@ pub(super) const DURATION: Role = Role {
     weaker_names: &[],
 };
 
+/// Headings of a column that says when a run took place.
+pub(super) const TIMES: &[&str] = &[
+    "timestamp",
+    "date",
+    "datetime",
+    "time",
+    "started",
+    "started_at",
+    "start_time",
+    "created_at",
+    "finished_at",
+    "run_at",
+    "run_date",
+    "when",
+];
+
 impl Role {
     /// The column that the user `named`, or else the one with a usual heading.
     pub fn find(&self, header: &Header, named: Option<&str>) -> Result<Option<usize>> {

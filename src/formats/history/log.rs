@@ -2,13 +2,15 @@
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::columns::{DURATION, TEST, VERDICT, VERSION};
+use super::columns::{DURATION, TEST, TIMES, VERDICT, VERSION};
+use super::moment::moments;
 use super::verdict::{self, One};
 use super::{HistoryReader, too_many_runs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::duration::whole_nanoseconds;
-use crate::formats::ids::{id_in, total_row};
+use crate::formats::ids::id_in;
 use crate::formats::table::{Cell, Reader, Row};
+use crate::formats::totals::set_totals_aside;
 use crate::plan::{CostUnit, Doubt, Form, Run, Verdict};
 use crate::progress;
 
@@ -45,10 +47,12 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     let unit = unit.unwrap_or_else(|| options.unit.clone());
     let chosen = [Some(columns[0]), Some(columns[1]), verdict, duration];
     history.note_columns(header, Form::Log, chosen, &unit);
+    let time = header.all_of(TIMES).into_iter().find(|column| !chosen.contains(&Some(*column)));
     let mut keep = |column| {
         columns.push(column);
         columns.len() - 1
     };
+    let time = time.map(&mut keep);
     let layout = Layout {
         verdict: verdict.map(&mut keep),
         duration: duration.map(&mut keep),
@@ -56,11 +60,11 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         unit,
         failed: &options.failed,
     };
-    let table = reader.read(&columns, history.most_runs + 1)?;
+    let mut table = reader.read(&columns, history.most_runs + 1)?;
     if table.len() > history.most_runs {
         return Err(too_many_runs().into());
     }
-    history.warnings.extend(total_row(&table, 0));
+    history.warnings.extend(set_totals_aside(&mut table, 0)?);
     progress::begin("reading runs", Some(table.len()));
     let (mut previous, mut expected) = (None, 0);
     let mut met = Vec::new();
@@ -83,6 +87,12 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
                     history.versions_interleave |=
                         std::mem::replace(&mut met[version as usize], true);
                     previous = Some((name, version));
+                    if let Some(column) = time {
+                        history
+                            .times
+                            .entry(version)
+                            .or_insert_with(|| moments(row.cell(column).word()));
+                    }
                     version
                 }
             };
@@ -102,6 +112,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
 }
 
 fn version_in(cell: Cell<'_>) -> Result<&str> {
+    cell.refuse_if_shown_otherwise()?;
     let missing =
         || cell.error("the run has no version").help("fill in the version on every row").into();
     Some(cell.word()).filter(|name| !name.is_empty()).ok_or_else(missing)

@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::columns::{DURATION, TEST};
 use super::verdict::{self, One};
-use super::{HistoryOptions, HistoryReader, order};
+use super::{HistoryOptions, HistoryReader};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::ids::{rows_by_id, total_row};
+use crate::formats::ids::rows_by_id;
 use crate::formats::table::{Reader, Table};
+use crate::formats::totals::set_totals_aside;
 use crate::plan::{CostUnit, Form, Run};
 
 /// These can be full of ones and zeros, and must not pass for versions.
@@ -21,7 +22,9 @@ const TALLIES: &[&str] = &[
 ];
 
 pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Result<()> {
-    let table = reader.read_all()?;
+    let mut table = reader.read_all()?;
+    let ids = TEST.find(table.header(), history.options.test_column.as_deref())?;
+    history.warnings.extend(set_totals_aside(&mut table, ids.unwrap_or(0))?);
     let (header, options) = (table.header(), history.options);
     let is_used = |&column: &usize| {
         !header.names()[column].is_empty()
@@ -61,7 +64,6 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     let unit = unit.as_ref().unwrap_or(&options.unit);
     history.note_columns(header, Form::Matrix, [Some(test), None, None, cost], unit);
     rows_by_id(&table, test)?;
-    history.warnings.extend(total_row(&table, test));
     for row in table.rows() {
         let test = history.test(row.cell(test).word());
         if let Some(seconds) = cost.map_or(Ok(None), |column| unit.seconds_in(row.cell(column)))? {
@@ -113,12 +115,6 @@ fn versions(
     if let Some(flaw) = flaw {
         let cure = "start a matrix with a row such as `test,cost,V1,V2`, oldest version first";
         return Err(header.error(flaw).note(header.listing()).help(cure).into());
-    }
-    let newest_first = |order: Vec<usize>| order.len() > 1 && order.iter().rev().is_sorted();
-    if order::by_number(&names).is_some_and(newest_first) {
-        let message = format!("{}: the versions seem to run from newest to oldest", header.file());
-        let cure = "the last column counts as the newest; reverse the columns if it is not";
-        history.warnings.push(Diagnostic::warning(message).help(cure));
     }
     history.order_is_given = true;
     Ok(names.iter().map(|name| history.version(name)).collect())

@@ -3,18 +3,23 @@
 mod columns;
 mod log;
 mod matrix;
+mod moment;
 mod order;
 mod reports;
 mod verdict;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use self::moment::Moments;
+use self::order::Evidence;
 use super::ids::look_alikes;
 use super::junit;
 use super::table::{Header, Reader, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{CostUnit, Doubt, Form, History, MAX_RUNS, Reading, Record, Run};
+
+pub use order::VersionOrder;
 
 /// How to read a history. Start from `HistoryOptions::default()`, and set the fields that matter.
 #[derive(Clone, Debug)]
@@ -30,6 +35,8 @@ pub struct HistoryOptions {
     pub duration_column: Option<String>,
     /// The verdicts that mean a failure, such as `1`.
     pub failed: Vec<String>,
+    /// The order of the versions, where the files leave it in doubt.
+    pub order: Option<VersionOrder>,
     /// The unit of bare costs, durations and budgets, and of the result; minutes by default.
     pub unit: CostUnit,
 }
@@ -42,6 +49,7 @@ impl Default for HistoryOptions {
             verdict_column: None,
             duration_column: None,
             failed: Vec::new(),
+            order: None,
             unit: CostUnit::minutes(),
         }
     }
@@ -58,6 +66,8 @@ pub(crate) struct HistoryReader<'a> {
     order_is_given: bool,
     /// Whether a log goes back to a version that it had left.
     versions_interleave: bool,
+    /// When each version first ran, if a log says.
+    times: FxHashMap<u32, Moments>,
     readings: Vec<Reading>,
     doubt: Option<Doubt>,
     warnings: Vec<Diagnostic>,
@@ -73,6 +83,7 @@ impl<'a> HistoryReader<'a> {
             most_runs: MAX_RUNS,
             order_is_given: false,
             versions_interleave: false,
+            times: FxHashMap::default(),
             readings: Vec::new(),
             doubt: None,
             warnings: Vec::new(),
@@ -93,34 +104,24 @@ impl<'a> HistoryReader<'a> {
     }
 
     /// The history, and warnings about how it was understood.
-    pub fn finish(mut self) -> (History, Vec<Diagnostic>) {
-        self.warnings.extend(self.misordered_reports());
-        let mut versions: Vec<String> = self.versions.into_iter().collect();
-        let mut place: Vec<u32> = (0..versions.len() as u32).collect();
-        match order::by_number(&versions).filter(|_| !self.order_is_given) {
-            Some(order) => {
-                if !(self.versions_interleave
-                    || order.is_sorted()
-                    || order.iter().rev().is_sorted())
-                {
-                    self.warnings.push(
-                        Diagnostic::warning(
-                            "the history's versions are not in the order of their numbers",
-                        )
-                        .note("they are sorted by those numbers")
-                        .help("if that is wrong, name them by build number or as in 2024-01-31"),
-                    );
-                }
-                (0..).zip(&order).for_each(|(rank, &version)| place[version] = rank);
-                versions = order.iter().map(|&old| std::mem::take(&mut versions[old])).collect();
-            }
-            None if self.versions_interleave => self.warnings.push(
-                Diagnostic::warning("the history's rows are not grouped by version")
-                    .note("the versions are taken in the order in which they first appear")
-                    .help("sort the rows oldest first, or number the versions"),
-            ),
-            None => {}
+    pub fn finish(mut self) -> Result<(History, Vec<Diagnostic>)> {
+        if let Some(doubt) = self.misordered_reports().filter(|_| self.options.order.is_none()) {
+            return Err(doubt.into());
         }
+        let mut names: Vec<String> = self.versions.into_iter().collect();
+        let evidence = Evidence {
+            names: &names,
+            times: (0..names.len() as u32)
+                .map(|version| self.times.get(&version).copied())
+                .collect(),
+            is_given: self.order_is_given,
+            interleaves: self.versions_interleave,
+        };
+        let order = evidence.order(self.options.order)?;
+        let mut place = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(rank, &version)| place[version] = rank);
+        let versions: Vec<String> =
+            order.iter().map(|&old| std::mem::take(&mut names[old])).collect();
         // A runner does not mistype a name.
         let typed = self.tests.iter().filter(|(_, record)| record.origin.is_none());
         self.warnings.extend(look_alikes("test", typed.map(|(id, _)| id)));
@@ -130,10 +131,10 @@ impl<'a> HistoryReader<'a> {
             runs.sort_by_key(|run| run.version);
             runs.shrink_to_fit();
         }
-        (
+        Ok((
             History { versions, tests: self.tests, readings: self.readings, doubt: self.doubt },
             self.warnings,
-        )
+        ))
     }
 
     /// Notes which `columns` of a table hold the test, version, verdict and duration.

@@ -57,7 +57,7 @@ impl HistoryReader<'_> {
         Ok(())
     }
 
-    /// A warning if reports are numbered in another order than they were given, as by a shell that
+    /// An error if reports are numbered in another order than they were given, as by a shell that
     /// puts 10 before 9.
     pub(super) fn misordered_reports(&self) -> Option<Diagnostic> {
         let reports = self.readings.iter().filter(|reading| reading.form == Form::Junit);
@@ -67,10 +67,9 @@ impl HistoryReader<'_> {
         let order = order::by_number(&stems)?;
         let pair = order.windows(2).find(|pair| pair[0] > pair[1])?;
         let (low, high) = (&names[pair[0]], &names[pair[1]]);
-        let message = format!("{high} is given before {low}, and so counts as older");
-        let cure =
-            "list the reports oldest first, as `ls -v` does, or pad their numbers with zeros";
-        Some(Diagnostic::warning(message).help(cure))
+        let message = format!("{high} is given before {low}, which leaves their order in doubt");
+        let cure = "pass `--order numbers`, or `--order oldest-first` if they are given in order";
+        Some(Diagnostic::error(message).help(cure))
     }
 
     fn new_version(&mut self, file: &str) -> u32 {

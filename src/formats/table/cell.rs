@@ -142,6 +142,21 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// For a cell that is a name. A workbook holds 7 where it shows `007`, and 1.1 for `1.10`.
+    pub fn refuse_if_shown_otherwise(self) -> Result<()> {
+        let is_doubtful = self.word().contains('.') || self.row.table.framing.pads_numbers;
+        if self.entry.kind != Kind::Number || !is_doubtful {
+            return Ok(());
+        }
+        let error = self.error(format!(
+            "{} is stored as a number, and may be shown with more zeros",
+            self.quoted()
+        ));
+        Err(error
+            .help("format the column as text and type the names again, or save it as CSV")
+            .into())
+    }
+
     /// The text in backquotes, cut to a length that suits a message.
     pub fn quoted(self) -> String {
         let word = self.word();
@@ -167,8 +182,8 @@ impl Table {
     pub(super) fn decimal_mark(&self, column: usize) -> Option<DecimalMark> {
         *self.marks[column].get_or_init(|| {
             let mut shown = self.rows().filter_map(|row| {
-                let cell =
-                    Some(row.cell(column)).filter(|cell| cell.entry.kind == Kind::Untyped)?;
+                let cell = Some(row.cell(column))
+                    .filter(|cell| matches!(cell.entry.kind, Kind::Untyped | Kind::Verbatim))?;
                 if let Some(short) = numerals::short(cell.word()) {
                     return short.mark.filter(|_| !short.doubtful);
                 }

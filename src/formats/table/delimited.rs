@@ -123,6 +123,6 @@ fn unguarded(text: &str) -> Entry<'_> {
     match text.strip_prefix('\'') {
         Some(rest) if needs_guard(rest) => Entry::text(rest),
         _ if text.is_empty() => Entry::text(text),
-        _ => Entry { text, kind: Kind::Untyped },
+        _ => Entry { text, kind: Kind::Verbatim },
     }
 }

@@ -32,6 +32,8 @@ enum Kind {
     Blank,
     /// As found in a file: it is a number if it looks like one.
     Untyped,
+    /// As `Untyped`, from a text file. It is written back as it stood.
+    Verbatim,
     /// Text for certain, even if it is empty or looks like a number.
     Text,
     /// A number for certain, with a decimal point and no grouping.
@@ -94,6 +96,10 @@ struct Dialect {
 struct Framing {
     /// The rows above the header.
     titles: Vec<Cells>,
+    /// A last row that is no data, as it is to be written back.
+    footer: Option<Cells>,
+    /// Whether it is a workbook with a number format that puts zeros in front.
+    pads_numbers: bool,
     has_crlf: bool,
     /// Whether it is text in anything but bare UTF-8.
     is_marked: bool,
@@ -152,6 +158,18 @@ impl Table {
         }
         self.lines.push(line.unwrap_or(0) as u32);
         Ok(())
+    }
+
+    /// Takes out the last row, which stays last wherever the table is written.
+    pub fn set_last_aside(&mut self) {
+        let start = self.lines.len().saturating_sub(1) * self.marks.len();
+        let mut footer = Cells::default();
+        (start..self.cells.len()).for_each(|index| footer.push(self.cells.get(index)));
+        self.cells.text.truncate(self.cells.text.len() - footer.text.len());
+        self.cells.ends.truncate(start);
+        self.cells.kinds.truncate(start);
+        self.lines.pop();
+        self.framing.footer = Some(footer);
     }
 
     pub fn header(&self) -> &Header {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::delimited::{OpenQuote, Splitter};
-use super::header::{SEARCHED_ROWS, locate};
-use super::workbook::{Sheet, is_workbook};
+use super::header::{SEARCHED_ROWS, folded, locate};
+use super::workbook::{Sheet, is_workbook, pads_numbers};
 use super::{Cells, DecimalMark, Dialect, Framing, Header, Table};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::progress;
@@ -24,12 +24,39 @@ pub(crate) struct Source {
     /// A byte-order mark overrides this.
     pub encoding: &'static Encoding,
     pub decimal_mark: Option<DecimalMark>,
+    /// A name that pdt reads, and the heading of its column. An empty heading says it has none.
+    pub columns: Vec<(String, String)>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let (name, bytes) = (name.into(), bytes.into());
-        Self { name, bytes, sheet: None, encoding: UTF_8, decimal_mark: None }
+        Self { name, bytes, sheet: None, encoding: UTF_8, decimal_mark: None, columns: Vec::new() }
+    }
+
+    /// The column of `name`: the one that the user stated, or else a `free` one of that name.
+    pub fn column(
+        &self,
+        header: &Header,
+        name: &str,
+        free: impl Fn(usize) -> bool,
+    ) -> Result<Option<usize>> {
+        let is_stated = |column: usize| {
+            self.columns.iter().any(|it| folded(&it.1) == folded(&header.names()[column]))
+        };
+        match self.columns.iter().rfind(|(own, _)| own == name) {
+            None => header.find_among(name, |column| free(column) && !is_stated(column)),
+            Some((_, heading)) if heading.is_empty() => Ok(None),
+            Some((_, heading)) => Ok(Some(header.find(heading)?.ok_or_else(|| {
+                let error = header.error(format!("no column is called `{heading}`"));
+                error.note(header.listing()).help("correct the heading that `--column` gives")
+            })?)),
+        }
+    }
+
+    /// The headings that the user stated.
+    pub fn headings(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(_, heading)| heading.as_str()).filter(|it| !it.is_empty())
     }
 
     /// The content as text. Bytes that the encoding does not allow are an error.
@@ -92,6 +119,7 @@ impl<'a> Reader<'a> {
         let mut framing = Framing::default();
         let (mut rows, titles, delimiter) = if is_workbook(&source.bytes) {
             let mut sheet = Sheet::open(source, expected)?;
+            framing.pads_numbers = pads_numbers(&source.bytes);
             let titles = locate(&sheet.first_rows(), expected).map_or(0, |(index, _)| index);
             (Rows::Sheet(sheet), titles, None)
         } else {

@@ -1,7 +1,7 @@
 //! The rows of a workbook: xlsx, xlsm, xlsb, xls or ods.
 
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 use std::panic::AssertUnwindSafe;
 
 use calamine::{
@@ -19,6 +19,21 @@ const DAMAGED: &str = "it is damaged";
 /// Whether `bytes` start as a zip archive or an old Office file does.
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
+}
+
+/// Whether an xlsx or ods workbook has a number format such as `000`.
+pub(super) fn pads_numbers(bytes: &[u8]) -> bool {
+    const MOST_BYTES: u64 = 1 << 22;
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return false };
+    let mut styles = Vec::new();
+    for name in ["xl/styles.xml", "styles.xml", "content.xml"] {
+        // A part that cannot be read is calamine's to report.
+        let _ = archive.by_name(name).map(|part| part.take(MOST_BYTES).read_to_end(&mut styles));
+    }
+    let styles = String::from_utf8_lossy(&styles);
+    let values = |attribute| styles.split(attribute).skip(1).filter_map(|it| it.split('"').next());
+    values("formatCode=\"").any(|code| code.split('.').next().is_some_and(|it| it.contains("00")))
+        || values("min-integer-digits=\"").any(|digits| !["0", "1"].contains(&digits))
 }
 
 pub(super) struct Sheet {

@@ -27,16 +27,17 @@ pub(crate) enum TextForm {
 impl Table {
     /// A table that came with semicolons or decimal commas keeps them, to open as it did before.
     pub fn to_csv(&self) -> String {
-        self.delimited(self.delimiter(TextForm::Csv), "\n")
+        self.delimited(self.delimiter(TextForm::Csv), "\n", false)
     }
 
     /// The content of a file. One that replaces the table's own keeps its titles and line endings.
     pub fn saved(&self, form: TextForm, in_place: bool) -> String {
-        let Framing { titles, has_crlf, is_marked } = &self.framing;
+        let Framing { titles, has_crlf, is_marked, .. } = &self.framing;
         let (delimiter, ending) =
             (self.delimiter(form), if in_place && *has_crlf { "\r\n" } else { "\n" });
         let titles = titles.iter().filter(|_| in_place).map(|title| title.iter());
-        let text = write(titles, (delimiter, ending), &[]) + &self.delimited(delimiter, ending);
+        let text =
+            write(titles, (delimiter, ending), &[]) + &self.delimited(delimiter, ending, true);
         // Without a byte-order mark, Excel garbles the accents of UTF-8.
         if *is_marked && (in_place || !text.is_ascii()) { format!("\u{feff}{text}") } else { text }
     }
@@ -49,15 +50,27 @@ impl Table {
         }
     }
 
-    fn delimited(&self, delimiter: char, ending: &str) -> String {
+    /// A saved suite has the cells of a text file as they stood. Elsewhere they are guarded too.
+    fn delimited(&self, delimiter: char, ending: &str, is_saved: bool) -> String {
         let columns = 0..self.marks.len();
         let shown: Vec<_> = columns.map(|column| self.decimal_mark(column)).collect();
         let usual = shown.iter().find_map(|&mark| mark).filter(|_| delimiter != ',');
         let marks = shown.iter().map(|&mark| self.dialect.decimal_mark.or(mark).or(usual));
         let commas: Vec<bool> = marks.map(|mark| mark == Some(DecimalMark::Comma)).collect();
         let header = self.header.names().iter().map(|name| Entry::text(name));
-        let rows = self.rows().map(|row| row.cells().map(|cell| cell.entry));
-        write([header], (delimiter, ending), &[]) + &write(rows, (delimiter, ending), &commas)
+        let kind = |kind| if kind == Kind::Verbatim && !is_saved { Kind::Untyped } else { kind };
+        let rows = self
+            .rows()
+            .map(|row| row.cells().map(|cell| Entry { kind: kind(cell.entry.kind), ..cell.entry }));
+        let padding = std::iter::repeat(Entry::BLANK);
+        let footer = self
+            .framing
+            .footer
+            .iter()
+            .map(|row| row.iter().chain(padding.clone()).take(commas.len()));
+        write([header], (delimiter, ending), &[])
+            + &write(rows, (delimiter, ending), &commas)
+            + &write(footer, (delimiter, ending), &commas)
     }
 }
 
@@ -90,6 +103,9 @@ fn write<'a, R: IntoIterator<Item = Entry<'a>>>(
 
 fn spelling(entry: Entry<'_>, delimiter: char, decimal_comma: bool) -> Cow<'_, str> {
     let text = entry.text;
+    if entry.kind == Kind::Verbatim {
+        return text.into();
+    }
     if needs_guard(text) && (entry.kind == Kind::Text || numerals::read(text).is_none()) {
         return format!("'{text}").into();
     }

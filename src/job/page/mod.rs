@@ -60,6 +60,7 @@ impl<'s> Job<'s> {
             planning: None,
             warnings: Vec::new(),
             complete: complete && self.study.is_complete(),
+            undecided_because: self.doubts(),
             provenance: Provenance::default(),
         };
         Ok((page, typed))
@@ -122,7 +123,7 @@ fn impact_of_generating(suite: &SuiteReport) -> Impact {
     let changed = count(&[NoticeKind::Mismatch]);
     let obsolete = count(&[NoticeKind::Invalid, NoticeKind::Partial]);
     let kept = suite.tests.len().saturating_sub(added + changed + obsolete);
-    Impact { kept, changed, obsolete, added }
+    Impact { kept, changed, wrong: 0, obsolete, added }
 }
 
 /// The pair and the latest others, in the spec's order.

@@ -30,10 +30,11 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         @if !page.complete {
             p.alert {
                 strong { "This report is incomplete. " }
-                (prose::text("The solver gave up on some questions, so there may be more than is \
-                    shown, and figures may be off. Give the inputs ranges, or raise `--timeout`."))
+                "There may be more than is shown, and figures may be off."
+                @for cause in &page.undecided_because { " " (prose::text(cause)) }
             }
         }
+        @if let Some(failing) = suite.failing.summary() { p.alert { strong { (prose::text(&failing)) } } }
         ul.counts {
             @for (word, count, meaning) in counts {
                 li.(word).none[count == 0] {
@@ -119,7 +120,7 @@ fn behaviour(page: &Page, links: &Links) -> Markup {
             DiffVerdict::Same => { " give the same result for every input. This is proved." }
             DiffVerdict::Different => { " give " a href="#changes" { "different results" } "." }
             DiffVerdict::Undecided => {
-                " may or may not give the same results: the solver gave up."
+                " may or may not give the same results."
             }
         }
         @if !changed.is_empty() {

@@ -31,6 +31,7 @@ pub(crate) struct Page<'s> {
     pub warnings: Vec<Diagnostic>,
     /// False if the solver gave up on something.
     pub complete: bool,
+    pub undecided_because: Vec<String>,
     pub provenance: Provenance,
 }
 

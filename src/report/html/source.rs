@@ -48,7 +48,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         (GoalStatus::Covered, "a test meets every goal"),
         (GoalStatus::Missed, "a goal lacks a test"),
         (GoalStatus::Infeasible, "no input can meet a goal"),
-        (GoalStatus::Undecided, "the solver gave up"),
+        (GoalStatus::Undecided, "the solver gave up, or a loop can pass its bound"),
     ];
     html! {
         p {

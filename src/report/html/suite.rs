@@ -40,7 +40,7 @@ fn fates(page: &Page) -> Vec<Fate> {
     for notice in &suite.notices {
         known.extend(match notice.kind {
             NoticeKind::Invalid | NoticeKind::Partial => Some((&*notice.id, Fate::Obsolete)),
-            NoticeKind::Mismatch if page.old.is_none() => Some((&*notice.id, Fate::Changed)),
+            NoticeKind::Mismatch => Some((&*notice.id, Fate::Changed)),
             _ => None,
         });
     }

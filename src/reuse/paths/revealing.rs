@@ -12,7 +12,7 @@ use crate::partition::{Partition, subdomain_id};
 use crate::progress;
 use crate::reuse::Pair;
 use crate::suite::Extension;
-use crate::symbolic::{Ending, Term};
+use crate::symbolic::Ending;
 
 impl Pair {
     /// Adds a test for each new subdomain in which results differ and no test shows it.
@@ -29,6 +29,8 @@ impl Pair {
 
         // For each subdomain, an input, and whether the old version faults on it.
         let mut found = BTreeMap::<usize, (Vec<Value>, bool)>::new();
+        let past_bound = suite.hunt.study.encoding(self.old)?.past_bound;
+        let within_bounds = suite.hunt.terms().not(past_bound);
         let stage = "looking for changed results";
         overlap.walk(suite.hunt.study, stage, |[old, new], region, solver| {
             let Some((subdomain, ending)) = new.subdomain.zip(new.ending.as_ref()) else { return };
@@ -38,7 +40,7 @@ impl Pair {
             if is_better && !shown.contains(&subdomain) {
                 let differs =
                     |old: &Ending| old.differs(&mut solver.terms, ending, self.types(spec));
-                let differs = old.ending.as_ref().map_or(Term::TRUE, differs);
+                let differs = old.ending.as_ref().map_or(within_bounds, differs);
                 let near = region
                     .with(solver, differs, |it, solver| it.example_near(solver, &suite.starts));
                 found.extend(near.map(|inputs| (subdomain, (inputs, faulted))));

@@ -55,10 +55,14 @@ pub(super) enum Reply {
     Met,
     /// A part of the component that no values meet.
     Refuted(Component),
+    /// Z3's values could not be written down, nor any near them.
+    Irrational,
     GaveUp,
 }
 
 pub(super) struct Z3 {
+    /// Set once a question that mattered was given up for want of memory.
+    pub lacked_memory: bool,
     timeout: Duration,
     translators: [Translator; 3],
     /// For brief questions. Making a solver costs the time of many questions.
@@ -69,7 +73,7 @@ impl Z3 {
     pub fn new(timeout: Duration) -> Self {
         let translators =
             [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
-        Self { timeout, translators, shared: FxHashMap::default() }
+        Self { lacked_memory: false, timeout, translators, shared: FxHashMap::default() }
     }
 
     /// Uses the component's entries of `values` as scratch.
@@ -79,6 +83,7 @@ impl Z3 {
         component: &Component,
         values: &mut [Value],
         effort: Effort,
+        time_left: Duration,
     ) -> Reply {
         let start = Instant::now();
         let of_vars = component.vars.iter().map(|&(var, _)| terms.var(var));
@@ -88,7 +93,8 @@ impl Z3 {
         let mut claims = component.constraints.clone();
         claims.extend(component.vars.iter().map(|(var, set)| terms.within(*var, set)));
         let (quick, thorough) = theories(features);
-        let mut question = Question { terms, component, claims: &claims, values };
+        let mut question =
+            Question { terms, component, claims: &claims, values, was_rounded: false };
         let attempts = quick.iter().map(|&theory| (theory, Effort::Brief));
         for (theory, effort) in
             attempts.chain((effort == Effort::Full).then_some((thorough, effort)))
@@ -107,9 +113,11 @@ impl Z3 {
                         .check(translator, terms, vars, claims)
                 }
                 Effort::Full => {
-                    let time = self.timeout.saturating_sub(start.elapsed());
-                    Session::new(Memory::Single, effort, time)
-                        .check(translator, terms, vars, claims)
+                    let time = self.timeout.min(time_left).saturating_sub(start.elapsed());
+                    let mut session = Session::new(Memory::Single, effort, time);
+                    let checked = session.check(translator, terms, vars, claims);
+                    self.lacked_memory |= checked.is_none() && session.lacked_memory();
+                    checked
                 }
             });
             match reply {
@@ -118,7 +126,7 @@ impl Z3 {
                 None => {}
             }
         }
-        Reply::GaveUp
+        if question.was_rounded && !features.floats { Reply::Irrational } else { Reply::GaveUp }
     }
 }
 
@@ -143,6 +151,8 @@ struct Question<'a> {
     component: &'a Component,
     claims: &'a [Term],
     values: &'a mut [Value],
+    /// Whether some model held only before its values were rounded.
+    was_rounded: bool,
 }
 
 impl Question<'_> {
@@ -181,6 +191,7 @@ impl Question<'_> {
             }
             // Holding one rounded value may leave the others a solution that can be written down.
             let var = rounded?;
+            self.was_rounded = true;
             let held = [self.terms.var(var), self.terms.constant(self.values[var].clone())];
             claims.push(self.terms.apply(Op::Eq, &held));
         }

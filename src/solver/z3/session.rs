@@ -68,6 +68,13 @@ impl Session {
         checked
     }
 
+    /// Whether the last question was given up for want of memory.
+    pub fn lacked_memory(&self) -> bool {
+        self.solver
+            .get_reason_unknown()
+            .is_some_and(|reason| reason.contains("memory") || reason.contains("alloc"))
+    }
+
     fn forget(&mut self) {
         self.solver.pop(1);
         self.solver.push();

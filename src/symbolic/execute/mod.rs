@@ -16,6 +16,25 @@ pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: &Version) -> Resul
     Ok(encoding)
 }
 
+fn past_bound(terms: &mut Terms, events: &[super::Event]) -> Term {
+    let is_bound = |event: &super::Event| {
+        matches!(event.kind, EventKind::Fault { fault: Fault::LoopBound, .. })
+    };
+    let count = events.iter().rposition(is_bound).map_or(0, |last| last + 1);
+    let (mut past, mut none_before) = (Term::FALSE, Term::TRUE);
+    for event in &events[..count] {
+        let EventKind::Fault { when, .. } = event.kind else { continue };
+        let happens = terms.and(event.reached, when);
+        if is_bound(event) {
+            let first = terms.and(none_before, happens);
+            past = terms.or(past, first);
+        } else {
+            none_before = terms.without(none_before, happens);
+        }
+    }
+    past
+}
+
 /// The version as it would be if one Boolean expression gave the opposite answer.
 pub(crate) fn encode_flipped(
     terms: &mut Terms,
@@ -97,7 +116,9 @@ impl<'a> Executor<'a> {
         }
         self.events.close_scope(0);
         let faults = self.terms.any(self.frame.faults);
+        let past_bound = past_bound(self.terms, &self.events.all);
         Encoding {
+            past_bound,
             events: self.events.all,
             sites: self.sites,
             sites_of,

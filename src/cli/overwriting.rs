@@ -1,0 +1,73 @@
+//! Keeps `-o` from replacing a file that a person wrote.
+
+use std::fs;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::suite::Suite;
+use crate::formats::table::{Source, Table, folded};
+
+const IMPORTED: &str = "# Written by `pdt import`";
+
+/// Fails if `path` holds a spec, a workbook, or a table of tests that `text` is no new edition of.
+pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let old = || path.is_file().then(|| fs::read(path).ok()).flatten().filter(|it| !it.is_empty());
+    let loss = match extension.to_str().unwrap_or_default() {
+        "pdt" => old()
+            .filter(|old| {
+                !(old.starts_with(IMPORTED.as_bytes()) && text.starts_with(IMPORTED))
+                    && old != text.as_bytes()
+            })
+            .map(|_| "a spec".to_owned()),
+        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => old().map(|_| "a workbook".to_owned()),
+        "csv" | "tsv" => old().and_then(|old| lost_from_table(&old, text)),
+        _ => None,
+    };
+    let Some(loss) = loss else { return Ok(()) };
+    let error =
+        Diagnostic::error(format!("-o would replace {}, which holds {loss}", path.display()));
+    Err(error.help("name another file, extend a suite with `--tests`, or pass `--force`").into())
+}
+
+/// A column or a test of the old table that this command would not have written.
+fn lost_from_table(old: &[u8], text: &str) -> Option<String> {
+    // Only headings and ids are compared, so the encoding matters little.
+    let (old, _, _) = encoding_rs::UTF_8.decode(old);
+    let [old, new] = [&old, text].map(|text| Source::new("", text));
+    let old_table = Table::read(&old, &["id", "test", "name", "expected"]).ok();
+    let Some(old_table) = old_table else { return Some("a table that pdt cannot read".to_owned()) };
+    let names =
+        |table: &Table| table.header().names().iter().map(|name| folded(name)).collect::<Vec<_>>();
+    let (had, has) =
+        (names(&old_table), Table::read(&new, &["id"]).as_ref().map(names).unwrap_or_default());
+    let is_of_tests = Suite::read(&old, &[]).is_ok()
+        || had.iter().any(|name| ["id", "test"].contains(&name.as_str()));
+    if !is_of_tests || old_table.len() == 0 {
+        return None;
+    }
+    // Which expected values a suite has depends on the tests that were drawn.
+    let is_lost =
+        |name: &String| !has.contains(name) && (name != "expected" || has.first() != had.first());
+    if let Some(column) = had.iter().position(is_lost) {
+        return Some(format!("tests with the column {}", old_table.header().label(column)));
+    }
+    let is_report =
+        ["reason", "goal", "class", "runs"].iter().any(|name| has.iter().any(|it| it == name));
+    let (old, new) =
+        Suite::read(&old, &[]).ok().zip(Suite::read(&new, &[]).ok()).filter(|_| !is_report)?;
+    let new_ids: FxHashSet<&str> = (0..new.table().len()).map(|row| new.id(row)).collect();
+    // pdt numbers its own tests on from the last, and may have needed more of them before.
+    let stem = |id: &str| {
+        id.strip_suffix(|c: char| c.is_ascii_digit())
+            .map(|it| it.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned())
+    };
+    let own = new.table().len().checked_sub(1).and_then(|last| stem(new.id(last)));
+    let is_foreign = |id: &&str| !new_ids.contains(id) && (own.is_none() || stem(id) != own);
+    (0..old.table().len())
+        .map(|row| old.id(row))
+        .find(is_foreign)
+        .map(|id| format!("the test `{id}`"))
+}
