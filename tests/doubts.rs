@@ -35,7 +35,7 @@ fn a_column_that_could_be_a_missing_one_stops_the_command_until_it_is_settled() 
 
 #[test]
 fn a_row_of_totals_is_never_planned_and_is_written_back_last() {
-    for word in ["Total", "Summe:", "合計", "Итого"] {
+    for word in ["Total", "Summe:", "合計", "Итого", "Total (2 tests)"] {
         let folder = spec(TICKETS)
             .with("t.csv", format!("id,age,member,cost\nA,5,no,2\nB,30,no,8\n{word},,,10\n"));
         assert_eq!(texts(&folder.json("plan --tests t.csv --budget 50%")["selected"], "id"), ["A"]);
@@ -70,6 +70,9 @@ fn an_order_in_doubt_is_asked_for() {
         ("test,commit,result\na,fe,ok\na,ab,ok\nb,fe,ok\n", "oldest-first", "fe"),
         ("test,build,result\na,1.1.26,ok\na,5.11.25,ok\n", "day-first", "5.11.25"),
         ("test,build,result\na,2.0,ok\na,1.0,ok\na,1.1,ok\n", "numbers", "1.0"),
+        ("test,build,result\na,W52,ok\na,W1,ok\na,W2,ok\n", "oldest-first", "W52"),
+        ("test,build,result\na,1.1,ok\na,1.0-rc1,ok\n", "newest-first", "1.0-rc1"),
+        ("test,build,result\na,March,ok\na,January,ok\n", "newest-first", "January"),
         ("test,commit,result\na,9fceb02,pass\na,a1b2c3d,pass\n", "newest-first", "a1b2c3d"),
         (
             "test,build,result\na,3/2/2026,pass\na,1/4/2026,pass\na,2/1/2026,pass\n",
@@ -92,6 +95,14 @@ fn output_replaces_a_persons_file_only_by_force() {
         folder.pdt(&format!("generate s.pdt -o {file}")).exits(2).says("--force");
         assert_eq!(folder.read(file), text);
         folder.pdt(&format!("generate s.pdt -o {file} --force")).exits(0);
+    }
+    let folder = folder.with("mine.py", "print(1)\n").with("de.csv", "Testfall;Alter\nA;5\n");
+    folder.pdt("generate s.pdt -o de.csv").exits(2).says("another kind of table");
+    folder.pdt("export s.pdt --tests a.csv --to pytest -o mine.py").exits(2).says("source code");
+    for _ in 0..2 {
+        folder.pdt("export s.pdt --tests a.csv --to pytest -o own.py").exits(0);
+        folder.pdt("export s.pdt --tests a.csv --to c -o own.c").exits(0);
+        folder.pdt("export s.pdt --tests a.csv --to rust -o own.rs").exits(0);
     }
     folder.pdt("generate s.pdt -o other.pdt").exits(2).says("holds a spec");
     for flags in ["--boundary", "", "--minimal"] {

@@ -89,6 +89,19 @@ fn a_failing_test_fails_the_gate_and_leads_every_summary() {
 }
 
 #[test]
+fn a_test_without_a_result_passes_no_gate() {
+    let gate = "coverage s.pdt --tests t.csv --fail-under 100";
+    let divides = spec("input x: int\nversion v { if x > 5 { return 1 } return 6 / x }");
+    let suite = "id,x,expected\na,6,1\nb,2,3\nc,0,";
+    let divides = divides.with("t.csv", format!("{suite}7\n"));
+    divides.pdt(gate).exits(1).prints("Wrong: c");
+    divides.with("t.csv", format!("{suite}fault: division by zero\n")).pdt(gate).exits(0);
+    let counts =
+        spec("input n: int\nversion v { let i = 0 while i < n max 5 { i += 1 } return i }");
+    counts.with("t.csv", "id,n,expected\na,1,1\nb,15,999\n").pdt(gate).exits(3).prints("max 5");
+}
+
+#[test]
 fn accepting_updates_the_outdated_tests_alone() {
     let folder = rates();
     let report = folder.json("refine s.pdt --tests t.csv --accept -o t.csv");
@@ -118,6 +131,15 @@ fn advice_fits_the_cause() {
     assert!(advice("x, y, z: int", cubes, "--time-limit 1ms").contains("Raise `--time-limit`"));
     let irrational = advice("r: real", "version v { if r * r == 2 { return 1 } return 0 }", "");
     assert!(irrational.contains("irrational") && !irrational.contains("--timeout"), "{irrational}");
+}
+
+#[test]
+fn a_question_on_which_z3_ignores_the_clock_ends_undecided() {
+    let squares = "input x, y: f64
+        version v { let z = x let i = 0
+            while i < 8 max 8 { z = z * y / (x + 1.5) + z * z  i += 1 }
+            if z == 1234.5678 { return 1 } return 0 }";
+    spec(squares).pdt("generate s.pdt --minimal --timeout 200ms").exits(3).prints("gave up");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::formats::table::{Source, Table, folded};
 
 const IMPORTED: &str = "# Written by `pdt import`";
 
-/// Fails if `path` holds a spec, a workbook, or a table of tests that `text` is no new edition of.
+/// Fails if `path` holds a spec, code, a workbook, or a table that `text` is no new edition of.
 pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let old = || path.is_file().then(|| fs::read(path).ok()).flatten().filter(|it| !it.is_empty());
@@ -23,6 +23,10 @@ pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {
             })
             .map(|_| "a spec".to_owned()),
         "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => old().map(|_| "a workbook".to_owned()),
+        "xml" => old().map(|_| "XML, which pdt never writes".to_owned()),
+        "py" | "c" | "rs" | "h" => {
+            old().filter(|old| !is_exported(old)).map(|_| "source code".to_owned())
+        }
         "csv" | "tsv" => old().and_then(|old| lost_from_table(&old, text)),
         _ => None,
     };
@@ -30,6 +34,10 @@ pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {
     let error =
         Diagnostic::error(format!("-o would replace {}, which holds {loss}", path.display()));
     Err(error.help("name another file, extend a suite with `--tests`, or pass `--force`").into())
+}
+
+fn is_exported(code: &[u8]) -> bool {
+    String::from_utf8_lossy(code).lines().take(3).any(|line| line.contains("pdt export"))
 }
 
 /// A column or a test of the old table that this command would not have written.
@@ -45,8 +53,11 @@ fn lost_from_table(old: &[u8], text: &str) -> Option<String> {
         (names(&old_table), Table::read(&new, &["id"]).as_ref().map(names).unwrap_or_default());
     let is_of_tests = Suite::read(&old, &[]).is_ok()
         || had.iter().any(|name| ["id", "test"].contains(&name.as_str()));
-    if !is_of_tests || old_table.len() == 0 {
+    if old_table.len() == 0 {
         return None;
+    }
+    if !is_of_tests {
+        return (had.first() != has.first()).then(|| "another kind of table".to_owned());
     }
     // Which expected values a suite has depends on the tests that were drawn.
     let is_lost =

@@ -80,6 +80,6 @@ impl Coverage {
         };
         let unmet = self.fail_under.as_ref().and_then(shortfall);
         unmet.iter().for_each(|message| context.warn(&Diagnostic::warning(message)));
-        Ok(Status::of(goals.undecided == 0).with_finding(unmet.is_some()))
+        Ok(Status::of(report.complete).with_finding(unmet.is_some()))
     }
 }

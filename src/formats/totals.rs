@@ -15,7 +15,10 @@ pub(super) fn set_totals_aside(table: &mut Table, id: usize) -> Result<Option<Di
     let Some(last) = table.len().checked_sub(1) else { return Ok(None) };
     let (row, cell) = (table.row(last), table.row(last).cell(id));
     let name = folded(cell.word().trim_end_matches([':', '：', '.']));
-    if name.contains(|c: char| c.is_ascii_digit()) {
+    let is_word = |name: &str| WORDS.split(' ').any(|word| word == name);
+    // As in `Total (3 tests)`.
+    let leads = cell.word().split([' ', '(', ':']).next().is_some_and(|it| is_word(&folded(it)));
+    if !leads && name.contains(|c: char| c.is_ascii_digit()) {
         return Ok(None);
     }
     let filled = (0..row.cells().count()).filter(|&at| at != id && !row.cell(at).word().is_empty());
@@ -26,7 +29,7 @@ pub(super) fn set_totals_aside(table: &mut Table, id: usize) -> Result<Option<Di
         number(last, column).is_some_and(|own| !own.is_zero() && own == sum())
     };
     let (sums, others): (Vec<usize>, Vec<usize>) = filled.partition(is_sum);
-    if WORDS.split(' ').any(|word| word == name) {
+    if is_word(&name) || leads && !sums.is_empty() {
         // A test of a function called `sum` has words in its other cells, as the rows above do.
         let has_words =
             others.iter().any(|&at| row.cell(at).word().starts_with(char::is_alphabetic));
@@ -39,7 +42,7 @@ pub(super) fn set_totals_aside(table: &mut Table, id: usize) -> Result<Option<Di
         return Ok(Some(Diagnostic::warning(message).help("if it is a test, move it up a row")));
     }
     // One small sum is easily a coincidence.
-    if others.is_empty() && last >= 2 && sums.len() * last >= 4 - usize::from(name.is_empty()) * 2 {
+    if others.is_empty() && last >= 2 && sums.len() * last >= 4 {
         let error = cell.error("the last row holds the sums of the rows above");
         return Err(error
             .help("call it `Total` if it is no test, or else move it up a row")

@@ -212,8 +212,7 @@ impl Job<'_> {
         let judge = |row: usize| {
             let inputs = tests[row].clone().runnable(spec).ok()?;
             let [old, new] = sides.map(|(at, partition)| outcome(spec, at, partition, &inputs));
-            let is_wrong = !new.is_fault()
-                && suite.mismatch(row, pair.new, &new).is_some()
+            let is_wrong = suite.mismatch(row, pair.new, &new).is_some()
                 && (old.is_fault() || suite.mismatch(row, pair.old, &old).is_some());
             Some((pair.differ(spec, &old, &new), is_wrong))
         };

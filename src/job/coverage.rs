@@ -21,7 +21,8 @@ impl Job<'_> {
             (_, Some(_)) => Some(self.subdomains(version)?),
             _ => self.subdomains_in_passing(version, IN_PASSING),
         };
-        let partition = partition.filter(|partition| partition.is_complete());
+        let is_bounded = self.study.doubt_bounds(version)?.is_none();
+        let partition = partition.filter(|partition| partition.is_complete() && is_bounded);
         let audit = Audit::new(
             self.spec,
             version,
@@ -48,9 +49,11 @@ impl Job<'_> {
         let id = |row| given.suite.id(row);
         let goals = self.goals(version, &audit.tally, id)?;
         let notices = self.notices(&audit, (version.checked_sub(1), given), id)?;
+        let complete = goals.undecided == 0 && !audit.passes_bound;
         Ok(CoverageReport {
+            complete,
             failing: Failing::among(&notices),
-            undecided_because: self.doubts(),
+            undecided_because: if complete { Vec::new() } else { self.doubts() },
             version: self.name(version),
             standard: self.criterion(),
             test_count: given.count(),

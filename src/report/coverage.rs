@@ -30,6 +30,8 @@ pub struct CoverageReport {
     pub notices: Vec<Notice>,
     /// The tests that expect something else than the spec gives.
     pub failing: Failing,
+    /// False if a goal is undecided, or a test passes a loop's bound.
+    pub complete: bool,
     /// The cause of each thing that is undecided, with its cure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecided_because: Vec<String>,
@@ -56,7 +58,7 @@ impl Report for CoverageReport {
             format!(" It reaches {} of {}.", them.covered, counted(them.total, "subdomain"))
         });
         document.text(self.goals.summary(&self.standard) + &subdomains.unwrap_or_default());
-        document.note_if_incomplete(self.goals.undecided == 0, &self.undecided_because);
+        document.note_if_incomplete(self.complete, &self.undecided_because);
         if !self.redundant.is_empty() {
             let names = some_of(self.redundant.iter().map(String::as_str), 20);
             document.text(format!(

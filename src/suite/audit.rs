@@ -66,6 +66,8 @@ pub(crate) struct Audit {
     pub set_aside: Vec<(usize, Standing)>,
     /// The rows whose expected values are not the version's.
     pub mismatches: Vec<(usize, String)>,
+    /// Whether some test passes a loop's bound, so that its result is not known.
+    pub passes_bound: bool,
 }
 
 impl Audit {
@@ -85,6 +87,7 @@ impl Audit {
                 subdomains: Vec::new(),
                 set_aside: Vec::new(),
                 mismatches: Vec::new(),
+                passes_bound: false,
             };
             let mut run = partition.map_or_else(|| Recorder::new(standard), |it| it.recorder());
             for row in (batch * BATCH..tests.count()).take(BATCH) {
@@ -100,8 +103,12 @@ impl Audit {
                     landing.as_mut().map(|landing| std::mem::take(&mut landing.subdomains));
                 audit.subdomains.push(places.unwrap_or_default());
                 match landing.map(|landing| landing.outcome) {
-                    Ok(Outcome { end: End::Fault(fault, span), .. }) => {
+                    Ok(ref outcome @ Outcome { end: End::Fault(ref fault, span), .. }) => {
                         let place = spec.sources.locate(span);
+                        audit.passes_bound |= outcome.is_past_bound();
+                        audit
+                            .mismatches
+                            .extend(tests.mismatch(row, version, outcome).map(|how| (row, how)));
                         audit
                             .set_aside
                             .push((row, Standing::Faulting(format!("{fault} at {place}"))));
@@ -134,6 +141,7 @@ impl Audit {
         self.subdomains.extend(later.subdomains);
         self.set_aside.extend(later.set_aside);
         self.mismatches.extend(later.mismatches);
+        self.passes_bound |= later.passes_bound;
         self
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::facts::{Facts, Reads};
+use super::facts::{Facts, Reads, Sort};
 use super::shape::Shape;
 use super::{Axis, Gap, ValueSet};
 use crate::diagnostic::Span;
@@ -238,14 +238,19 @@ impl Terms {
 
     /// How many operations the terms have between them.
     pub fn size(&mut self, terms: &[Term]) -> usize {
+        self.weight(terms, |_, _| 1)
+    }
+
+    /// The sum over those operations, each weighed by its kind and the sort of its result.
+    pub fn weight(&mut self, terms: &[Term], weigh: impl Fn(Op, Sort) -> usize) -> usize {
         let (mut size, mut waiting) = (0, terms.to_vec());
         self.start_walk();
         while let Some(next) = waiting.pop() {
             if self.meets_first(next)
-                && let Node::App(_, args) = self.node(next)
+                && let Node::App(op, args) = self.node(next)
             {
                 waiting.extend(args);
-                size += 1;
+                size += weigh(*op, self.facts(next).sort);
             }
         }
         size

@@ -11,6 +11,19 @@ const REMARKS: [&str; 7] =
     ["note", "notes", "comment", "comments", "description", "remark", "remarks"];
 const RESULT_WORDS: [&str; 7] =
     ["result", "outcome", "output", "want", "soll", "erwartet", "attendu"];
+/// Usual columns of a test plan, whose values only happen to look like an input's or a result's.
+const OF_TEST_PLANS: [&str; 10] = [
+    "priority",
+    "severity",
+    "automated",
+    "status",
+    "owner",
+    "requirement",
+    "actual",
+    "actualresult",
+    "passed",
+    "reviewed",
+];
 const MAX_NAMED: usize = 8;
 
 /// What a column that the suite lacks would hold.
@@ -112,7 +125,7 @@ impl<'s> Cases<'s> {
         })
     }
 
-    /// Whether a column's cells are all of the right kind. Any text is a string, so that tells
+    /// Whether a column's cells are mostly of the right kind. Any text is a string, so that tells
     /// nothing.
     fn could_hold(&self, column: usize, content: Content) -> bool {
         let table = self.suite.table();
@@ -129,10 +142,10 @@ impl<'s> Cases<'s> {
             }
         };
         let heading = folded(without_remark(&table.header().names()[column]));
-        let is_for_planner = PLANNER_WORDS.concat().iter().any(|word| folded(word) == heading);
-        let mut cells =
-            table.rows().map(|row| row.cell(column)).filter(|it| !it.word().is_empty()).peekable();
-        !is_for_planner && cells.peek().is_some() && cells.all(fits)
+        let is_known =
+            PLANNER_WORDS.concat().iter().chain(&OF_TEST_PLANS).any(|word| folded(word) == heading);
+        let cells = || table.rows().map(|row| row.cell(column)).filter(|it| !it.word().is_empty());
+        !is_known && 2 * cells().filter(|&cell| fits(cell)).count() > cells().count()
     }
 }
 
@@ -140,7 +153,7 @@ fn resembles(heading: &str, name: &str) -> bool {
     const LEAST_STEM: usize = 3;
     let (words, own, wanted) = (phrases(heading), folded(without_remark(heading)), folded(name));
     let is_stem = |stem: &str, word: &str| stem.len() >= LEAST_STEM && word.starts_with(stem);
-    nearest(without_remark(heading), [name].into_iter()).is_some()
+    nearest(without_remark(heading), [name]).is_some()
         || words.contains(&wanted)
         || is_stem(&own, &wanted)
         || is_stem(&wanted, &own)

@@ -136,6 +136,13 @@ impl Tests for Cases<'_> {
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
         let (end, outputs) = self.expected(row, version);
+        if let End::Fault(fault, _) = &outcome.end {
+            let expects_fault =
+                self.word(row, self.suite.columns().expected).to_lowercase().starts_with("fault");
+            let expects_result = end.is_some() || outputs.iter().any(Option::is_some);
+            return (expects_result && !expects_fault && !outcome.is_past_bound())
+                .then(|| format!("expects a result, but the spec faults: {fault}"));
+        }
         let mut faults = Vec::new();
         let cell = |column| visible(self.word(row, column));
         let is_wrong = end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end));

@@ -46,6 +46,12 @@ pub(super) const TIMES: &[&str] = &[
     "run_at",
     "run_date",
     "when",
+    "executed",
+    "executed_at",
+    "executed_on",
+    "execution_date",
+    "run_on",
+    "datum",
 ];
 
 impl Role {

@@ -3,8 +3,27 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// How each month's name starts in English, German, French or Spanish.
+const MONTHS: [&str; 12] = [
+    "jan ene",
+    "feb fév",
+    "mar mär mrz",
+    "apr avr abr",
+    "may mai",
+    "jun juin",
+    "jul juil",
+    "aug aoû ago",
+    "sep",
+    "oct okt",
+    "nov",
+    "dec dez déc dic",
+];
+
+/// From 1, for a word in lower case.
+pub(super) fn month_in(word: &str) -> Option<i16> {
+    let is_it = |starts: &&str| starts.split(' ').any(|start| word.starts_with(start));
+    MONTHS.iter().position(is_it).map(|at| at as i16 + 1)
+}
 
 /// Seconds since 1970, read with the day first and with the month first.
 pub(super) type Moments = [Option<i64>; 2];
@@ -36,12 +55,11 @@ fn moment(text: &str, is_day_first: bool) -> Option<i64> {
         2 => Some(2000 + numbers[at]),
         _ => None,
     };
-    let named =
-        words.iter().find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)));
+    let named = words.iter().find_map(|word| month_in(word));
     let span =
         words.iter().find_map(|word| [("q", 3), ("h", 6)].into_iter().find(|it| it.0 == *word));
     let is_plain = words.iter().all(|word| ["t", "z", "utc", "am", "pm"].contains(word));
-    let (date, used) = match (named.map(|at| at as i16 + 1), span, &numbers[..]) {
+    let (date, used) = match (named, span, &numbers[..]) {
         (None, Some((_, months)), &[a, b]) => {
             let (year, part) = if digits[0].len() == 1 { (full(1)?, a) } else { (full(0)?, b) };
             ([year, part.checked_mul(months)?, 1], 2)

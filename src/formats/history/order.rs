@@ -1,6 +1,6 @@
 //! The order of versions: by their times or names, or as the user says. In doubt, the user is asked.
 
-use super::moment::{Moments, moments};
+use super::moment::{Moments, moments, month_in};
 use crate::diagnostic::{Diagnostic, Result, some_of};
 
 /// How the versions of a history are put in order.
@@ -75,6 +75,9 @@ impl Evidence<'_> {
                     .question("the versions should be oldest first, but their names run backwards"))
             }
             _ if self.is_given => Ok(listed),
+            [only] if !is_dated && starts_again(only) => {
+                Err(self.question("the versions' numbers seem to start again, as weeks do"))
+            }
             [only] if is_dated || is_counted || self.interleaves || is_backwards(only) => {
                 Ok(only.clone())
             }
@@ -90,6 +93,9 @@ impl Evidence<'_> {
             }
             [] if self.times.is_some() || self.names.iter().all(|name| is_hash(name)) => {
                 Err(self.question("neither the versions' names nor a time column tell their order"))
+            }
+            [] if falls(self.names) => {
+                Err(self.question("the versions seem to run from newest to oldest"))
             }
             [] => Ok(listed),
         }
@@ -113,6 +119,20 @@ fn sorted_by<K: Ord>(keys: impl Iterator<Item = Option<K>>) -> Option<Vec<usize>
 fn numbers(name: &str) -> Option<Vec<u64>> {
     let digits = name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
     digits.map(|run| run.parse().ok()).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
+}
+
+/// Whether the versions are listed in two rising runs, of which the second has the lower numbers.
+fn starts_again(order: &[usize]) -> bool {
+    order.len() > 2 && order.windows(2).all(|pair| pair[1] == (pair[0] + 1) % order.len())
+}
+
+/// Whether names that have no certain order go down, by their numbers or as months.
+fn falls(names: &[String]) -> bool {
+    let key = |name: &String| {
+        numbers(name).or_else(|| Some(vec![month_in(&name.to_lowercase())? as u64]))
+    };
+    let keys: Option<Vec<Vec<u64>>> = names.iter().map(key).collect();
+    keys.is_some_and(|keys| keys.iter().rev().is_sorted() && keys.first() > keys.last())
 }
 
 fn is_hash(name: &str) -> bool {

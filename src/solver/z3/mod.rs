@@ -1,5 +1,6 @@
 //! The only user of Z3. It is started by the first question that needs it.
 
+mod apart;
 mod bits;
 mod floats;
 mod model;
@@ -19,7 +20,7 @@ use self::translate::{Theory, Translator};
 use super::Component;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Op, Value};
-use crate::symbolic::{Features, Term, Terms, Var};
+use crate::symbolic::{Features, Sort, Term, Terms, Var};
 
 /// How often a model with irrational values is nudged toward a rational one.
 const MAX_NUDGES: usize = 4;
@@ -63,6 +64,7 @@ pub(super) enum Reply {
 pub(super) struct Z3 {
     /// Set once a question that mattered was given up for want of memory.
     pub lacked_memory: bool,
+    left_behind: Vec<std::thread::JoinHandle<()>>,
     timeout: Duration,
     translators: [Translator; 3],
     /// For brief questions. Making a solver costs the time of many questions.
@@ -73,7 +75,13 @@ impl Z3 {
     pub fn new(timeout: Duration) -> Self {
         let translators =
             [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
-        Self { lacked_memory: false, timeout, translators, shared: FxHashMap::default() }
+        Self {
+            lacked_memory: false,
+            left_behind: Vec::new(),
+            timeout,
+            translators,
+            shared: FxHashMap::default(),
+        }
     }
 
     /// Uses the component's entries of `values` as scratch.
@@ -85,14 +93,24 @@ impl Z3 {
         effort: Effort,
         time_left: Duration,
     ) -> Reply {
-        let start = Instant::now();
-        let of_vars = component.vars.iter().map(|&(var, _)| terms.var(var));
-        let features = of_vars.chain(component.constraints.iter().copied());
-        let features =
-            features.fold(Features::default(), |all, term| all.with(terms.facts(term).features));
+        match may_overrun(terms, component) {
+            true => self.solve_apart(terms, component, values, effort, time_left),
+            false => self.solve_here(terms, component, values, effort, time_left),
+        }
+    }
+
+    fn solve_here(
+        &mut self,
+        terms: &mut Terms,
+        component: &Component,
+        values: &mut [Value],
+        effort: Effort,
+        time_left: Duration,
+    ) -> Reply {
+        let (start, features) = (Instant::now(), features_of(terms, component));
         let mut claims = component.constraints.clone();
         claims.extend(component.vars.iter().map(|(var, set)| terms.within(*var, set)));
-        let (quick, thorough) = theories(features);
+        let (quick, thorough) = theories(features, is_slow_as_bits(terms, component, features));
         let mut question =
             Question { terms, component, claims: &claims, values, was_rounded: false };
         let attempts = quick.iter().map(|&theory| (theory, Effort::Brief));
@@ -130,10 +148,39 @@ impl Z3 {
     }
 }
 
+fn features_of(terms: &Terms, component: &Component) -> Features {
+    let of_vars = component.vars.iter().map(|&(var, _)| terms.var(var));
+    let all = of_vars.chain(component.constraints.iter().copied());
+    all.fold(Features::default(), |all, term| all.with(terms.facts(term).features))
+}
+
+/// Whether it has many products of floats or of unbounded numbers.
+fn may_overrun(terms: &mut Terms, component: &Component) -> bool {
+    const MAX_PRODUCTS: usize = 6;
+    let (features, is_product) =
+        (features_of(terms, component), |op, _| usize::from(matches!(op, Op::Mul | Op::Div)));
+    (features.floats || features.nonlinear && features.unbounded)
+        && terms.weight(&component.constraints, is_product) > MAX_PRODUCTS
+}
+
+/// A solver that is kept turns floats into bits without looking at the clock. For a product, or a
+/// long chain of any arithmetic, that takes seconds and gigabytes.
+fn is_slow_as_bits(terms: &mut Terms, component: &Component, features: Features) -> bool {
+    const MAX_ADDITIONS: usize = 12;
+    let in_additions = |op, sort| match (op, sort) {
+        (Op::Add | Op::Sub, Sort::Float(_)) => 1,
+        (Op::Mul, Sort::Float(_)) => 4,
+        (Op::Div, Sort::Float(_)) => 12,
+        _ => 0,
+    };
+    features.floats
+        && (features.nonlinear
+            || terms.weight(&component.constraints, in_additions) > MAX_ADDITIONS)
+}
+
 /// The theories to try briefly, in order, and then the one that may take all the time.
-fn theories(features: Features) -> (&'static [Theory], Theory) {
-    if features.floats && features.nonlinear {
-        // As bits, a product of floats takes a second and hundreds of megabytes just to set up.
+fn theories(features: Features, is_slow_as_bits: bool) -> (&'static [Theory], Theory) {
+    if is_slow_as_bits {
         (&[Theory::FloatsAsReals], Theory::Bits)
     } else if features.floats {
         (&[Theory::FloatsAsReals, Theory::Bits], Theory::Bits)

@@ -15,7 +15,7 @@ use crate::symbolic::{Term, Terms, Var};
 /// second.
 const BRIEF_WORK: u32 = 400_000;
 /// A brief question that does no counted work is still cut off.
-const BRIEF_TIME: Duration = Duration::from_secs(2);
+pub(super) const BRIEF_TIME: Duration = Duration::from_secs(2);
 /// With more claims than this in store, the idle ones cost more than reading the others again.
 const MAX_STORED: usize = 400;
 
