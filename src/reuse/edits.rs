@@ -3,6 +3,7 @@
 //! An input shows an edit if the new version's result differs from that of the new version with
 //! this edit alone undone.
 
+use indexmap::IndexSet;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::differences::results_differ;
@@ -16,7 +17,7 @@ use crate::partition::{Inputs, random_inputs};
 use crate::progress;
 use crate::solver::{Study, Verdict};
 use crate::suite::Tests;
-use crate::symbolic::{Term, encode};
+use crate::symbolic::{Encoding, Term, encode};
 
 /// Random inputs that are tried before the solver is asked.
 const SAMPLES: usize = 64;
@@ -211,6 +212,24 @@ impl Edits {
         Ok(())
     }
 
+    /// Inputs on each side of the comparisons that only one of the two has. One between an old
+    /// threshold and a new one spares the solver a question about all of the code.
+    fn samples_between(
+        &self,
+        study: &mut Study,
+        both: [&Encoding; 2],
+    ) -> Vec<(Inputs, [Outcome; 2])> {
+        let [these, those] =
+            both.map(|it| it.sites.iter().map(|site| site.outcome).collect::<IndexSet<_>>());
+        let parts = Parts::new(study, None, these.symmetric_difference(&those).copied().collect());
+        let (spec, drawn) = (study.spec, random_inputs(study, &parts, SAMPLES / 2));
+        let run = |inputs: Vec<Value>| {
+            let results = [self.pair.old, self.pair.new].map(|it| spec.run(it, &inputs, &mut ()));
+            (inputs.into(), results)
+        };
+        drawn.into_iter().filter(|inputs| spec.objection(inputs).is_none()).map(run).collect()
+    }
+
     fn effect(&self, study: &mut Study, undone: &Version) -> Result<Effect> {
         let (spec, pair) = (study.spec, self.pair);
         let Ok(without) = encode(study.terms(), spec, undone) else { return Ok(Effect::Undecided) };
@@ -237,12 +256,10 @@ impl Edits {
                 !result.is_fault() && results_differ(&result, new, types)
             }
         };
-        if let Some((witness, _)) = self.samples.iter().find(is_best) {
-            return Ok(Effect::Shown(Showing {
-                term: best,
-                witness: witness.clone(),
-                faults: false,
-            }));
+        let mut near = || self.samples_between(study, [&without, &new]);
+        let known = self.samples.iter().find(is_best).cloned();
+        if let Some((witness, _)) = known.or_else(|| near().iter().find(is_best).cloned()) {
+            return Ok(Effect::Shown(Showing { term: best, witness, faults: false }));
         }
         let mut hunt = Hunt::new(study, pair.new)?;
         let (term, witness, faults) = match hunt.witness(shows) {

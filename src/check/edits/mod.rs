@@ -4,6 +4,7 @@
 //! do not check when undone alone, such as a new variable and its uses, are joined into one edit.
 
 mod align;
+mod list;
 mod matching;
 mod node;
 mod renames;
@@ -22,7 +23,7 @@ use crate::model::{Edit, EditKind, Spec, Version};
 use crate::syntax::words;
 
 /// Every edit has a copy of the program. Past this many nodes in all, neighbours are joined.
-const MAX_NODES: usize = 3_000_000;
+const MAX_NODES: usize = 1_200_000;
 /// How often a change is joined with a neighbour, before it is joined with all of its function.
 const MAX_JOINS: usize = 4;
 

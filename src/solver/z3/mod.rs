@@ -93,7 +93,7 @@ impl Z3 {
         effort: Effort,
         time_left: Duration,
     ) -> Reply {
-        match may_overrun(terms, component) {
+        match may_overrun(terms, component, effort) {
             true => self.solve_apart(terms, component, values, effort, time_left),
             false => self.solve_here(terms, component, values, effort, time_left),
         }
@@ -154,12 +154,13 @@ fn features_of(terms: &Terms, component: &Component) -> Features {
     all.fold(Features::default(), |all, term| all.with(terms.facts(term).features))
 }
 
-/// Whether it has many products of floats or of unbounded numbers.
-fn may_overrun(terms: &mut Terms, component: &Component) -> bool {
+/// Whether it has many products of floats or of unbounded numbers. Brief questions about the
+/// latter are too many to give each a Z3.
+fn may_overrun(terms: &mut Terms, component: &Component, effort: Effort) -> bool {
     const MAX_PRODUCTS: usize = 6;
     let (features, is_product) =
         (features_of(terms, component), |op, _| usize::from(matches!(op, Op::Mul | Op::Div)));
-    (features.floats || features.nonlinear && features.unbounded)
+    (features.floats || features.nonlinear && features.unbounded && effort == Effort::Full)
         && terms.weight(&component.constraints, is_product) > MAX_PRODUCTS
 }
 
