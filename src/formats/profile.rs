@@ -1,7 +1,7 @@
 //! An operational profile: rows of real inputs, with a column for each input.
 
 use super::table::{Row, Source, Table};
-use super::values::value_in;
+use super::values::input_in;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::model::{Spec, Value};
 
@@ -53,12 +53,9 @@ fn inputs_in(
 ) -> Result<Result<Vec<Value>, String>> {
     let mut values = Vec::with_capacity(columns.len());
     for (input, column) in spec.inputs.iter().zip(columns) {
-        let cell = column.map(|column| row.cell(column)).filter(|cell| !cell.is_blank());
-        let read = cell.map_or(Ok(None), |cell| value_in(cell, &input.ty))?;
-        match read.or_else(|| input.default.clone().map(Ok)) {
-            Some(Ok(value)) if value.float().is_none_or(f64::is_finite) => values.push(value),
-            Some(Ok(_)) => return Ok(Err(format!("{} is not finite", input.name))),
-            Some(Err(unfit)) => return Ok(Err(format!("{} = {unfit}", input.name))),
+        match input_in(column.map(|column| row.cell(column)), input)? {
+            Some(Ok(value)) => values.push(value),
+            Some(Err(unfit)) => return Ok(Err(unfit)),
             None => return Ok(Err(format!("it has no value for {}", input.name))),
         }
     }

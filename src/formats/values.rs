@@ -2,7 +2,7 @@
 
 use super::table::{Cell, Entry};
 use crate::diagnostic::{Result, nearest};
-use crate::model::{End, Number, Op, Type, Value, parse_number};
+use crate::model::{End, Input, Number, Op, Type, Value, parse_number};
 
 /// `None` for an empty cell; the inner error says why a word is not among an enum's members.
 pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
@@ -56,6 +56,18 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
         }
     };
     Ok(value.map(Ok))
+}
+
+/// An input's value from its cell, or else its default. The inner error says why the cell holds none.
+pub(super) fn input_in(cell: Option<Cell>, input: &Input) -> Result<Option<Result<Value, String>>> {
+    let cell = cell.filter(|cell| !cell.is_blank());
+    Ok(match cell.map_or(Ok(None), |cell| value_in(cell, &input.ty))? {
+        Some(Ok(value)) if value.float().is_some_and(|float| !float.is_finite()) => {
+            Some(Err(format!("{} is not finite", input.name)))
+        }
+        Some(read) => Some(read.map_err(|unfit| format!("{} = {unfit}", input.name))),
+        None => input.default.clone().map(Ok),
+    })
 }
 
 /// The content of a cell that pdt fills.

@@ -5,7 +5,6 @@ use crate::coverage::{Aim, Hunt, Status, Tally, assess, goals_of};
 use crate::diagnostic::Result;
 use crate::formats::cases::Cases;
 use crate::partition::Limits;
-use crate::progress;
 use crate::report::{
     CoverageReport, Failing, GoalResult, GoalStatus, Goals, Place, SubdomainCoverage, Values, share,
 };
@@ -21,7 +20,7 @@ impl Job<'_> {
             (_, Some(_)) => Some(self.subdomains(version)?),
             _ => self.subdomains_in_passing(version, IN_PASSING),
         };
-        let is_bounded = self.study.doubt_bounds(version)?.is_none();
+        let is_bounded = !self.study.doubt_bounds(version)?;
         let partition = partition.filter(|partition| partition.is_complete() && is_bounded);
         let audit = Audit::new(
             self.spec,
@@ -75,13 +74,11 @@ impl Job<'_> {
     ) -> Result<Goals> {
         let (spec, program) = (self.spec, &self.spec.versions[version].program);
         let goals = goals_of(program, self.standard.criterion);
-        progress::begin("judging goals", None);
         let findings =
             assess(&mut Hunt::new(&mut self.study, version)?, self.standard, &goals, tally)?;
         let has_infeasible =
             findings.iter().any(|it| matches!(it.status, Status::Infeasible { .. }));
-        let past_bound =
-            has_infeasible.then(|| self.study.doubt_bounds(version)).transpose()?.flatten();
+        let past_bound = has_infeasible && self.study.doubt_bounds(version)?;
         let list = findings.into_iter().map(|finding| {
             let goal = finding.goal;
             let open = GoalResult {
@@ -100,7 +97,7 @@ impl Job<'_> {
             };
             match finding.status {
                 Status::Undecided => open,
-                Status::Infeasible { .. } if past_bound.is_some() => GoalResult {
+                Status::Infeasible { .. } if past_bound => GoalResult {
                     reason: Some("no run within the loops' bounds meets it".into()),
                     ..open
                 },

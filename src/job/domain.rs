@@ -51,7 +51,7 @@ impl Job<'_> {
             let cuts = cell_cuts(study, &categories, index, usize::MAX)?;
             let found = faults(study, index)?;
             let mut dead = dead_branches(&mut Hunt::new(study, index)?);
-            if !dead.is_empty() && study.doubt_bounds(index)?.is_some() {
+            if !dead.is_empty() && study.doubt_bounds(index)? {
                 dead.clear();
             }
             versions.push(VersionCheck {

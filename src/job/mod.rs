@@ -27,7 +27,6 @@ use crate::coverage::{Criterion, Standard};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Flavour, Spec, Value};
 use crate::partition::{Limits, Partition, Paths, Subdomains};
-use crate::progress;
 use crate::report::CriterionUsed;
 use crate::reuse::{Edits, Pair};
 use crate::solver::Study;
@@ -185,10 +184,7 @@ impl<'s> Job<'s> {
     /// The cells, together with the study that they are used with.
     fn with_cells(&mut self) -> Result<(&mut Study<'s>, &mut Cells)> {
         let categories = self.categories()?;
-        let cells = self.cells.get_or_insert_with(|| {
-            progress::begin("finding cells", None);
-            Cells::new(&mut self.study, &categories)
-        });
+        let cells = self.cells.get_or_insert_with(|| Cells::new(&mut self.study, &categories));
         Ok((&mut self.study, cells))
     }
 

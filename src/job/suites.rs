@@ -125,7 +125,7 @@ impl Job<'_> {
                 subdomains: ids.collect(),
             }
         };
-        let is_bounded = partition.is_none() || self.study.doubt_bounds(version)?.is_none();
+        let is_bounded = partition.is_none() || !self.study.doubt_bounds(version)?;
         let complete =
             goals.undecided == 0 && is_bounded && partition.is_none_or(Partition::is_complete);
         let file = Cases::table(spec, version, suite.given, tests, &outcomes, updates)?;

@@ -140,7 +140,7 @@ impl Pair {
 
     /// False, with the doubt noted, where finding no difference proves nothing.
     fn is_fully_compared(self, study: &mut Study) -> Result<bool> {
-        if study.doubt_bounds(self.new)?.is_some() || study.doubt_bounds(self.old)?.is_some() {
+        if study.doubt_bounds(self.new)? || study.doubt_bounds(self.old)? {
             return Ok(false);
         }
         let faults = study.encoding(self.new)?.faults;

@@ -272,7 +272,7 @@ impl Edits {
             Err(Verdict::No) => match study.domain().witness_of(&mut study.solver, causes_fault) {
                 Ok(witness) => (causes_fault, witness, true),
                 Err(Verdict::No) => {
-                    let is_bounded = study.doubt_bounds(pair.new)?.is_none()
+                    let is_bounded = !study.doubt_bounds(pair.new)?
                         && study.domain().allows(&mut study.solver, without.past_bound)
                             == Verdict::No;
                     if !is_bounded {

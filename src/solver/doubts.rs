@@ -39,23 +39,23 @@ impl Study<'_> {
         self.doubts.iter().cloned().chain(of_solver).collect()
     }
 
-    /// Unless it is proved that the version keeps to the bounds of its loops, notes and returns
-    /// that as a doubt. Call it where a claim about all inputs depends on that.
-    pub fn doubt_bounds(&mut self, version: usize) -> Result<Option<String>> {
+    /// Unless it is proved that the version keeps to the bounds of its loops, notes that as a doubt
+    /// and returns true. Call it where a claim about all inputs depends on that.
+    pub fn doubt_bounds(&mut self, version: usize) -> Result<bool> {
         let (spec, past) = (self.spec, self.encoding(version)?.past_bound);
         if past == Term::FALSE {
-            return Ok(None);
+            return Ok(false);
         }
         let name = &spec.versions[version].name;
         let doubt = match self.domain().find(&mut self.solver, past) {
-            Err(Verdict::No) => return Ok(None),
+            Err(Verdict::No) => return Ok(false),
             Err(_) => format!(
                 "The solver could not tell whether the loops of {name} keep to their bounds."
             ),
             Ok(inputs) => {
                 let End::Fault(Fault::LoopBound, span) = spec.run(version, &inputs, &mut ()).end
                 else {
-                    return self.confirm(&inputs, false).map(|()| None);
+                    return self.confirm(&inputs, false).map(|()| false);
                 };
                 let head = spec.sources.text(span).split('{').next().unwrap_or_default().trim();
                 format!(
@@ -66,7 +66,7 @@ impl Study<'_> {
                 )
             }
         };
-        self.doubts.insert(doubt.clone());
-        Ok(Some(doubt))
+        self.doubts.insert(doubt);
+        Ok(true)
     }
 }

@@ -5,7 +5,7 @@ mod writing;
 
 use super::suite::Suite;
 use super::table::{Cell, Source, visible};
-use super::values::{error_message, value_in, written_end};
+use super::values::{error_message, input_in, value_in, written_end};
 use crate::diagnostic::Result;
 use crate::model::{End, Op, Outcome, Spec, Type, Value};
 use crate::suite::{Test, Tests};
@@ -117,18 +117,12 @@ impl Tests for Cases<'_> {
         let mut test =
             Test { inputs: Vec::with_capacity(self.spec.inputs.len()), ..Test::default() };
         for (input, &column) in self.spec.inputs.iter().zip(&self.suite.columns().inputs) {
-            let read = self.cell(row, column).map_or(Ok(None), |cell| value_in(cell, &input.ty))?;
-            test.inputs.push(match read {
-                Some(Ok(value)) if value.float().is_some_and(|float| !float.is_finite()) => {
-                    test.unfit = Some(format!("{} is not finite", input.name));
-                    None
-                }
-                Some(Ok(value)) => Some(value),
+            test.inputs.push(match input_in(self.cell(row, column), input)? {
                 Some(Err(unfit)) => {
-                    test.unfit = Some(format!("{} = {unfit}", input.name));
+                    test.unfit = Some(unfit);
                     None
                 }
-                None => input.default.clone(),
+                value => value.and_then(Result::ok),
             });
         }
         Ok(test)
