@@ -132,3 +132,34 @@ fn a_name_that_a_workbook_may_show_with_more_zeros_is_refused() {
     folder.pdt("history versions.xlsx").exits(2).says("stored as a number");
     folder.pdt("plan --tests ids.xlsx --budget 9").exits(2).says("stored as a number");
 }
+
+#[test]
+fn a_column_that_could_be_the_planners_stops_a_plan_until_it_is_settled() {
+    let plan = |heading: &str, flags: &str| {
+        let folder = Folder::new().with("t.csv", format!("id,{heading}\nA,120\nB,600\n"));
+        folder.pdt(&format!("plan --tests t.csv --budget 5 {flags}"))
+    };
+    for heading in ["Duration", "time_s", "costs"] {
+        plan(heading, "").exits(2).says(&format!("--column \"cost={heading}\""));
+        plan(heading, "--column cost=").exits(0).prints("Run 2 of 2 tests");
+    }
+    plan("time_s", "--column cost=time_s").exits(0).prints("Run 1 of 2 tests in 2 of 5 min");
+    plan("hold_time_left", "").exits(0).says("the planner ignores the column");
+}
+
+#[test]
+fn a_matrix_of_mostly_zeros_asks_which_digit_is_a_failure() {
+    let matrix = "test,V1,V2,V3\nA,0,0,1\nB,0,0,0\n";
+    versions(matrix, "").exits(2).says("`--failed 0` or `--failed 1`");
+    for (flag, failures) in [("--failed 1", 1), ("--failed 0", 2)] {
+        assert_eq!(versions(matrix, flag).exits(0).json()["tests"][0]["failures"], failures);
+    }
+}
+
+#[test]
+fn wrong_tests_lead_a_diff_and_have_a_count_on_the_page() {
+    let folder = spec(&format!("{TICKETS}\nversion v2 like v1 {{}}"))
+        .with("t.csv", "id,age,member,expected\nA,5,no,99\n");
+    folder.pdt("diff s.pdt --tests t.csv").prints("v2\n\n1 test fails against the spec. Wrong: A.");
+    folder.pdt("report s.pdt --tests t.csv").prints("<b>1</b> <strong>wrong</strong>");
+}

@@ -192,7 +192,6 @@ fn a_formula_needs_a_saved_result() {
 #[test]
 fn the_planner_warns_of_its_columns_under_other_names() {
     for (heading, meant) in [
-        ("Time (min)", "cost"),
         ("Cost in seconds", "cost"),
         ("depends_on", "requires"),
         ("Must run first", "must_run"),

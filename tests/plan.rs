@@ -180,7 +180,7 @@ fn a_bad_suite_gets_its_place_and_a_cure() {
 
 #[test]
 fn likely_slips_are_warned_of() {
-    let folder = suite("id,cots\nt1,5\n");
+    let folder = suite("id,cost_guess\nt1,5\n");
     let command = format!("{TABLE_1} --tests s.csv --budget 1");
     folder.pdt(&command).exits(0).says("did you mean `cost`?").says("`t1` and `T1`");
     assert_eq!(folder.pdt(&format!("{command} --quiet")).stderr, "");

@@ -40,6 +40,12 @@ impl CostUnit {
         Self::named(split_heading(heading)?.1)
     }
 
+    /// A heading without the unit at its end.
+    pub(crate) fn stem(heading: &str) -> &str {
+        let split = split_heading(heading).filter(|(_, unit)| Self::named(unit).is_some());
+        split.map_or(heading, |(stem, _)| stem)
+    }
+
     /// The seconds in a cell that holds a duration, or a bare number of this unit.
     pub(crate) fn seconds_in(&self, cell: Cell<'_>) -> Result<Option<Number>> {
         let word = cell.word();

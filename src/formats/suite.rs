@@ -78,8 +78,8 @@ impl Columns {
         let unit = |column: usize| {
             ["cost", "test_cost"].iter().find_map(|name| CostUnit::in_heading(&names[column], name))
         };
-        let mut cost_unit = None;
-        if cost.is_none() {
+        let mut cost_unit = cost.and_then(|column| CostUnit::ending(&names[column]));
+        if cost.is_none() && !source.settles("cost") {
             (cost, cost_unit) =
                 others.iter().find_map(|&column| Some((column, unit(column)?))).unzip();
             others.retain(|&column| Some(column) != cost);
@@ -94,6 +94,9 @@ pub(crate) struct Suite {
     columns: Columns,
     /// Says that a row of totals was set aside, if one was.
     totals: Option<Diagnostic>,
+    /// The planner's columns that the suite lacks and `--column` does not settle, as in
+    /// [`PLANNER_WORDS`].
+    missing: Vec<&'static [&'static str]>,
 }
 
 impl Suite {
@@ -106,7 +109,11 @@ impl Suite {
         let mut table = Table::read(source, &expected)?;
         let columns = Columns::find(source, table.header(), inputs)?;
         let totals = set_totals_aside(&mut table, columns.id)?;
-        let suite = Self { table, columns, totals };
+        let found = [columns.cost, columns.worth, columns.requires, columns.must_run];
+        let missing = found.into_iter().zip(PLANNER_WORDS);
+        let missing = missing.filter(|(at, words)| at.is_none() && !source.settles(words[0]));
+        let missing = missing.map(|(_, words)| words).collect();
+        let suite = Self { table, columns, totals, missing };
         rows_by_id(&suite.table, suite.columns.id)?;
         Ok(suite)
     }
@@ -143,24 +150,33 @@ impl Suite {
         self.table.rows().map(state).collect()
     }
 
-    /// Warnings for columns that look meant for the planner but are not, and for a row of sums.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        let Columns { cost, worth, requires, must_run, ref others, .. } = self.columns;
-        let found = [cost, worth, requires, must_run].into_iter().zip(PLANNER_WORDS);
-        let missing =
-            || found.clone().filter(|(column, _)| column.is_none()).map(|(_, words)| words);
-        let header = self.table.header();
-        let warn = |&column: &usize| {
-            let name = &header.names()[column];
-            let phrases = phrases(name);
-            let is_hinted =
-                |words: &&[&str]| words.iter().any(|word| phrases.contains(&folded(word)));
-            let meant = nearest(without_remark(name), missing().map(|words| words[0]))
-                .or_else(|| Some(missing().find(is_hinted)?[0]))?;
-            let message = format!("{}: the planner ignores the column `{name}`", header.file());
-            Some(Diagnostic::warning(message).help(format!("did you mean `{meant}`?")))
-        };
-        others.iter().filter_map(warn).chain(self.totals.clone()).collect()
+    /// Fails if an unread column has the name of one that the planner lacks. Gives warnings for
+    /// looser likenesses, and for a row of sums.
+    pub fn check_for_planning(&self) -> Result<Vec<Diagnostic>> {
+        let (header, mut warnings) = (self.table.header(), Vec::new());
+        for name in self.columns.others.iter().map(|&column| &header.names()[column]) {
+            let (stem, phrases) = (CostUnit::stem(without_remark(name)), phrases(name));
+            for words in &self.missing {
+                let meant = words[0];
+                let cure = format!(
+                    "did you mean `{meant}`? If so, pass `--column \"{meant}={name}\"`; if not, \
+                     `--column {meant}=`"
+                );
+                let is_synonym = words.iter().any(|word| folded(word) == folded(stem));
+                if is_synonym || nearest(stem, [meant]).is_some() {
+                    let message =
+                        format!("the planner would ignore `{name}`, and `{meant}` is missing");
+                    return Err(header.error(message).help(cure).into());
+                }
+                if words.iter().any(|word| phrases.contains(&folded(word))) {
+                    let message =
+                        format!("{}: the planner ignores the column `{name}`", header.file());
+                    warnings.push(Diagnostic::warning(message).help(cure));
+                }
+            }
+        }
+        warnings.extend(self.totals.clone());
+        Ok(warnings)
     }
 
     /// Warnings for a command that plans nothing: a row of sums, and what a plan would refuse.

@@ -15,11 +15,11 @@ use crate::model::{End, Value};
 use crate::partition::subdomain_id;
 use crate::progress;
 use crate::report::{
-    AnalysisReport, Impact, PairReuse, PartitionSummary, RefineReport, RefinedSubdomain,
-    ReuseReport, Values,
+    AnalysisReport, DiffVerdict, Impact, PairReuse, PartitionSummary, RefineReport,
+    RefinedSubdomain, ReuseReport, Values,
 };
 use crate::reuse::Pair;
-use crate::solver::Study;
+use crate::solver::{Study, Verdict};
 use crate::suite::{Extension, Test, Tests, runnable};
 
 impl Job<'_> {
@@ -75,20 +75,26 @@ impl Job<'_> {
             let mut study = Study::new(spec, timeout)?;
             study.solver.deadline = deadline;
             let differences = pair.differences(&mut study, MAX_DIFFERENCES, &starts)?;
+            study.check_memory()?;
+            let doubts =
+                if differences.1 == Verdict::Unknown { study.doubts() } else { Vec::new() };
             if uncounted.is_empty() {
-                return Ok((differences, 0));
+                return Ok((differences, doubts, 0));
             }
             let categories = Categories::new(&mut study, &mut Vec::new())?;
-            Ok((differences, cutting_conditions(&mut study, &categories, &uncounted)?))
+            Ok((differences, doubts, cutting_conditions(&mut study, &categories, &uncounted)?))
         };
         let (refined, beside) =
             side_by_side(|| self.reuse_and_refine(pair, given, &starts), examples_and_cuts);
         let (pairs, refine, suite) = refined?;
-        let (differences, cuts) = beside.ok_or_else(|| self.study.lost())??;
+        let (differences, doubts, cuts) = beside.ok_or_else(|| self.study.lost())??;
         self.warn_of_so_many_cuts(cuts);
         let existing = suite.existing().len();
         let id = |row: usize| Some(suite.tests[row].id.as_str()).filter(|_| row < existing);
-        let diff = self.diff_report(pair, differences, &suite, id, &starts)?;
+        let mut diff = self.diff_report(pair, differences, &suite, id, &starts)?;
+        if diff.verdict == DiffVerdict::Undecided && diff.undecided_because.is_empty() {
+            diff.undecided_because = doubts;
+        }
         let reuse = ReuseReport {
             standard: self.criterion(),
             pairs,

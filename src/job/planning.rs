@@ -150,9 +150,9 @@ fn stated(
     let bare = |id: &String| Stated { id: id.clone(), ..Stated::default() };
     match (offer.file.is_some() || offer.targets.is_some(), history) {
         (true, history) => {
+            warnings.extend(offer.file.map_or(Ok(Vec::new()), Suite::check_for_planning)?);
             let mut tests = offer.file.map_or(Ok(Vec::new()), |file| file.stated(unit))?;
             tests.extend(offer.added.iter().map(bare));
-            warnings.extend(offer.file.into_iter().flat_map(Suite::warnings));
             if let Some(history) = history {
                 adopt_ids(history, &tests);
                 warnings.extend(mismatch(&tests, history));

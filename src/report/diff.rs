@@ -124,6 +124,7 @@ impl DiffReport {
 impl Report for DiffReport {
     fn describe(&self, document: &mut Document) {
         document.heading(format!("From {} to {}", self.from, self.to));
+        super::Failing::among(&self.notices).describe(document);
         self.describe_edits(document, self.tests.is_some());
         self.describe_differences(document);
         document.note_if_incomplete(self.undecided_because.is_empty(), &self.undecided_because);

@@ -51,7 +51,7 @@ impl<'s> Cases<'s> {
             return Err(error.help(format!("name one of {}", known.join(", "))).into());
         }
         let mut missing = self.missing();
-        missing.retain(|(name, _)| source.columns.iter().all(|(settled, _)| settled != name));
+        missing.retain(|(name, _)| !source.settles(name));
         let pairs =
             || self.spare().flat_map(|column| missing.iter().map(move |wanted| (column, wanted)));
         let by_name = pairs().find(|(column, (name, _))| resembles(&header.names()[*column], name));

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::ids::rows_by_id;
 use crate::formats::table::{Reader, Table};
 use crate::formats::totals::set_totals_aside;
-use crate::plan::{CostUnit, Form, Run};
+use crate::plan::{CostUnit, Doubt, Form, Run};
 
 /// These can be full of ones and zeros, and must not pass for versions.
 const SUITE_COLUMNS: &[&str] =
@@ -64,6 +64,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
     let unit = unit.as_ref().unwrap_or(&options.unit);
     history.note_columns(header, Form::Matrix, [Some(test), None, None, cost], unit);
     rows_by_id(&table, test)?;
+    let (mut zeros, mut ones) = (Vec::new(), 0);
     for row in table.rows() {
         let test = history.test(row.cell(test).word());
         if let Some(seconds) = cost.map_or(Ok(None), |column| unit.seconds_in(row.cell(column)))? {
@@ -72,8 +73,18 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         for (&column, &version) in columns.iter().zip(&versions) {
             if let Some(verdict) = verdict::read(row.cell(column), &options.failed, One::Passed)? {
                 history.record(test, Run::new(version, verdict, None))?;
+                match verdict::code(row.cell(column).word()) {
+                    Some(0) => zeros.push(row.cell(column)),
+                    Some(_) => ones += 1,
+                    None => {}
+                }
             }
         }
+    }
+    // Most runs of a real suite pass, so here a 1 may well mark a failure.
+    if options.failed.is_empty() && zeros.len() > ones {
+        let question = verdict::question(zeros[0], &[]).note("most verdicts here are the same");
+        history.doubt = Some(Doubt::Unexplained(question));
     }
     Ok(())
 }

@@ -65,7 +65,7 @@ pub(super) fn question(cell: Cell<'_>, failed: &[String]) -> Diagnostic {
 }
 
 /// A whole number, as a spreadsheet may write it or stand in for it.
-fn code(word: &str) -> Option<i64> {
+pub(super) fn code(word: &str) -> Option<i64> {
     let (whole, fraction) = word.split_once(['.', ',']).unwrap_or((word, ""));
     let number = whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte == b'0'));
     number.or_else(|| {

@@ -54,6 +54,11 @@ impl Source {
         }
     }
 
+    /// Whether the user said where `name` is, or that it has no column.
+    pub fn settles(&self, name: &str) -> bool {
+        self.columns.iter().any(|(own, _)| own == name)
+    }
+
     /// The headings that the user stated.
     pub fn headings(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|(_, heading)| heading.as_str()).filter(|it| !it.is_empty())

@@ -114,16 +114,16 @@ impl<'s> Job<'s> {
     }
 }
 
-/// With no old version, a test is changed if it expects something else than the spec gives.
+/// With no old version, a test is wrong if it expects something else than the spec gives.
 fn impact_of_generating(suite: &SuiteReport) -> Impact {
     let count = |kinds: &[NoticeKind]| {
         suite.notices.iter().filter(|notice| kinds.contains(&notice.kind)).count()
     };
     let added = suite.tests.iter().filter(|test| test.added).count();
-    let changed = count(&[NoticeKind::Mismatch]);
+    let wrong = count(&[NoticeKind::Mismatch]);
     let obsolete = count(&[NoticeKind::Invalid, NoticeKind::Partial]);
-    let kept = suite.tests.len().saturating_sub(added + changed + obsolete);
-    Impact { kept, changed, wrong: 0, obsolete, added }
+    let kept = suite.tests.len().saturating_sub(added + wrong + obsolete);
+    Impact { kept, changed: 0, wrong, obsolete, added }
 }
 
 /// The pair and the latest others, in the spec's order.

@@ -13,16 +13,14 @@ const MAX_NAMED: usize = 8;
 
 pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let (impact, suite) = (page.answer.impact(), page.answer.suite());
-    let changed = match page.old {
-        Some(_) => "need a new expected value",
-        None => "expect another result than the spec",
-    };
     let counts = [
         ("kept", impact.kept, "serve as they are"),
-        ("changed", impact.changed, changed),
+        ("changed", impact.changed, "need a new expected value"),
+        ("wrong", impact.wrong, "contradict the spec"),
         ("obsolete", impact.obsolete, "lie outside the domain"),
         ("added", impact.added, "must be written"),
     ];
+    let counts = counts.into_iter().filter(|&(word, count, _)| word != "wrong" || count > 0);
     let before = page.versions.iter().find(|marked| marked.version == page.new);
     let doubtful = suite.notices.iter().filter(|notice| notice.kind != NoticeKind::Filled).count();
     let goals = &suite.goals;
