@@ -4,15 +4,15 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
-use crate::check::check;
 use crate::diagnostic::Result;
-use crate::formats::c;
-use crate::formats::cases::Cases;
-use crate::formats::history::{HistoryOptions, HistoryReader};
-use crate::formats::suite::Suite;
-use crate::formats::table::{Source, TextForm};
-use crate::model::Spec;
-use crate::syntax;
+use crate::files::cases::TestCases;
+use crate::files::history::{HistoryOptions, HistoryReader};
+use crate::files::suite::Suite;
+use crate::files::table::{Source, TextForm};
+use crate::import::c;
+use crate::language::check::check;
+use crate::language::model::Spec;
+use crate::language::syntax;
 
 /// An input of each kind that a cell can hold.
 const TABLE_SPEC: &str = "
@@ -51,12 +51,12 @@ pub fn table(bytes: &[u8]) {
     assert!(SPEC.is_ok(), "the tables' spec is unsound");
     let Ok(spec) = &*SPEC else { return };
     let (source, options) = (Source::new("f.csv", bytes), HistoryOptions::default());
-    if let Some(cases) = shown(Cases::read(spec, &source)) {
+    if let Some(cases) = shown(TestCases::read(spec, &source)) {
         black_box((shown(cases.all()), cases.doubts()));
     }
     if let Some(suite) = shown(Suite::read(&source, &[])) {
         shown(suite.stated(&options.unit));
-        black_box((suite.warnings(), suite.table().saved(TextForm::Csv, true)));
+        black_box((shown(suite.check_for_planning()), suite.table().saved(TextForm::Csv, true)));
     }
     let mut history = HistoryReader::new(&options);
     if shown(history.add(&source)).is_some() {

@@ -21,17 +21,18 @@
 //!
 //! | Items | Job |
 //! |---|---|
-//! | [`Spec`], [`Suite`] | a checked spec, and a suite's file |
-//! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`] | questions about a spec |
-//! | [`plan()`], [`PlanOptions`], [`Method`], [`Worth`] | what to run |
-//! | [`HistoryOptions`], [`VersionOrder`] | how to read past runs |
+//! | [`Spec`], [`Suite`] | a checked spec, and a suite's file; also `init` and `fmt` |
+//! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`], [`Notation`] | the commands about a spec, as methods |
+//! | [`plan()`], [`Planner`], [`PlanOptions`], [`Method`], [`Worth`], [`Runner`] | what to run |
+//! | [`History`], [`HistoryOptions`], [`VersionOrder`], [`ReplayOptions`] | past runs: `history` and `replay` |
+//! | [`import()`], [`ImportOptions`], [`export()`], [`ExportOptions`], [`Language`], [`Generated`] | code in, and test code out |
 //! | [`Budget`], [`Cost`], [`CostUnit`] | amounts of time, parsed from text |
 //! | [`report`] | the results; [`report::SuiteReport::to_csv`] writes a suite |
-//! | [`Error`], [`Diagnostic`] | bad input, and warnings |
+//! | [`Error`], [`Diagnostic`], [`Position`] | bad input, and warnings |
 //!
 //! These keep working in later releases, which may add items, fields and variants. The wording of
 //! messages and reasons may change. Of other crates, only serde's `Serialize` is part of the
-//! surface. All else that `pdt` does is reached through the command.
+//! surface.
 //!
 //! # Linking
 //!
@@ -48,37 +49,35 @@
 #![allow(clippy::needless_doctest_main)]
 #![warn(unnameable_types, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
-mod cells;
-mod check;
+mod analysis;
 mod cli;
-mod coverage;
+mod commands;
 mod diagnostic;
-mod formats;
+mod export;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod job;
-mod library;
-mod model;
+mod import;
+mod language;
 mod number;
-mod partition;
 mod plan;
 mod progress;
+mod render;
 pub mod report;
-mod reuse;
-mod solver;
-mod suite;
-mod symbolic;
-mod syntax;
 
 // For the binary alone, and no part of the surface.
 #[doc(hidden)]
 pub use cli::run;
-pub use coverage::Criterion;
-pub use diagnostic::{Diagnostic, Error};
-pub use formats::history::{HistoryOptions, VersionOrder};
-pub use job::{Options, PlanOptions};
-pub use library::{Analysis, Spec, Suite, plan};
-pub use model::Flavour;
+
+pub use analysis::coverage::Criterion;
+pub use commands::{
+    Analysis, ExportOptions, Generated, History, ImportOptions, Language, Notation, Options,
+    PlanOptions, Planner, ReplayOptions, Spec, Suite, export, import, plan,
+};
+pub use diagnostic::{Diagnostic, Error, Position};
+pub use export::selection::Runner;
+pub use files::history::{HistoryOptions, VersionOrder};
+pub use language::model::Flavour;
 pub use plan::{Budget, Cost, CostUnit, Method, Worth};
 
 /// Runs one level of a recursion whose depth the input decides, on a stack that grows as needed.

@@ -28,7 +28,10 @@ fn granted(memory: *mut u8) -> *mut u8 {
 
 /// Z3 has its own allocator. Where that fails, Z3's bindings panic or its exception aborts the
 /// process, and only the system's last error says why.
-fn refuse_if_z3_lacks_memory() {
+///
+/// The reader of workbooks can panic on a damaged file. The library turns that into an error, so
+/// the panic itself is not printed.
+fn handle_crashes() {
     fn check() {
         if io::Error::last_os_error().kind() == io::ErrorKind::OutOfMemory {
             out_of_memory();
@@ -37,7 +40,9 @@ fn refuse_if_z3_lacks_memory() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         check();
-        usual(panic);
+        if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
+            usual(panic);
+        }
     }));
     #[cfg(unix)]
     {
@@ -69,6 +74,6 @@ unsafe impl GlobalAlloc for Refusing {
 }
 
 fn main() -> ExitCode {
-    refuse_if_z3_lacks_memory();
+    handle_crashes();
     pdt::run()
 }

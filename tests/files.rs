@@ -191,11 +191,9 @@ fn a_formula_needs_a_saved_result() {
 
 #[test]
 fn the_planner_warns_of_its_columns_under_other_names() {
-    for (heading, meant) in [
-        ("Cost in seconds", "cost"),
-        ("depends_on", "requires"),
-        ("Must run first", "must_run"),
-    ] {
+    for (heading, meant) in
+        [("Cost in seconds", "cost"), ("depends_on", "requires"), ("Must run first", "must_run")]
+    {
         let folder = Folder::new().with("s.csv", format!("id,{heading}\na,1\n"));
         let plan = folder.pdt("plan --tests s.csv --budget 1").exits(0);
         plan.says(&format!("ignores the column `{heading}`")).says(&format!("`{meant}`?"));

@@ -23,12 +23,15 @@ fn files_below(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// Each file's module, its path, and its code without comments or tests.
+/// Each file's layer, its path, and its code without comments or tests.
 fn sources() -> Vec<(String, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let source = |path: PathBuf| {
         let below = path.strip_prefix(&root).ok()?.with_extension("");
-        let module = below.iter().next()?.to_str()?.to_owned();
+        let depth =
+            if below.starts_with("language") || below.starts_with("analysis") { 2 } else { 1 };
+        let module = below.iter().take(depth).flat_map(|part| part.to_str()).collect::<Vec<_>>();
+        let module = Some(module.join("::")).filter(|module| !module.ends_with("::mod"))?;
         (!below.iter().any(|part| part == "tests") && !["lib", "main"].contains(&module.as_str()))
             .then_some(())?;
         let text = fs::read_to_string(&path).ok()?;
@@ -69,10 +72,14 @@ fn a_module_imports_only_from_those_above_it() {
 fn z3_and_pest_have_one_user_each() {
     for (module, path, code) in sources() {
         assert!(
-            module == "solver" || !code.contains("z3::") && !code.contains("z3_sys"),
+            module == "analysis::solver" || !code.contains("z3::") && !code.contains("z3_sys"),
             "{} uses Z3",
             path.display()
         );
-        assert!(module == "syntax" || !code.contains("pest::"), "{} uses pest", path.display());
+        assert!(
+            module == "language::syntax" || !code.contains("pest::"),
+            "{} uses pest",
+            path.display()
+        );
     }
 }

@@ -1,67 +1,55 @@
-//! The steps that the commands about a spec share: loading it and its suite, running the job, and
-//! writing a suite.
+//! Loading the inputs of a command about a spec, asking it, and writing its suite.
 
 use std::path::Path;
 
 use super::Context;
 use super::flags::Format;
-use crate::check;
+use crate::commands::{Analysis, Generated, Options, Spec, Suite};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cases::Cases;
-use crate::formats::table::{Source, TextForm};
-use crate::job::{Job, Options};
-use crate::model::Spec;
+use crate::files::table::TextForm;
+use crate::render::document::Report;
 use crate::report::SuiteReport;
-use crate::report::document::Report;
 
 impl Context {
     pub fn spec(&self, path: &Path) -> Result<Spec> {
-        check::load(path, |path| self.read_spec(path))
+        Spec::load_with(path, |path| self.read_spec(path))
     }
 
-    pub fn cases<'s>(&self, spec: &'s Spec, path: &Path) -> Result<Cases<'s>> {
-        self.cases_in(spec, &self.read(path)?)
+    pub fn suite(&self, path: &Path) -> Result<Suite> {
+        self.read(path).map(Suite)
     }
 
-    pub fn cases_if_given<'s>(
-        &self,
-        spec: &'s Spec,
-        path: Option<&Path>,
-    ) -> Result<Option<Cases<'s>>> {
-        path.map(|path| self.cases(spec, path)).transpose()
+    pub fn suite_if_given(&self, path: Option<&Path>) -> Result<Option<Suite>> {
+        path.map(|path| self.suite(path)).transpose()
     }
 
-    /// As [`Self::cases_if_given`], for a command that may write the suite back to its own file.
-    pub fn cases_to_extend<'s>(
-        &self,
-        spec: &'s Spec,
-        path: Option<&Path>,
-    ) -> Result<Option<Cases<'s>>> {
+    /// As [`Self::suite_if_given`], for a command that may write the suite back to its own file.
+    pub fn suite_to_extend(&self, path: Option<&Path>) -> Result<Option<Suite>> {
         match (path, self.suite_form()?) {
             (Some(path), Some(_)) if self.would_replace(path) => {
-                self.cases_in(spec, &self.read_replaceable(path)?).map(Some)
+                Ok(Some(Suite(self.read_replaceable(path)?)))
             }
-            _ => self.cases_if_given(spec, path),
+            _ => self.suite_if_given(path),
         }
     }
 
-    fn cases_in<'s>(&self, spec: &'s Spec, source: &Source) -> Result<Cases<'s>> {
-        let cases = Cases::read(spec, source)?;
-        self.warn_of_all(&cases.doubts());
-        Ok(cases)
-    }
-
-    /// Does some work on a spec, and shows the warnings that it turns up even if it fails.
-    pub fn job<'s, T>(
+    /// Asks a question of a spec, and shows the warnings that it turns up even if it fails.
+    pub fn ask<'s, T>(
         &self,
         spec: &'s Spec,
         options: Options,
-        work: impl FnOnce(&mut Job<'s>) -> Result<T>,
+        question: impl FnOnce(&mut Analysis<'s>) -> Result<T>,
     ) -> Result<T> {
-        let mut job = Job::new(spec, options)?;
-        let result = work(&mut job);
-        self.warn_of_all(&job.warnings);
-        job.check_memory().and(result)
+        let mut analysis = spec.analysis(options)?;
+        let result = question(&mut analysis);
+        self.warn_of_all(analysis.warnings());
+        analysis.check_memory().and(result)
+    }
+
+    pub fn emit_generated(&self, generated: &Generated) -> Result<()> {
+        generated.sources.iter().try_for_each(|source| self.protect(source))?;
+        self.warn_of_all(&generated.warnings);
+        self.emit_text(&generated.text)
     }
 
     /// With `-o` and a suite's extension, the suite goes there and the report to standard output.

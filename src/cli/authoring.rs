@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Context, Status, files};
+use crate::commands::Spec;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::syntax;
-
-const STARTER: &str = include_str!("starter.pdt");
 
 /// Write a small spec to start from
 #[derive(Args)]
@@ -25,9 +23,9 @@ impl Init {
         if files::is_standard_stream(path)
             || context.has_output_flag() && context.output().is_none()
         {
-            return files::print(STARTER).map(|()| Status::Done);
+            return files::print(Spec::STARTER).map(|()| Status::Done);
         }
-        files::create(path, STARTER)?;
+        files::create(path, Spec::STARTER)?;
         let name = path.display().to_string();
         let word = shlex::try_quote(&name).unwrap_or(name.as_str().into());
         files::print(&format!(
@@ -76,7 +74,7 @@ impl Fmt {
         let text = String::from_utf8(files::read_spec(path)?).map_err(|_| {
             Diagnostic::error(format!("{name} is not UTF-8 text")).help("save it as UTF-8")
         })?;
-        let formatted = syntax::format(&name, &text)?;
+        let formatted = Spec::format(&name, &text)?;
         if self.check {
             if formatted == text {
                 return Ok(Status::Done);

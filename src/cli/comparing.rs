@@ -9,10 +9,9 @@ use super::flags::Format;
 use super::planner::PlanFlags;
 use super::spec::{CriterionFlags, PairArguments, ProfileFlag, SuiteFlags};
 use super::{Context, Status};
+use crate::commands::{Options, Spec};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::job::Options;
 use crate::report::DiffVerdict;
-use crate::reuse::Pair;
 
 /// Do the whole job: what changed, what can be reused, what to add, and what to run
 #[derive(Args)]
@@ -33,21 +32,15 @@ pub(super) struct Analyze {
 impl Analyze {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let pair = match self.subject.is_lone(&spec) {
-            true => spec.find_version(None).map(|only| Pair { old: only, new: only })?,
-            false => self.subject.pair(&spec)?,
-        };
-        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let (mut report, offer) = context.job(&spec, self.suite.options(context), |job| {
-            self.profile.apply(context, job)?;
-            let (report, suite) = job.analyze(pair, given.as_ref())?;
-            let offer =
-                self.planner.has_budget().then(|| job.offer(pair.new, Some(pair.old), &suite));
-            Ok((report, offer.transpose()?))
+        let (old, new) = self.subject.pair_or_lone(&spec)?;
+        let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
+        let profile = self.profile.read(context)?;
+        let report = self.planner.with_planner(context, |planner| {
+            context.ask(&spec, self.suite.options(context), |analysis| {
+                profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+                analysis.analyze(old.unwrap_or(new), new, suite.as_ref(), planner)
+            })
         })?;
-        if let Some(offer) = offer {
-            report.plan = Some(self.planner.plan(context, &offer)?.0);
-        }
         context.emit_with_suite(&report, &report.refine.suite)?;
         Ok(Status::of(
             report.refine.suite.complete && report.diff.verdict != DiffVerdict::Undecided,
@@ -99,12 +92,14 @@ impl Reuse {
         let spec = context.spec(&self.subject.spec)?;
         let named = self.subject.pair(&spec)?;
         let is_one_pair = self.subject.is_named() || self.tests.is_some() || self.grid;
-        let pairs = if is_one_pair { vec![named] } else { every_pair(spec.versions.len()) };
-        let given = context.cases_if_given(&spec, self.tests.as_deref())?;
-        let simulations = self.simulate.map(NonZeroUsize::get);
-        let report = context.job(&spec, self.criterion.options(context), |job| {
-            self.profile.apply(context, job)?;
-            job.reuse(&pairs, simulations, given.as_ref())
+        let pairs = if is_one_pair { vec![named] } else { every_pair(&spec) };
+        let suite = context.suite_if_given(self.tests.as_deref())?;
+        let profile = self.profile.read(context)?;
+        let simulate = self.simulate.map(NonZeroUsize::get);
+        let options = Options { simulate, ..self.criterion.options(context) };
+        let report = context.ask(&spec, options, |analysis| {
+            profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+            analysis.reuse_each(&pairs, suite.as_ref())
         })?;
         match self.grid {
             true => context.emit_text(&report.pairs[0].grid_csv()?)?,
@@ -114,9 +109,9 @@ impl Reuse {
     }
 }
 
-fn every_pair(versions: usize) -> Vec<Pair> {
-    let pairs = (0..versions).flat_map(|old| (0..versions).map(move |new| Pair { old, new }));
-    pairs.filter(|pair| pair.old != pair.new).collect()
+fn every_pair(spec: &Spec) -> Vec<(&str, &str)> {
+    let pairs = spec.versions().flat_map(|old| spec.versions().map(move |new| (old, new)));
+    pairs.filter(|(old, new)| old != new).collect()
 }
 
 /// Split subdomains until reuse is 100%, and add the tests that the new version needs
@@ -138,12 +133,13 @@ pub(super) struct Refine {
 impl Refine {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let pair = self.subject.pair(&spec)?;
-        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
+        let (old, new) = self.subject.pair(&spec)?;
+        let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
+        let profile = self.profile.read(context)?;
         let options = Options { accept: self.accept, ..self.suite.options(context) };
-        let report = context.job(&spec, options, |job| {
-            self.profile.apply(context, job)?;
-            job.refine(pair, given.as_ref())
+        let report = context.ask(&spec, options, |analysis| {
+            profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+            analysis.refine(old, new, suite.as_ref())
         })?;
         context.emit_with_suite(&report, &report.suite)?;
         Ok(Status::of(report.suite.complete))
@@ -167,10 +163,10 @@ pub(super) struct Diff {
 impl Diff {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
-        let pair = self.subject.pair(&spec)?;
-        let given = context.cases_if_given(&spec, self.tests.as_deref())?;
-        let report = context
-            .job(&spec, self.criterion.options(context), |job| job.diff(pair, given.as_ref()))?;
+        let (old, new) = self.subject.pair(&spec)?;
+        let suite = context.suite_if_given(self.tests.as_deref())?;
+        let options = self.criterion.options(context);
+        let report = context.ask(&spec, options, |it| it.diff(old, new, suite.as_ref()))?;
         context.emit(&report)?;
         let status = Status::of(report.verdict != DiffVerdict::Undecided);
         Ok(status.with_finding(report.verdict == DiffVerdict::Different))

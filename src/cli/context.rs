@@ -16,10 +16,11 @@ use super::files;
 use super::flags::{Flags, Format};
 use super::overwriting::check_replaceable;
 use super::watch::ProgressLine;
+use crate::commands::within;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::formats::table::Source;
-use crate::report::document::{Document, Report};
-use crate::report::{self, Screen};
+use crate::files::table::Source;
+use crate::render::document::{Document, Report};
+use crate::render::{self, Screen};
 
 const NARROWEST_SCREEN: usize = 20;
 /// Before the text of a note: room for a line number, and `= note: `.
@@ -29,16 +30,11 @@ pub(super) struct Context {
     flags: Flags,
     started: Instant,
     progress_line: ProgressLine,
-    record: Mutex<Option<Record>>,
+    digests: Mutex<Option<Digests>>,
 }
 
-/// What a run has read and warned of, for a result that must stand alone.
-#[derive(Default)]
-pub(super) struct Record {
-    /// Each file's name and SHA-256.
-    pub digests: Vec<(String, String)>,
-    pub warnings: Vec<Diagnostic>,
-}
+/// The name and SHA-256 of each file that was read.
+type Digests = Vec<(String, String)>;
 
 impl Context {
     pub fn new(flags: Flags) -> Self {
@@ -46,20 +42,20 @@ impl Context {
             progress_line: ProgressLine::new(!flags.quiet),
             flags,
             started: Instant::now(),
-            record: Mutex::default(),
+            digests: Mutex::default(),
         }
     }
 
-    pub fn keep_record(&self) {
-        *self.record() = Some(Record::default());
+    pub fn keep_digests(&self) {
+        *self.digests() = Some(Vec::new());
     }
 
-    pub fn take_record(&self) -> Record {
-        self.record().take().unwrap_or_default()
+    pub fn take_digests(&self) -> Digests {
+        self.digests().take().unwrap_or_default()
     }
 
-    fn record(&self) -> MutexGuard<'_, Option<Record>> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    fn digests(&self) -> MutexGuard<'_, Option<Digests>> {
+        self.digests.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn seed(&self) -> u64 {
@@ -67,8 +63,7 @@ impl Context {
     }
 
     pub fn timeout(&self) -> Duration {
-        let left = self.deadline().map(|end| end.saturating_duration_since(Instant::now()));
-        left.map_or(self.flags.timeout, |left| left.min(self.flags.timeout))
+        within(self.flags.timeout, self.deadline())
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -97,15 +92,6 @@ impl Context {
         }
         let message = format!("-o would replace {}, which this command reads", input.display());
         Err(Diagnostic::error(message).help("give the result a file of its own").into())
-    }
-
-    /// The way to `path` from the folder of the file that `-o` names.
-    pub fn seen_from_output(&self, path: &Path) -> String {
-        let folder = self.output().map_or(Path::new("."), files::folder_of);
-        let relative =
-            || pathdiff::diff_paths(path.canonicalize().ok()?, folder.canonicalize().ok()?);
-        let way = relative().filter(|_| path.is_relative()).unwrap_or(path.to_owned());
-        if way.as_os_str().is_empty() { ".".to_owned() } else { way.display().to_string() }
     }
 
     /// What `--format` says, or else the extension of `-o`.
@@ -145,10 +131,10 @@ impl Context {
     /// A file's content, with what the flags say of it.
     fn source(&self, path: &Path, bytes: Vec<u8>, usual: Option<&'static Encoding>) -> Source {
         let source = Source::new(path.display().to_string(), bytes);
-        if let Some(record) = &mut *self.record() {
+        if let Some(digests) = &mut *self.digests() {
             let digest = Sha256::digest(&source.bytes);
             let digest = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-            record.digests.push((source.name.clone(), digest));
+            digests.push((source.name.clone(), digest));
         }
         let encoding = self.flags.encoding_of(path).or(usual).unwrap_or(source.encoding);
         Source {
@@ -198,9 +184,6 @@ impl Context {
     }
 
     pub fn warn(&self, warning: &Diagnostic) {
-        if let Some(record) = &mut *self.record() {
-            record.warnings.push(warning.clone());
-        }
         if !self.flags.quiet {
             self.tell(warning);
         }
@@ -217,7 +200,7 @@ impl Context {
     fn tell(&self, diagnostic: &Diagnostic) {
         let room = screen_width(io::stderr()).map_or(usize::MAX, |width| width - NOTE_MARGIN);
         let text =
-            diagnostic.wrapped(|text| report::wrap(text, room)).render(self.styles(&io::stderr()));
+            diagnostic.wrapped(|text| render::wrap(text, room)).render(self.styles(&io::stderr()));
         // With standard error gone, there is nobody left to tell.
         let _ = self.progress_line.hiding(|| writeln!(io::stderr(), "{text}\n"));
     }
@@ -237,10 +220,10 @@ fn render(report: &impl Report, format: Format, screen: Screen) -> Result<String
         document
     };
     Ok(match format {
-        Format::Table => report::terminal(&document(), screen),
-        Format::Markdown => report::markdown(&document()),
+        Format::Table => render::terminal(&document(), screen),
+        Format::Markdown => render::markdown(&document()),
         Format::Csv => report.csv(),
-        Format::Json => report::json(report)?,
+        Format::Json => render::json(report)?,
     })
 }
 

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 
 use super::spec::CriterionFlags;
 use super::{Context, Status};
+use crate::commands::{Analysis, Notation, Options};
 use crate::diagnostic::Result;
-use crate::job::{Job, Notation};
 
 /// Look for gaps, overlaps, empty choices, dead branches, cut cells and faults
 #[derive(Args)]
@@ -24,8 +24,11 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let report =
-            context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::check)?;
+        let report = context.ask(
+            &context.spec(&self.spec)?,
+            self.criterion.options(context),
+            Analysis::check,
+        )?;
         context.emit(&report)?;
         let is_denied = self.deny_warnings && !report.warnings.is_empty();
         Ok(Status::of(report.complete).with_finding(!report.faults.is_empty() || is_denied))
@@ -44,8 +47,11 @@ pub(super) struct Cells {
 
 impl Cells {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let report =
-            context.job(&context.spec(&self.spec)?, self.criterion.options(context), Job::cells)?;
+        let report = context.ask(
+            &context.spec(&self.spec)?,
+            self.criterion.options(context),
+            Analysis::cells,
+        )?;
         context.emit(&report)?;
         Ok(Status::of(report.complete))
     }
@@ -79,21 +85,13 @@ enum NotationName {
 impl Partition {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.spec)?;
-        let versions: Vec<usize> = match self.versions.is_empty() {
-            true => (0..=spec.find_version(None)?).collect(),
-            false => self
-                .versions
-                .iter()
-                .map(|name| spec.find_version(Some(name)))
-                .collect::<Result<_>>()?,
-        };
+        let versions: Vec<&str> = self.versions.iter().map(String::as_str).collect();
         let notation = match self.notation {
             NotationName::Names => Notation::Names,
             NotationName::Index => Notation::Index,
         };
-        let report = context.job(&spec, self.criterion.options(context), |job| {
-            job.partition(&versions, notation)
-        })?;
+        let options = Options { notation, ..self.criterion.options(context) };
+        let report = context.ask(&spec, options, |analysis| analysis.partition_each(&versions))?;
         context.emit(&report)?;
         Ok(Status::of(report.complete))
     }

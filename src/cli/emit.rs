@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::Context;
+use crate::commands::Planner;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::formats::selection::Runner;
-use crate::job;
-use crate::plan::History;
+use crate::export::selection::Runner;
 use crate::report::PlanReport;
 
 #[derive(Args)]
@@ -42,26 +41,31 @@ enum RunnerName {
 }
 
 impl EmitFlags {
-    /// Writes the plan, as a report or for a runner.
+    /// The text of each file for the runner. All are made before any is written.
+    pub fn selections(
+        &self,
+        context: &Context,
+        plan: &PlanReport,
+        planner: &mut Planner,
+    ) -> Result<Vec<(PathBuf, String)>> {
+        let Some(runner) = self.runner(context.output()) else { return Ok(Vec::new()) };
+        let destinations = self.destinations(plan, context.output())?.into_iter();
+        destinations
+            .map(|(worker, path)| Ok((path, planner.selection(plan, worker, runner)?)))
+            .collect()
+    }
+
+    /// Writes the plan, as a report or as the selections for a runner.
     pub fn write(
         &self,
         context: &Context,
         plan: &PlanReport,
-        history: Option<&History>,
+        selections: &[(PathBuf, String)],
     ) -> Result<()> {
-        let Some(runner) = self.runner(context.output()) else { return context.emit(plan) };
-        let exists = |path: &str| Path::new(path).exists();
-        let mut warnings = Vec::new();
-        // No file is touched until every selection is known to be writable.
-        let mut texts = Vec::new();
-        for (worker, path) in self.destinations(plan, context.output())? {
-            texts.push((
-                path,
-                job::selection(plan, worker, history, runner, &exists, &mut warnings)?,
-            ));
+        if self.emit.is_none() {
+            return context.emit(plan);
         }
-        context.warn_of_all(&warnings);
-        texts.iter().try_for_each(|(path, text)| context.write(path, text))?;
+        selections.iter().try_for_each(|(path, text)| context.write(path, text))?;
         if context.output().is_some() {
             return context.print(plan);
         }

@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::library::reading::{self, file_bytes, spec_bytes, stream_bytes};
-use crate::syntax::check_size;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::disk::{file_bytes, folder_of, spec_bytes, stream_bytes, unreadable};
+use crate::language::syntax::check_size;
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -46,28 +46,6 @@ pub(super) fn read_spec(path: &Path) -> Result<Vec<u8>> {
     let bytes = bytes.map_err(|error| unreadable(path, &error))?;
     check_size(&path.display().to_string(), bytes.len())?;
     Ok(bytes)
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let failure = reading::unreadable(path, error);
-    match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
-        Some(similar) => failure.help(format!("did you mean {}?", similar.display())),
-        None => failure,
-    }
-}
-
-fn similar_file(path: &Path) -> Option<PathBuf> {
-    let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
-    let mut names: Vec<String> =
-        entries.flat_map(|entry| entry.file_name().into_string()).collect();
-    names.sort();
-    let name = path.file_name()?.to_str()?;
-    let similar = nearest(name, names.iter().map(String::as_str).filter(|&other| other != name))?;
-    Some(path.with_file_name(similar))
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub(super) fn print(text: &str) -> Result<()> {

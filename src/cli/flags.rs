@@ -7,9 +7,9 @@ use clap::{Args, ColorChoice, ValueEnum};
 use encoding_rs::Encoding;
 
 use super::files;
-use crate::formats::duration::parse_seconds;
-use crate::formats::table::DecimalMark;
-use crate::model::parse_number;
+use crate::files::duration::parse_seconds;
+use crate::files::table::DecimalMark;
+use crate::language::model::parse_number;
 
 /// Longer than any run, and short enough to add to any instant.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 86_400);

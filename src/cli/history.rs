@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::{Context, Status};
+use crate::commands::History;
 use crate::diagnostic::Result;
-use crate::formats::history::{HistoryOptions, VersionOrder};
-use crate::job::describe_history;
-use crate::library::reading::load_history;
-use crate::plan::{CostUnit, History};
+use crate::files::history::{HistoryOptions, VersionOrder};
+use crate::plan::CostUnit;
 
 /// Show a history as it is understood: tests, versions, failures and the columns chosen
 #[derive(Args)]
@@ -27,7 +26,8 @@ pub(super) struct ShowHistory {
 impl ShowHistory {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let history = self.reading.read(context, &self.files)?;
-        context.emit(&describe_history(&history, &self.reading.options().unit)?)?;
+        context.warn_of_all(history.warnings());
+        context.emit(&history.describe()?)?;
         Ok(Status::Done)
     }
 }
@@ -88,10 +88,6 @@ impl HistoryFlags {
 
     /// The history in `paths`, oldest first.
     pub fn read(&self, context: &Context, paths: &[PathBuf]) -> Result<History> {
-        let mut warnings = Vec::new();
-        let history =
-            load_history(paths, &self.options(), &|path| context.read(path), &mut warnings)?;
-        context.warn_of_all(&warnings);
-        Ok(history)
+        History::load_with(paths, &self.options(), &|path| context.read(path))
     }
 }

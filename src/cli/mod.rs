@@ -14,7 +14,6 @@ mod import;
 mod overwriting;
 mod plan;
 mod planner;
-mod preprocessor;
 mod replay;
 mod report;
 mod spec;
@@ -27,13 +26,12 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Result;
-use crate::solver::z3_version;
 use context::Context;
 use flags::Flags;
 
 /// Partition analysis for regression testing: coverage, test reuse and budgeted test plans
 #[derive(Parser)]
-#[command(name = "pdt", version = version(), max_term_width = 100)]
+#[command(name = "pdt", version = &*crate::commands::version().leak(), max_term_width = 100)]
 #[command(after_help = "Start with `pdt init`. `pdt COMMAND --help` shows examples.")]
 struct Arguments {
     #[command(subcommand)]
@@ -89,10 +87,6 @@ impl Command {
             Self::Completions(command) => command.run(context),
         }
     }
-}
-
-fn version() -> &'static str {
-    format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), z3_version()).leak()
 }
 
 /// How a command ended. Of two that apply, the greater counts.

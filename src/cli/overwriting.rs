@@ -6,8 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::suite::Suite;
-use crate::formats::table::{Source, Table, folded};
+use crate::files::suite::Suite;
+use crate::files::table::{Source, Table, folded};
 
 const IMPORTED: &str = "# Written by `pdt import`";
 

@@ -9,9 +9,6 @@ use super::planner::PlanFlags;
 use super::spec::CriterionFlags;
 use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::formats::cases::Cases;
-use crate::formats::suite::Suite;
-use crate::job::{Offer, TypedSuite};
 
 /// Choose the tests that are worth the most within a budget
 #[derive(Args)]
@@ -44,32 +41,25 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        if let Some((spec, tests)) = self.spec.as_ref().zip(self.tests.as_ref()) {
-            let spec = context.spec(spec)?;
-            let version = spec.find_version(self.target.as_deref())?;
-            // The planner has its own, stricter word on the suite's columns.
-            let cases = Cases::read(&spec, &context.read(tests)?)?;
-            context.warn_of_all(cases.unused_columns().as_slice());
-            let since =
-                self.since.as_deref().map(|name| spec.find_version(Some(name))).transpose()?;
-            let since = since.or(version.checked_sub(1));
-            let suite = TypedSuite::of(Some(&cases))?;
-            let (offer, complete) = context.job(&spec, self.criterion.options(context), |job| {
-                let offer = job.offer(version, since, &suite)?;
-                let doubts = job.doubts();
-                job.warnings.extend(doubts.into_iter().map(Diagnostic::warning));
-                Ok((offer, job.is_complete()))
-            })?;
-            self.answer(context, &offer)?;
-            return Ok(Status::of(complete));
-        }
-        let suite = self.tests.as_ref().map(|path| Suite::read(&context.read(path)?, &[]));
-        self.answer(context, &Offer { file: suite.transpose()?.as_ref(), ..Offer::default() })?;
-        Ok(Status::Done)
-    }
-
-    fn answer(&self, context: &Context, offer: &Offer) -> Result<()> {
-        let (report, history) = self.planner.plan(context, offer)?;
-        self.emit.write(context, &report, history.as_ref())
+        let spec = self.spec.as_ref().map(|path| context.spec(path)).transpose()?;
+        let suite = context.suite_if_given(self.tests.as_deref())?;
+        let (plan, is_complete, selections) = self.planner.with_planner(context, |planner| {
+            let missing = || Diagnostic::error("a plan needs a budget").help("pass `--budget`");
+            let planner = planner.ok_or_else(missing)?;
+            let (plan, is_complete) = match spec.as_ref().zip(suite.as_ref()) {
+                Some((spec, suite)) => {
+                    let version = spec.version_or_last(self.target.as_deref())?;
+                    context.ask(spec, self.criterion.options(context), |analysis| {
+                        let plan = analysis.plan(version, self.since.as_deref(), suite, planner)?;
+                        Ok((plan, analysis.is_complete()))
+                    })?
+                }
+                None => (planner.plan(suite.as_ref())?, true),
+            };
+            let selections = self.emit.selections(context, &plan, planner)?;
+            Ok((plan, is_complete, selections))
+        })?;
+        self.emit.write(context, &plan, &selections)?;
+        Ok(Status::of(is_complete))
     }
 }

@@ -6,11 +6,9 @@ use clap::{Args, ValueEnum};
 
 use super::Context;
 use super::history::HistoryFlags;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::job::{self, Offer, PlanOptions};
-use crate::plan::{Budget, Cost, History, Method, Worth};
-use crate::report::PlanReport;
-use crate::report::html::page::Planning;
+use crate::commands::{PlanOptions, Planner};
+use crate::diagnostic::Result;
+use crate::plan::{Budget, Cost, Method, Worth};
 
 #[derive(Args)]
 #[command(next_help_heading = "Planning")]
@@ -58,41 +56,23 @@ enum MethodName {
 }
 
 impl PlanFlags {
-    /// Whether a plan was asked for.
-    pub fn has_budget(&self) -> bool {
-        self.budget.is_some()
-    }
-
-    /// The plan, and the history that it rests on.
-    pub fn plan(&self, context: &Context, offer: &Offer) -> Result<(PlanReport, Option<History>)> {
-        self.run(context, offer, job::plan)
-    }
-
-    /// The plan, and what other budgets would buy.
-    pub fn plan_with_curve(&self, context: &Context, offer: &Offer) -> Result<Planning> {
-        Ok(self.run(context, offer, job::plan_with_curve)?.0)
-    }
-
-    fn run<T>(
+    /// Gives `work` a planner if there is a budget, and shows its warnings even if `work` fails.
+    pub fn with_planner<T>(
         &self,
         context: &Context,
-        offer: &Offer,
-        plan: impl FnOnce(&Offer, Option<&mut History>, &PlanOptions, &mut Vec<Diagnostic>) -> Result<T>,
-    ) -> Result<(T, Option<History>)> {
-        let (mut history, mut warnings) = (self.history(context)?, Vec::new());
-        let planned = plan(offer, history.as_mut(), &self.options(context)?, &mut warnings);
-        context.warn_of_all(&warnings);
-        Ok((planned?, history))
+        work: impl FnOnce(Option<&mut Planner>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(budget) = self.budget.clone() else { return work(None) };
+        let history = (!self.history.is_empty()).then(|| self.reading.read(context, &self.history));
+        let mut planner = Planner::new(self.options(context, budget), history.transpose()?);
+        let result = work(Some(&mut planner));
+        context.warn_of_all(planner.warnings());
+        result
     }
 
-    fn history(&self, context: &Context) -> Result<Option<History>> {
-        (!self.history.is_empty()).then(|| self.reading.read(context, &self.history)).transpose()
-    }
-
-    fn options(&self, context: &Context) -> Result<PlanOptions> {
-        let missing = || Diagnostic::error("a plan needs a budget").help("pass `--budget`");
-        Ok(PlanOptions {
-            budget: self.budget.clone().ok_or_else(missing)?,
+    fn options(&self, context: &Context, budget: Budget) -> PlanOptions {
+        PlanOptions {
+            budget,
             next: self.next,
             worth: match self.worth {
                 WorthName::Staleness => Worth::Staleness,
@@ -106,7 +86,8 @@ impl PlanFlags {
             default_cost: self.default_cost.clone(),
             workers: self.workers,
             timeout: context.timeout(),
+            deadline: context.deadline(),
             reading: self.reading.options(),
-        })
+        }
     }
 }

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::history::HistoryFlags;
 use super::{Context, Status};
+use crate::commands::ReplayOptions;
 use crate::diagnostic::Result;
-use crate::job;
 use crate::plan::{Budget, Cost};
 
 /// Count the past failures that each way of planning would have found
@@ -56,17 +56,17 @@ fn budgets(text: &str) -> Result<Budgets, &'static str> {
 
 impl Replay {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let budgets: Vec<Budget> = self.budget.iter().flat_map(|given| given.0.clone()).collect();
-        let options = job::ReplayOptions {
-            budgets: &budgets,
-            from: self.from.as_deref(),
-            unit: &self.reading.options().unit,
-            default_cost: self.default_cost.as_ref(),
+        let options = ReplayOptions {
+            budgets: self.budget.iter().flat_map(|given| given.0.clone()).collect(),
+            from: self.from.clone(),
+            default_cost: self.default_cost.clone(),
             co_occurrence: self.co_occurrence,
             seed: context.seed(),
             timeout: context.timeout(),
         };
-        context.emit(&job::replay(&self.reading.read(context, &self.history)?, &options)?)?;
+        let history = self.reading.read(context, &self.history)?;
+        context.warn_of_all(history.warnings());
+        context.emit(&history.replay(&options)?)?;
         Ok(Status::Done)
     }
 }

@@ -5,10 +5,8 @@ use clap::{ArgAction, Args, CommandFactory};
 use super::flags::Format;
 use super::planner::PlanFlags;
 use super::spec::{PairArguments, ProfileFlag, SuiteFlags};
-use super::{Arguments, Context, Status, version};
+use super::{Arguments, Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::report::html::html;
-use crate::report::html::page::Provenance;
 
 /// These change nothing on the page, so they are not named on it.
 const UNRECORDED: [&str; 3] = ["output", "color", "quiet"];
@@ -36,31 +34,20 @@ impl Report {
             let cure = "pass `-o report.html` and no `--format`; `pdt analyze` has the other forms";
             return Err(error.help(cure).into());
         }
-        context.keep_record();
+        context.keep_digests();
         let spec = context.spec(&self.subject.spec)?;
-        let (old, new) = match self.subject.is_lone(&spec) {
-            true => (None, spec.find_version(None)?),
-            false => self.subject.pair(&spec).map(|pair| (Some(pair.old), pair.new))?,
-        };
-        let given = context.cases_if_given(&spec, self.suite.tests.as_deref())?;
-        let (mut page, offer) = context.job(&spec, self.suite.options(context), |job| {
-            self.profile.apply(context, job)?;
-            let (mut page, suite) = job.page(old, new, given.as_ref())?;
-            let offer =
-                self.planner.has_budget().then(|| job.offer(new, old, &suite)).transpose()?;
-            page.complete &= job.is_complete();
-            page.undecided_because = job.doubts();
-            Ok((page, offer))
+        let (old, new) = self.subject.pair_or_lone(&spec)?;
+        let suite = context.suite_if_given(self.suite.tests.as_deref())?;
+        let profile = self.profile.read(context)?;
+        let mut page = self.planner.with_planner(context, |planner| {
+            context.ask(&spec, self.suite.options(context), |analysis| {
+                profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+                analysis.report(old, new, suite.as_ref(), planner)
+            })
         })?;
-        page.planning = offer.map(|it| self.planner.plan_with_curve(context, &it)).transpose()?;
-        let record = context.take_record();
-        page.warnings = record.warnings;
-        page.provenance = Provenance {
-            tools: format!("pdt {}", version()),
-            options: options_in_force(),
-            inputs: record.digests,
-        };
-        context.emit_text(&html(&page))?;
+        page.provenance.options = options_in_force();
+        page.provenance.inputs = context.take_digests();
+        context.emit_text(&page.to_html())?;
         Ok(Status::of(page.complete))
     }
 }

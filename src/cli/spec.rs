@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::Context;
-use crate::coverage::Criterion;
+use crate::analysis::coverage::Criterion;
+use crate::commands::{Options, Spec, Suite};
 use crate::diagnostic::Result;
-use crate::job::{Job, Options};
-use crate::model::{Flavour, Spec};
-use crate::reuse::Pair;
+use crate::language::model::Flavour;
 
 #[derive(Args)]
 #[command(next_help_heading = "Criterion")]
@@ -106,9 +105,8 @@ pub(super) struct ProfileFlag {
 }
 
 impl ProfileFlag {
-    pub fn apply(&self, context: &Context, job: &mut Job) -> Result<()> {
-        let Some(path) = &self.profile else { return Ok(()) };
-        job.use_profile(&context.read(path)?)
+    pub fn read(&self, context: &Context) -> Result<Option<Suite>> {
+        context.suite_if_given(self.profile.as_deref())
     }
 }
 
@@ -128,14 +126,16 @@ impl PairArguments {
         self.old.is_some()
     }
 
-    /// Whether the spec has nothing to compare its version with.
-    pub fn is_lone(&self, spec: &Spec) -> bool {
-        spec.versions.len() < 2 && !self.is_named()
+    pub fn pair<'s>(&self, spec: &'s Spec) -> Result<(&'s str, &'s str)> {
+        spec.pair_or_last(self.old.as_deref().zip(self.new.as_deref()))
     }
 
-    pub fn pair(&self, spec: &Spec) -> Result<Pair> {
-        let (old, new) = spec.find_pair(self.old.as_deref().zip(self.new.as_deref()))?;
-        Ok(Pair { old, new })
+    /// As [`Self::pair`], but with no old version if the spec has only one.
+    pub fn pair_or_lone<'s>(&self, spec: &'s Spec) -> Result<(Option<&'s str>, &'s str)> {
+        if spec.versions().count() < 2 && !self.is_named() {
+            return Ok((None, spec.version_or_last(None)?));
+        }
+        self.pair(spec).map(|(old, new)| (Some(old), new))
     }
 }
 
@@ -149,7 +149,7 @@ pub(super) struct VersionArguments {
 }
 
 impl VersionArguments {
-    pub fn version(&self, spec: &Spec) -> Result<usize> {
-        spec.find_version(self.version.as_deref())
+    pub fn version<'s>(&self, spec: &'s Spec) -> Result<&'s str> {
+        spec.version_or_last(self.version.as_deref())
     }
 }

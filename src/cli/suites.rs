@@ -7,7 +7,6 @@ use clap::Args;
 use super::spec::{CriterionFlags, SuiteFlags, VersionArguments};
 use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Number, parse_number, show_number};
 
 /// Write a suite that reaches every subdomain, or with --minimal just meets every goal
 #[derive(Args)]
@@ -25,9 +24,9 @@ impl Generate {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let given = context.cases_to_extend(&spec, self.suite.tests.as_deref())?;
-        let (report, _) = context
-            .job(&spec, self.suite.options(context), |job| job.generate(version, given.as_ref()))?;
+        let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
+        let options = self.suite.options(context);
+        let report = context.ask(&spec, options, |it| it.generate(version, suite.as_ref()))?;
         context.emit_with_suite(&report, &report)?;
         Ok(Status::of(report.complete))
     }
@@ -46,39 +45,24 @@ pub(super) struct Coverage {
     /// Exit with 1 if a test fails, or if less than this percentage of the goals not proved
     /// infeasible is covered
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
-    fail_under: Option<Number>,
+    fail_under: Option<f64>,
     #[command(flatten)]
     criterion: CriterionFlags,
 }
 
-fn percentage(text: &str) -> Result<Number, &'static str> {
-    let number = parse_number(text.strip_suffix('%').unwrap_or(text));
-    number
-        .filter(|number| (Number::ZERO..=100.into()).contains(number))
-        .ok_or("write a percentage from 0 to 100")
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("write a percentage from 0 to 100")
 }
 
 impl Coverage {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let given = context.cases(&spec, &self.tests)?;
-        let report = context
-            .job(&spec, self.criterion.options(context), |job| job.coverage(version, &given))?;
+        let (suite, options) = (context.suite(&self.tests)?, self.criterion.options(context));
+        let report = context.ask(&spec, options, |analysis| analysis.coverage(version, &suite))?;
         context.emit(&report)?;
-        let goals = &report.goals;
-        let shortfall = |least: &Number| {
-            let feasible = goals.total - goals.infeasible;
-            if !report.failing.is_empty() {
-                return Some("the gate fails, because tests do".to_owned());
-            }
-            if feasible == 0 && !least.is_zero() {
-                return Some("the gate fails, because there is no goal to cover".to_owned());
-            }
-            (Number::from(goals.covered * 100) < least * Number::from(feasible))
-                .then(|| format!("coverage is under {}%", show_number(least, 0)))
-        };
-        let unmet = self.fail_under.as_ref().and_then(shortfall);
+        let unmet = self.fail_under.and_then(|percent| report.gate_failure(percent));
         unmet.iter().for_each(|message| context.warn(&Diagnostic::warning(message)));
         Ok(Status::of(report.complete).with_finding(unmet.is_some()))
     }

@@ -5,7 +5,8 @@ use clap_complete::Shell;
 
 use super::{Arguments, Context, Status};
 use crate::diagnostic::Result;
-use crate::report::{self, schema};
+use crate::render::schema;
+use crate::report;
 
 /// Print the JSON Schema of what a command writes with --format json
 #[derive(Args)]

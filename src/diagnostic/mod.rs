@@ -22,6 +22,7 @@ enum Severity {
 /// One source line or a part of a long one, with the bytes that the caret marks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
+    span: Span,
     file: String,
     line: usize,
     /// How many characters of the line come before `text`.
@@ -34,17 +35,34 @@ impl Excerpt {
     /// The renderer counts columns from the start of `text`, and takes no offset.
     fn correct_column(&self, rendered: &str) -> String {
         let place = |column: usize| format!("{}:{}:{column}", self.file, self.line);
-        let column = self.text[..self.marked.start].chars().count() + 1;
-        rendered.replacen(&place(column), &place(self.skipped + column), 1)
+        rendered.replacen(&place(self.column() - self.skipped), &place(self.column()), 1)
+    }
+
+    fn column(&self) -> usize {
+        self.skipped + self.text[..self.marked.start].chars().count() + 1
     }
 }
 
-/// An error or a warning, complete in itself: it needs no source text to be shown.
+/// The text that a [`Diagnostic`] points to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Position {
+    /// The file's name.
+    pub file: String,
+    /// The first line, from 1.
+    pub line: usize,
+    /// The first character in that line, from 1.
+    pub column: usize,
+    /// The whole span, as offsets into the file's text.
+    pub bytes: Range<usize>,
+}
+
+/// An error or a warning. It holds its own excerpt, so it can be shown without the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
     message: String,
-    excerpt: Option<Excerpt>,
+    excerpt: Option<Box<Excerpt>>,
     notes: Vec<String>,
     help: Option<String>,
 }
@@ -68,7 +86,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(mut self, sources: &Sources, span: Span) -> Self {
-        self.excerpt = Some(sources.excerpt(span));
+        self.excerpt = Some(sources.excerpt(span).into());
         if let Some(origin) = sources.locate(span).origin {
             self.notes.push(format!("from {origin}"));
         }
@@ -89,6 +107,20 @@ impl Diagnostic {
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Where in a spec it points, if it does.
+    pub fn position(&self) -> Option<Position> {
+        self.excerpt.as_ref().map(|excerpt| Position {
+            file: excerpt.file.clone(),
+            line: excerpt.line,
+            column: excerpt.column(),
+            bytes: excerpt.span.start as usize..excerpt.span.end as usize,
+        })
+    }
+
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.span)
     }
 
     /// With its notes and its help broken into lines by `wrap`.
@@ -128,12 +160,12 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Bad input, or a stated limit passed. It holds every fault that one pass could find.
+/// Bad input, or a stated limit passed. It holds every error that one pass could find.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Vec<Diagnostic>);
 
 impl Error {
-    /// Each fault, in source order.
+    /// Each error, in source order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }
@@ -164,7 +196,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate of which `word` is most likely a misspelling, if any is close.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

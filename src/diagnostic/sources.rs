@@ -115,6 +115,7 @@ impl Sources {
         let from = line.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
         let to = line.ceil_char_boundary(start + EXCERPT_REACH);
         Excerpt {
+            span,
             file: file.name.clone(),
             line: index + 1,
             skipped: line[..from].chars().count(),

@@ -1,6 +1,6 @@
 //! Budgets and costs as a user states them, and the unit that they are counted in.
 
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// What a bare number of cost stands for. Parse one from `ns`, `us`, `ms`, `s`, `min`, `h` or `d`.
 #[derive(Clone, Debug)]

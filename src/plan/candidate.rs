@@ -1,14 +1,14 @@
 //! Each test's worth and cost, from what the suite states and the history shows.
 
 use super::{CostUnit, Evidence, History, Record, Run};
-use crate::model::{Number, power_of_ten};
+use crate::language::model::{Number, power_of_ten};
 
 /// How many of a test's latest durations decide its cost.
 const RECENT_DURATIONS: usize = 5;
 
 /// What a suite says of one test.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stated {
+pub(crate) struct SuiteEntry {
     pub id: String,
     pub cost: Option<Number>,
     pub worth: Option<Number>,
@@ -37,7 +37,7 @@ pub(crate) struct Pricing {
 /// Where a test's worth comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
-    Stated,
+    SuiteEntry,
     /// Nothing tells it from other tests.
     Equal,
     LastRan(u32),
@@ -67,18 +67,18 @@ pub(crate) struct Candidate {
 
 /// One candidate for each of `tests`, in order.
 pub(crate) fn candidates(
-    tests: Vec<Stated>,
+    tests: Vec<SuiteEntry>,
     history: Option<&History>,
     pricing: &Pricing,
 ) -> Vec<Candidate> {
-    let record = |test: &Stated| history?.tests.get(&test.id);
+    let record = |test: &SuiteEntry| history?.tests.get(&test.id);
     let recorded = |record: &Record| recorded_cost(record, &record.runs, &pricing.unit);
-    let cost = |test: &Stated| test.cost.clone().or_else(|| recorded(record(test)?));
+    let cost = |test: &SuiteEntry| test.cost.clone().or_else(|| recorded(record(test)?));
     let costs: Vec<Option<Number>> = tests.iter().map(cost).collect();
     let assumed = assumed_cost(costs.iter(), pricing.default_cost.as_ref());
-    let settle = |(test, cost): (Stated, Option<Number>)| {
+    let settle = |(test, cost): (SuiteEntry, Option<Number>)| {
         let (worth, basis) = match (&test.worth, history, pricing.worth) {
-            (Some(worth), ..) => (worth.clone(), Basis::Stated),
+            (Some(worth), ..) => (worth.clone(), Basis::SuiteEntry),
             (None, None, _) => (Number::ONE, Basis::Equal),
             (None, Some(history), Worth::Staleness) => {
                 staleness(record(&test), history.versions.len() + usize::from(pricing.next))
@@ -89,7 +89,7 @@ pub(crate) fn candidates(
         };
         let cost_assumed = cost.is_none();
         let cost = cost.unwrap_or_else(|| assumed.clone());
-        let Stated { id, requires, must_run, .. } = test;
+        let SuiteEntry { id, requires, must_run, .. } = test;
         Candidate { id, worth, basis, cost, cost_assumed, requires, must_run }
     };
     tests.into_iter().zip(costs).map(settle).collect()

@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::knapsack::{self, Covering, Problem, Solution, Target};
-use super::needs::Needs;
+use super::prerequisites::Prerequisites;
 use super::scale::Scale;
 use super::{Candidate, OverBudget, Request, total};
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// What is known of how good a plan is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -84,11 +84,14 @@ pub(super) struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(request: &'a Request<'a>, needs: &Needs) -> Result<Self, OverBudget> {
+    pub fn new(
+        request: &'a Request<'a>,
+        prerequisites: &Prerequisites,
+    ) -> Result<Self, OverBudget> {
         let tests = request.tests;
         let targets = request.targets.map_or(&[][..], |targets| &targets.targets);
         let must_run = (0..tests.len()).filter(|&test| tests[test].must_run);
-        let forced = needs.closure(must_run, &mut vec![false; tests.len()]);
+        let forced = prerequisites.closure(must_run, &mut vec![false; tests.len()]);
         let committed = total(forced.iter().map(|&test| &tests[test].cost));
         if committed > request.budget {
             return Err(OverBudget { needed: committed });
@@ -111,7 +114,7 @@ impl<'a> Chooser<'a> {
         let generous = Problem {
             worth: worths.iter().map(|worth| worth_scale.up(worth)).collect(),
             cost: costs.iter().map(|cost| cost_scale.down(cost)).collect(),
-            requires: needs.pairs().collect(),
+            requires: prerequisites.pairs().collect(),
             forced: forced.iter().map(|&test| test as u32).collect(),
             budget: cost_scale.down(&room),
         };

@@ -1,8 +1,8 @@
 //! What goes with a choice: the order to run it in, why each test is there, and what would be next.
 
-use super::needs::Needs;
+use super::prerequisites::Prerequisites;
 use super::{Candidate, Choice, Request, total};
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// "A little more" is this share of the budget.
 const EXTRA_SHARE: f64 = 0.1;
@@ -45,7 +45,7 @@ pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
 /// show an edit next, and each is preceded by what it requires.
 pub(super) fn steps(
     request: &Request<'_>,
-    needs: &Needs,
+    prerequisites: &Prerequisites,
     choice: &Choice,
     taken: &[usize],
 ) -> Vec<Step> {
@@ -54,11 +54,13 @@ pub(super) fn steps(
     let (mut reaches, mut order) = (credits(request, choice), taken.to_vec());
     let is_edit = |&target: &usize| request.targets.is_some_and(|all| all.targets[target].is_first);
     order.sort_by_key(|&test| (!request.tests[test].must_run, !reaches[test].iter().any(is_edit)));
-    let order = needs.closure(order, &mut unseen());
+    let order = prerequisites.closure(order, &mut unseen());
     // Within a cycle of ties, the stated prerequisites still decide.
-    let order = Needs::new(request.tests, &[]).closure(order, &mut unseen());
+    let order = Prerequisites::new(request.tests, &[]).closure(order, &mut unseen());
     let mut required_by = vec![Vec::new(); request.tests.len()];
-    for (test, needed) in needs.pairs().map(|(test, needed)| (test as usize, needed as usize)) {
+    for (test, needed) in
+        prerequisites.pairs().map(|(test, needed)| (test as usize, needed as usize))
+    {
         if choice.chosen[test] && test != needed && required_by[needed].last() != Some(&test) {
             required_by[needed].push(test);
         }
@@ -91,7 +93,7 @@ pub(super) fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>>
 /// with its prerequisites. Planning afresh with that budget may do better still.
 pub(super) fn extension(
     request: &Request<'_>,
-    needs: &Needs,
+    prerequisites: &Prerequisites,
     choice: &Choice,
     left_out: &[usize],
 ) -> Option<Extension> {
@@ -109,7 +111,7 @@ pub(super) fn extension(
         if costs[test] > room || misfits == MOST_MISFITS {
             continue;
         }
-        let group = needs.closure([test], &mut seen);
+        let group = prerequisites.closure([test], &mut seen);
         if cost_of(&group) <= room {
             room -= cost_of(&group);
             added.extend(group);
@@ -121,7 +123,7 @@ pub(super) fn extension(
     if added.is_empty() {
         wanted.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
         let groups = wanted.iter().take(MOST_MISFITS);
-        let groups = groups.map(|&test| needs.closure([test], &mut seen.clone()));
+        let groups = groups.map(|&test| prerequisites.closure([test], &mut seen.clone()));
         added = groups.min_by(|a, b| cost_of(a).total_cmp(&cost_of(b)))?;
     }
     let worth = total(added.iter().map(|&test| &tests[test].worth));

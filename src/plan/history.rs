@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Number;
+use crate::language::model::Number;
 
 pub(crate) const MAX_RUNS: usize = 20_000_000;
 

@@ -10,7 +10,7 @@ mod co_occurrence;
 mod explanation;
 mod history;
 mod knapsack;
-mod needs;
+mod prerequisites;
 mod replay;
 mod risk;
 mod scale;
@@ -23,7 +23,7 @@ use std::time::Duration;
 pub(crate) use budget::Allowance;
 pub use budget::{Budget, Cost, CostUnit};
 pub use candidate::Worth;
-pub(crate) use candidate::{Basis, Candidate, Pricing, Stated, candidates, recorded_cost};
+pub(crate) use candidate::{Basis, Candidate, Pricing, SuiteEntry, candidates, recorded_cost};
 pub use choice::PlanStatus;
 pub(crate) use choice::{Choice, Reach};
 pub(crate) use co_occurrence::{CoOccurrence, co_occurrence};
@@ -34,10 +34,10 @@ pub(crate) use replay::{Replay, ReplayMethod, Score};
 pub(crate) use risk::Evidence;
 pub(crate) use workers::Share;
 
-use crate::model::Number;
+use crate::language::model::Number;
 use crate::progress;
 use choice::Chooser;
-use needs::Needs;
+use prerequisites::Prerequisites;
 
 /// How to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,23 +114,23 @@ pub(crate) struct OverBudget {
 
 pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
     progress::begin("planning", None);
-    let needs = Needs::new(request.tests, request.ties);
+    let prerequisites = Prerequisites::new(request.tests, request.ties);
     let Selection { choice, baseline, reach, shares } = match request.workers {
-        0 | 1 => alone(request, &needs)?,
-        _ => workers::share(request, &needs)?,
+        0 | 1 => alone(request, &prerequisites)?,
+        _ => workers::share(request, &prerequisites)?,
     };
     let (taken, left_out): (Vec<usize>, Vec<usize>) =
         explanation::by_value(request.tests).into_iter().partition(|&test| choice.chosen[test]);
-    let steps = explanation::steps(request, &needs, &choice, &taken);
+    let steps = explanation::steps(request, &prerequisites, &choice, &taken);
     let extension = shares
         .is_empty()
-        .then(|| explanation::extension(request, &needs, &choice, &left_out))
+        .then(|| explanation::extension(request, &prerequisites, &choice, &left_out))
         .flatten();
     Ok(Plan { choice, baseline, reach, steps, left_out, extension, shares })
 }
 
-fn alone(request: &Request<'_>, needs: &Needs) -> Result<Selection, OverBudget> {
-    let chooser = Chooser::new(request, needs)?;
+fn alone(request: &Request<'_>, prerequisites: &Prerequisites) -> Result<Selection, OverBudget> {
+    let chooser = Chooser::new(request, prerequisites)?;
     let greedy = chooser.greedy()?;
     let (choice, baseline, reach) = match request.method {
         Method::Optimal => {

@@ -11,13 +11,13 @@ use serde::Serialize;
 
 use super::candidate::{assumed_cost, recorded_cost};
 use super::choice::Chooser;
-use super::needs::Needs;
+use super::prerequisites::Prerequisites;
 use super::{
     Basis, Budget, Candidate, CostUnit, Evidence, History, Method, PlanStatus, Request, Run,
     Verdict, co_occurrence, total,
 };
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Number;
+use crate::language::model::Number;
 use crate::progress;
 
 /// The random method's result is the mean of this many draws.
@@ -135,7 +135,7 @@ impl Replay<'_> {
             let candidate = |entrant: &Entrant| Candidate {
                 id: self.history.tests.keys()[entrant.test].clone(),
                 worth: worth(entrant),
-                basis: Basis::Stated,
+                basis: Basis::SuiteEntry,
                 cost: entrant.cost.as_ref().unwrap_or(&assumed).clone(),
                 cost_assumed: entrant.cost.is_none(),
                 requires: Vec::new(),
@@ -153,7 +153,7 @@ impl Replay<'_> {
         } else {
             Vec::new()
         };
-        let needs = Needs::new(&stale, &ties);
+        let prerequisites = Prerequisites::new(&stale, &ties);
         let whole = total(stale.iter().map(|test| &test.cost));
         let caught = |chosen: &[bool]| {
             entrants
@@ -177,7 +177,7 @@ impl Replay<'_> {
                     method: Method::Optimal,
                     time_limit: self.time_limit,
                 };
-                let chooser = Chooser::new(&request, &needs).map_err(no_plan)?;
+                let chooser = Chooser::new(&request, &prerequisites).map_err(no_plan)?;
                 let (best, _) = chooser.best().map_err(no_plan)?;
                 *found = caught(&best.chosen);
                 score.unproved += usize::from(best.status != PlanStatus::Optimal);

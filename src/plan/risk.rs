@@ -3,7 +3,7 @@
 //! `docs/replay.md` gives the formula, and how its constants were chosen.
 
 use super::{Run, Verdict};
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// The risk of a test that never ran, from which both averages start.
 const NEW: f64 = 0.4;

@@ -4,7 +4,7 @@ use dashu_base::Gcd;
 use dashu_int::{IBig, UBig};
 
 use super::total;
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// Half of what the knapsack allows, which leaves room to round every amount up.
 const MOST_STEPS: u64 = 1 << 61;

@@ -4,14 +4,14 @@ use super::{
     Basis, Candidate, History, Method, Plan, PlanStatus, Record, Request, Run, Target, Targets,
     Verdict, Way, choose, co_occurrence, total,
 };
-use crate::model::{Number, parse_number};
+use crate::language::model::{Number, parse_number};
 
 fn number(text: &str) -> Number {
     parse_number(text).unwrap()
 }
 
 fn test(index: usize, worth: Number, cost: Number) -> Candidate {
-    let (id, basis, requires) = (index.to_string(), Basis::Stated, Vec::new());
+    let (id, basis, requires) = (index.to_string(), Basis::SuiteEntry, Vec::new());
     Candidate { id, worth, basis, cost, cost_assumed: false, requires, must_run: false }
 }
 
@@ -127,10 +127,10 @@ fn the_kept_ties_imply_exactly_the_pairs_of_the_definition() {
             ..History::default()
         };
         let found = co_occurrence(&tests, &history, history.versions.len(), |_| {}).unwrap();
-        let needs = super::Needs::new(&tests, &found.ties);
+        let prerequisites = super::Prerequisites::new(&tests, &found.ties);
         for i in 0..size {
             let mut implied = vec![false; size];
-            let count = needs.closure([i], &mut implied).len();
+            let count = prerequisites.closure([i], &mut implied).len();
             let defined = (0..size).map(|j| i == j || (ran[i] != 0 && ran[i] & !ran[j] == 0));
             assert_eq!(implied, defined.collect::<Vec<_>>());
             assert!(ran[i] == 0 || found.tied_costs[i] == count as f64);

@@ -11,9 +11,9 @@ use petgraph::unionfind::UnionFind;
 
 use super::choice::Chooser;
 use super::explanation::{by_value, credits};
-use super::needs::Needs;
+use super::prerequisites::Prerequisites;
 use super::{Candidate, Method, OverBudget, PlanStatus, Request, Selection, total};
-use crate::model::Number;
+use crate::language::model::Number;
 
 /// Sizing each test with its prerequisites only tightens the bound, so it stops after this many
 /// steps.
@@ -37,20 +37,23 @@ enum Rule {
     Soonest,
 }
 
-pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Selection, OverBudget> {
+pub(super) fn share(
+    request: &Request<'_>,
+    prerequisites: &Prerequisites,
+) -> Result<Selection, OverBudget> {
     let tests = request.tests;
-    let dealer = Dealer { request, needs };
-    let starts = dealer.starts()?;
+    let scheduler = Scheduler { request, prerequisites };
+    let starts = scheduler.starts()?;
     let pool = &request.budget * Number::from(request.workers);
-    let placeable = dealer.without_oversized(&pool);
+    let placeable = scheduler.without_oversized(&pool);
     let pooled = Request { tests: &placeable, budget: pool, ..*request };
-    let chooser = Chooser::new(&pooled, needs)?;
+    let chooser = Chooser::new(&pooled, prerequisites)?;
     let ideal = match request.method {
         Method::Optimal => chooser.best()?.0,
         Method::Greedy => chooser.greedy()?,
     };
     let deal = |(start, rule): &(Vec<Share>, Rule), order: &[usize]| {
-        let shares = dealer.fill(start.clone(), order, *rule);
+        let shares = scheduler.fill(start.clone(), order, *rule);
         let chosen = (0..tests.len()).map(|test| shares.iter().any(|share| share.chosen[test]));
         (chooser.weigh(chosen.collect(), ideal.bound.clone(), PlanStatus::BestFound), shares)
     };
@@ -68,8 +71,8 @@ pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Selection, O
         let wanted: Vec<usize> =
             valuable.iter().copied().filter(|&test| ideal.chosen[test]).collect();
         let orders = [
-            [dealer.largest_first([&covering[..], &wanted].concat()), valuable.clone()].concat(),
-            [dealer.largest_first(covering), wanted, valuable].concat(),
+            [scheduler.largest_first([&covering[..], &wanted].concat()), valuable.clone()].concat(),
+            [scheduler.largest_first(covering), wanted, valuable].concat(),
         ];
         let attempts =
             orders.iter().flat_map(|order| starts.iter().map(move |start| (start, order)));
@@ -92,18 +95,18 @@ pub(super) fn share(request: &Request<'_>, needs: &Needs) -> Result<Selection, O
     if request.targets.is_some() {
         // What is enough for one worker is enough for several.
         let alone = Request { budget: pooled.budget.clone(), ..*request };
-        reach = Chooser::new(&alone, needs)?.best()?.1;
+        reach = Chooser::new(&alone, prerequisites)?.best()?.1;
         reach.iter_mut().for_each(|reach| reach.budget_is_least = false);
     }
     Ok(Selection { choice, baseline, reach, shares })
 }
 
-struct Dealer<'a> {
+struct Scheduler<'a> {
     request: &'a Request<'a>,
-    needs: &'a Needs,
+    prerequisites: &'a Prerequisites,
 }
 
-impl Dealer<'_> {
+impl Scheduler<'_> {
     /// The tests that must run, dealt by each rule that finds room for them all. Never empty.
     fn starts(&self) -> Result<Vec<(Vec<Share>, Rule)>, OverBudget> {
         let Request { tests, workers, budget, .. } = self.request;
@@ -152,14 +155,14 @@ impl Dealer<'_> {
             Rule::Soonest => finish.cmp(other_finish),
         });
         let Some((_, finish, share)) = best else { return false };
-        self.needs.closure([test], &mut share.chosen);
+        self.prerequisites.closure([test], &mut share.chosen);
         share.cost = finish;
         true
     }
 
     /// The cost and the number of the tests that `test` would add to `chosen`.
     fn missing(&self, test: usize, chosen: &mut [bool]) -> (Number, usize) {
-        let group = self.needs.closure([test], chosen);
+        let group = self.prerequisites.closure([test], chosen);
         group.iter().for_each(|&test| chosen[test] = false);
         (total(group.iter().map(|&test| &self.request.tests[test].cost)), group.len())
     }
@@ -185,9 +188,11 @@ impl Dealer<'_> {
     fn largest_first(&self, mut wanted: Vec<usize>) -> Vec<usize> {
         let tests = self.request.tests;
         let mut involved = vec![false; tests.len()];
-        let members = self.needs.closure(wanted.iter().copied(), &mut involved);
+        let members = self.prerequisites.closure(wanted.iter().copied(), &mut involved);
         let mut groups = UnionFind::<usize>::new(tests.len());
-        for (test, needed) in self.needs.pairs().filter(|&(test, _)| involved[test as usize]) {
+        for (test, needed) in
+            self.prerequisites.pairs().filter(|&(test, _)| involved[test as usize])
+        {
             groups.union(test as usize, needed as usize);
         }
         let group = groups.into_labeling();

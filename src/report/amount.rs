@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{Number, decimal_places, parse_number, power_of_ten, show_number};
+use crate::language::model::{Number, decimal_places, parse_number, power_of_ten, show_number};
 
 /// For an amount that no decimal holds, such as 20 seconds in minutes.
 const INEXACT_PLACES: i32 = 12;

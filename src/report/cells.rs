@@ -3,10 +3,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, Document, Report, Table};
-use super::shares::percent;
-use crate::diagnostic::counted;
-
 /// The cells of a spec.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -47,70 +43,4 @@ pub(crate) struct ChoiceSummary {
     pub share: f64,
     /// How many cells take it, in decimal digits.
     pub cells: String,
-}
-
-/// A count in full if it is short, else as `about 2.66e95`.
-pub(super) fn short_count(digits: &str) -> String {
-    match digits.get(..15).and_then(|lead| lead.parse::<f64>().ok()) {
-        Some(lead) => format!("about {:.2}e{}", lead / 1e14, digits.len() - 1),
-        None => digits.to_owned(),
-    }
-}
-
-/// `80 cells`.
-pub(super) fn cell_count(digits: &str) -> String {
-    format!("{} cell{}", short_count(digits), if digits == "1" { "" } else { "s" })
-}
-
-impl Report for CellsReport {
-    fn describe(&self, document: &mut Document) {
-        document.heading("Cells");
-        let categories = counted(self.categories.len(), "category").replace("ys", "ies");
-        let mut text = format!(
-            "{}{}, from {categories}.",
-            if self.complete { "" } else { "At most " },
-            cell_count(&self.cells)
-        );
-        if self.impossible != "0" {
-            text +=
-                &format!(" Impossible combinations of choices: {}.", short_count(&self.impossible));
-        }
-        if short_count(&self.cells) != self.cells {
-            text += &format!(" The full count is {}.", self.cells);
-        }
-        document.text(text[..1].to_uppercase() + &text[1..]);
-        let mut table = Table::new(["Category", "Choice", "Condition", "Share", "Cells"]);
-        for category in &self.categories {
-            let mut label = category
-                .when
-                .as_ref()
-                .map_or(category.name.clone(), |when| format!("{} when {when}", category.name));
-            for choice in &category.choices {
-                let figures = [percent(choice.share), short_count(&choice.cells)].map(Cell::number);
-                table.row(
-                    [std::mem::take(&mut label), choice.name.clone(), choice.condition.clone()]
-                        .map(Cell::from)
-                        .into_iter()
-                        .chain(figures),
-                );
-            }
-        }
-        document.table(table);
-        document.note_if_incomplete(self.complete, &self.undecided_because);
-    }
-
-    fn csv(&self) -> String {
-        let mut sheet = Table::new(["category", "choice", "condition", "share", "cells"]);
-        for (category, choice) in self
-            .categories
-            .iter()
-            .flat_map(|category| category.choices.iter().map(move |choice| (category, choice)))
-        {
-            let names = [&category.name, &choice.name, &choice.condition].map(Cell::from);
-            sheet.row(
-                names.into_iter().chain([Cell::number(choice.share), Cell::number(&choice.cells)]),
-            );
-        }
-        sheet.to_csv()
-    }
 }

@@ -3,10 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, Document, Report, Table};
-use super::suite::describe_notices;
-use super::{CriterionUsed, Failing, GoalStatus, Goals, Notice, NoticeKind, Place, some_of};
-use crate::diagnostic::counted;
+use super::{CriterionUsed, Failing, Goals, Notice};
 
 /// What a suite covers and misses.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -16,7 +13,7 @@ pub struct CoverageReport {
     pub(crate) version: String,
     /// The criterion.
     #[serde(flatten)]
-    pub(crate) standard: CriterionUsed,
+    pub(crate) metric: CriterionUsed,
     /// How many tests the suite has.
     pub(crate) test_count: usize,
     /// Each goal.
@@ -44,68 +41,4 @@ pub(crate) struct SubdomainCoverage {
     pub total: usize,
     /// How many hold a test.
     pub covered: usize,
-}
-
-impl Report for CoverageReport {
-    fn describe(&self, document: &mut Document) {
-        document.heading(format!(
-            "Coverage of {} by {}",
-            self.version,
-            counted(self.test_count, "test")
-        ));
-        self.failing.describe(document);
-        let subdomains = self.subdomains.as_ref().map(|them| {
-            format!(" It reaches {} of {}.", them.covered, counted(them.total, "subdomain"))
-        });
-        document.text(self.goals.summary(&self.standard) + &subdomains.unwrap_or_default());
-        document.note_if_incomplete(self.complete, &self.undecided_because);
-        if !self.redundant.is_empty() {
-            let names = some_of(self.redundant.iter().map(String::as_str), 20);
-            document.text(format!(
-                "The same goals are met without {}: {names}.",
-                counted(self.redundant.len(), "redundant test")
-            ));
-        }
-        describe_notices(document, &self.notices);
-        self.goals.describe(
-            document,
-            &[
-                GoalStatus::Missed,
-                GoalStatus::Undecided,
-                GoalStatus::Infeasible,
-                GoalStatus::Covered,
-            ],
-        );
-    }
-
-    fn csv(&self) -> String {
-        let mut sheet =
-            Table::new(["id", "file", "line", "origin", "goal", "status", "tests", "detail"]);
-        for notice in self.notices.iter().filter(|notice| notice.kind == NoticeKind::Mismatch) {
-            let row =
-                ["", "", "", "", "the test passes", notice.word(), &notice.id, &notice.detail];
-            sheet.row(row.map(Cell::from));
-        }
-        for goal in &self.goals.list {
-            let Place { file, line, origin, .. } = &goal.place;
-            let detail = if goal.status == GoalStatus::Covered {
-                String::new()
-            } else {
-                goal.evidence().replace('\n', " ")
-            };
-            let rest = [
-                origin.clone().unwrap_or_default(),
-                goal.text.clone(),
-                goal.status.word().into(),
-                goal.tests.join("|"),
-                detail,
-            ];
-            sheet.row(
-                [(&goal.id).into(), file.into(), Cell::number(line)]
-                    .into_iter()
-                    .chain(rest.map(Cell::from)),
-            );
-        }
-        sheet.to_csv()
-    }
 }

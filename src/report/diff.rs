@@ -3,13 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, Document, Report, Table};
-use super::edits::describe_edits;
-use super::input_columns::{InputColumns, UsualInputs};
-use super::suite::describe_notices;
-use super::{Edit, Notice, RunResult, Values, some_of};
-use crate::diagnostic::counted;
-use crate::reuse::TestClass;
+use super::{Edit, Notice, RunResult, Values};
+use crate::analysis::reuse::TestClass;
 
 /// The comparison of two versions' results.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -73,111 +68,4 @@ pub struct ClassedTest {
     pub id: String,
     /// What the change means for it.
     pub class: TestClass,
-}
-
-impl DiffReport {
-    /// The verdict and the edits. `has_tests` says whether a suite was there to show them.
-    pub(super) fn describe_edits(&self, document: &mut Document, has_tests: bool) {
-        let pair = format!("{} and {}", self.from, self.to);
-        let count = match self.edits.len() {
-            0 => String::new(),
-            count => format!(" They differ by {}.", counted(count, "edit")),
-        };
-        let verdict = match (self.verdict, &self.both_fault) {
-            (DiffVerdict::Same, None) => {
-                format!("{pair} give the same result for every input. This is proved.")
-            }
-            (DiffVerdict::Same, Some(inputs)) => format!(
-                "{pair} give the same result wherever they have one. This is proved. Both fault on \
-                 other inputs, such as {inputs}, and `pdt check` says why."
-            ),
-            (DiffVerdict::Different, _) => format!("{pair} give different results."),
-            (DiffVerdict::Undecided, _) => {
-                format!("It is undecided whether {pair} give the same results.")
-            }
-        };
-        document.text(verdict + &count);
-        describe_edits(document, &self.edits, has_tests);
-    }
-
-    pub(super) fn describe_differences(&self, document: &mut Document) {
-        let (from, to) = (&self.from, &self.to);
-        if !self.differences.is_empty() {
-            document.text("Here are examples of the results that differ.");
-        }
-        let columns =
-            InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));
-        let usual = UsualInputs::of(self.differences.iter().map(|difference| &difference.inputs));
-        usual.introduce(document);
-        let mut table = columns.table(&[], &[from, to]);
-        for ResultDifference { inputs, from, to } in &self.differences {
-            table.row(
-                columns.cells_beside(&usual, inputs).into_iter().chain(
-                    [from.beside(to), to.beside(from)].map(|result| result.to_string().into()),
-                ),
-            );
-        }
-        document.table(table);
-    }
-}
-
-impl Report for DiffReport {
-    fn describe(&self, document: &mut Document) {
-        document.heading(format!("From {} to {}", self.from, self.to));
-        super::Failing::among(&self.notices).describe(document);
-        self.describe_edits(document, self.tests.is_some());
-        self.describe_differences(document);
-        document.note_if_incomplete(self.undecided_because.is_empty(), &self.undecided_because);
-        let Some(tests) = &self.tests else { return };
-        document.heading("Existing tests");
-        let mut table = Table::new(["Class", "Count", "Meaning", "Tests"]);
-        for (class, meaning) in [
-            (TestClass::Obsolete, "outside the domain"),
-            (TestClass::Revealing, "the result changes"),
-            (TestClass::Traversing, "same result through changed code"),
-            (TestClass::Unaffected, "runs no changed code"),
-        ] {
-            let ids: Vec<&str> = tests
-                .iter()
-                .filter(|test| test.class == class)
-                .map(|test| test.id.as_str())
-                .collect();
-            table.row([
-                class.word().into(),
-                Cell::number(ids.len()),
-                meaning.into(),
-                some_of(ids.into_iter(), 30).into(),
-            ]);
-        }
-        document.table(table);
-        describe_notices(document, &self.notices);
-    }
-
-    /// The tests' classes if a suite was given, else the differences.
-    fn csv(&self) -> String {
-        if let Some(tests) = &self.tests {
-            let mut sheet = Table::new(["id", "class"]);
-            tests
-                .iter()
-                .for_each(|test| sheet.row([test.id.as_str(), test.class.word()].map(Cell::from)));
-            return sheet.to_csv();
-        }
-        let inputs = self
-            .differences
-            .iter()
-            .take(1)
-            .flat_map(|difference| difference.inputs.iter().map(|(name, _)| name));
-        let mut sheet = Table::new(inputs.chain(["old_result", "new_result"]));
-        for ResultDifference { inputs, from, to } in &self.differences {
-            let results = [from, to].map(|result| {
-                result
-                    .value
-                    .as_ref()
-                    .filter(|_| result.outputs.is_empty())
-                    .map_or(result.to_string().into(), |value| value.cell())
-            });
-            sheet.row(inputs.iter().map(|(_, value)| value.cell()).chain(results));
-        }
-        sheet.to_csv()
-    }
 }

@@ -3,14 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, CellKind, Document, Table};
-use super::input_columns::UsualInputs;
-use super::{EditKind, Place, RunResult, Values, some_of};
-
-const MAX_LISTED: usize = 50;
-const MAX_TESTS: usize = 4;
-/// In characters. JSON has the whole text.
-const MAX_TEXT: usize = 72;
+use super::{EditKind, Place, RunResult, Values};
 
 /// One place where two versions differ.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -63,69 +56,4 @@ pub struct EditExample {
     pub without: RunResult,
     /// The result of the new version.
     pub with: RunResult,
-}
-
-fn shortened(code: &str) -> String {
-    match code.char_indices().nth(MAX_TEXT) {
-        Some((end, _)) => format!("{} …", code[..end].trim_end()),
-        None => code.to_owned(),
-    }
-}
-
-impl Edit {
-    fn change(&self) -> String {
-        let [old, new] = [&self.old, &self.new].map(|code| shortened(code));
-        match self.kind {
-            EditKind::Renamed => format!("renamed: {old} to {new}"),
-            EditKind::Moved => format!("moved: {new}"),
-            _ if old.is_empty() => format!("added: {new}"),
-            _ if new.is_empty() => format!("removed from this line of the old version: {old}"),
-            _ => format!("was: {old}\nnow: {new}"),
-        }
-    }
-
-    fn effect(&self, usual: &UsualInputs) -> Cell {
-        let others = some_of(self.together_with.iter().map(String::as_str), MAX_TESTS);
-        let lead = if others.is_empty() {
-            others.clone()
-        } else {
-            format!("only together with {others}:\n")
-        };
-        match (&self.example, self.status) {
-            (Some(EditExample { inputs, without, with }), _) => {
-                let results = [without.beside(with), with.beside(without)];
-                format!("{lead}{}\ngives {}, not {}", usual.rest(inputs), results[1], results[0])
-                    .into()
-            }
-            (None, EditStatus::Undecided) => Cell::new("undecided", CellKind::Doubtful),
-            (None, _) if others.is_empty() => "nothing: it has no effect (proved)".into(),
-            (None, _) => Cell::new(
-                format!("nothing alone; undecided together with {others}"),
-                CellKind::Doubtful,
-            ),
-        }
-    }
-}
-
-/// `has_tests` says whether there is a suite whose tests could show them.
-pub(super) fn describe_edits(document: &mut Document, edits: &[Edit], has_tests: bool) {
-    let listed = &edits[..edits.len().min(MAX_LISTED)];
-    let usual =
-        UsualInputs::of(listed.iter().filter_map(|edit| Some(&edit.example.as_ref()?.inputs)));
-    usual.introduce(document);
-    let mut table = Table::new(["Edit", "Line", "Change", "Shown by"]);
-    table.header.extend(has_tests.then(|| "Existing tests".to_owned()));
-    for edit in listed {
-        let tests = match (&edit.tests[..], &edit.example) {
-            ([], Some(_)) => Cell::new("none", CellKind::Bad),
-            (ids, _) => some_of(ids.iter().map(String::as_str), MAX_TESTS).into(),
-        };
-        let (line, change) = edit.place.beside(&edit.change());
-        let own = [(&edit.id).into(), line, change.into(), edit.effect(&usual)];
-        table.row(own.into_iter().chain(has_tests.then_some(tests)));
-    }
-    document.table(table);
-    if edits.len() > MAX_LISTED {
-        document.text(format!("And {} more; `--format json` lists all.", edits.len() - MAX_LISTED));
-    }
 }

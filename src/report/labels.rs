@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::Cell;
-use crate::coverage::{Criterion, Standard};
+use crate::analysis::coverage::{Criterion, Metric};
 use crate::diagnostic::{Sources, Span};
 
 /// The criterion that a report is about.
@@ -16,35 +15,13 @@ pub(crate) struct CriterionUsed {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mcdc: Option<String>,
     #[serde(skip)]
-    level: Criterion,
+    pub(crate) level: Criterion,
 }
 
 impl CriterionUsed {
-    pub(crate) fn new(standard: Standard) -> Self {
-        let mcdc = standard.mcdc().map(|flavour| flavour.to_string());
-        Self { criterion: standard.criterion.to_string(), mcdc, level: standard.criterion }
-    }
-
-    fn names(&self) -> [&'static str; 2] {
-        match self.level {
-            Criterion::Branch => ["branch", "S-B"],
-            Criterion::Cdc => ["C/DC", "S-C/DC"],
-            Criterion::Mcdc => ["MC/DC", "S-MC/DC"],
-        }
-    }
-
-    fn with_flavour(&self, name: &str) -> String {
-        self.mcdc.as_ref().map_or(name.to_owned(), |flavour| format!("{flavour} {name}"))
-    }
-
-    /// Such as `masking MC/DC`.
-    pub(crate) fn name(&self) -> String {
-        self.with_flavour(self.names()[0])
-    }
-
-    /// Such as `S-C/DC`.
-    pub(crate) fn partition(&self) -> String {
-        self.with_flavour(self.names()[1])
+    pub(crate) fn new(metric: Metric) -> Self {
+        let mcdc = metric.mcdc().map(|flavour| flavour.to_string());
+        Self { criterion: metric.criterion.to_string(), mcdc, level: metric.criterion }
     }
 }
 
@@ -67,27 +44,5 @@ impl Place {
     pub(crate) fn new(sources: &Sources, span: Span) -> Self {
         let location = sources.locate(span);
         Self { file: location.file, line: location.line, origin: location.origin, span }
-    }
-
-    /// The cell for a column of lines, and `text`. An included file is named after the text, where
-    /// it does not widen the column for every other row.
-    pub(super) fn beside(&self, text: &str) -> (Cell, String) {
-        if self.origin.is_some() || self.span.file == 0 {
-            return (self.cell(), text.to_owned());
-        }
-        (Cell::number(self.line), format!("{text} (in {})", self.file_name()))
-    }
-
-    fn file_name(&self) -> &str {
-        self.file.rsplit(std::path::is_separator).next().unwrap_or(&self.file)
-    }
-
-    /// A line of the opened file needs no name, and one of an included file no folder.
-    pub(crate) fn cell(&self) -> Cell {
-        match &self.origin {
-            Some(origin) => origin.into(),
-            None if self.span.file == 0 => Cell::number(self.line),
-            None => format!("{}:{}", self.file_name(), self.line).into(),
-        }
     }
 }

@@ -3,11 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::cells::short_count;
-use super::document::{Cell, Document, Report, Table};
-use super::input_columns::UsualInputs;
 use super::{CriterionUsed, Values};
-use crate::diagnostic::counted;
 
 /// The subdomains of some versions.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -30,7 +26,7 @@ pub struct VersionPartition {
     pub version: String,
     /// What the subdomains are for.
     #[serde(flatten)]
-    pub(crate) standard: CriterionUsed,
+    pub(crate) metric: CriterionUsed,
     /// How many decisions the version has.
     pub(crate) decisions: usize,
     /// How many conditions those have.
@@ -62,87 +58,4 @@ pub struct Subdomain {
     pub condition: String,
     /// Its cells, as patterns. A last pattern of `…` means that there are more.
     pub(crate) patterns: Vec<String>,
-}
-
-/// The columns about cells say nothing where no subdomain depends on a choice.
-fn shown_columns<T>([id, cells, made_of, condition, example]: [T; 5], has_cells: bool) -> Vec<T> {
-    if has_cells {
-        vec![id, cells, made_of, condition, example]
-    } else {
-        vec![id, condition, example]
-    }
-}
-
-impl Report for PartitionReport {
-    fn describe(&self, document: &mut Document) {
-        for partition in &self.partitions {
-            let subdomains = counted(
-                partition.subdomains.len(),
-                &format!("{} subdomain", partition.standard.partition()),
-            );
-            document.heading(format!("{}: {subdomains}", partition.version));
-            document.text(format!(
-                "From {} with {}.{}",
-                counted(partition.decisions, "decision"),
-                counted(partition.conditions, "condition"),
-                match partition.overlapping {
-                    Some(true) => " They overlap, so one test can reach several.",
-                    Some(false) => "",
-                    None => " They may overlap.",
-                }
-            ));
-            let all = || partition.subdomains.iter().chain(&partition.fault);
-            let usual = UsualInputs::of(all().map(|subdomain| &subdomain.example));
-            usual.introduce(document);
-            let has_cells = all().any(|subdomain| subdomain.patterns != ["any"]);
-            let is_disjoint = partition.overlapping == Some(false);
-            let condition = if is_disjoint { "Path condition" } else { "Situation" };
-            let header = ["Id", "Cells", "Made of", condition, "Example"];
-            let mut table = Table::new(shown_columns(header, has_cells));
-            for subdomain in all() {
-                let separator = if subdomain.patterns[0].contains(':') { "\nor " } else { " " };
-                let row: [Cell; 5] = [
-                    (&subdomain.id).into(),
-                    Cell::number(short_count(&subdomain.cells)),
-                    subdomain.patterns.join(separator).into(),
-                    subdomain
-                        .name
-                        .as_ref()
-                        .filter(|_| !is_disjoint)
-                        .unwrap_or(&subdomain.condition)
-                        .into(),
-                    usual.rest(&subdomain.example).into(),
-                ];
-                table.row(shown_columns(row, has_cells));
-            }
-            document.table(table);
-        }
-        document.note_if_incomplete(self.complete, &self.undecided_because);
-    }
-
-    fn csv(&self) -> String {
-        let rows = || {
-            self.partitions.iter().flat_map(|partition| {
-                partition.subdomains.iter().chain(&partition.fault).map(move |row| (partition, row))
-            })
-        };
-        let inputs = rows()
-            .take(1)
-            .flat_map(|(_, subdomain)| subdomain.example.iter().map(|(name, _)| name));
-        let mut sheet = Table::new(
-            ["version", "subdomain", "cells", "patterns", "condition"].into_iter().chain(inputs),
-        );
-        for (partition, subdomain) in rows() {
-            let Subdomain { id, cells, example, condition, patterns, .. } = subdomain;
-            let own = [
-                (&partition.version).into(),
-                id.into(),
-                Cell::number(cells),
-                patterns.join("; ").into(),
-                condition.into(),
-            ];
-            sheet.row(own.into_iter().chain(example.iter().map(|(_, value)| value.cell())));
-        }
-        sheet.to_csv()
-    }
 }

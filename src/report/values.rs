@@ -8,8 +8,7 @@ use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::document::{Cell, CellKind};
-use crate::model::{End, Outcome, Spec, Type, Value};
+use crate::language::model::{End, Outcome, Spec, Type, Value};
 
 /// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as
 /// `1/3`.
@@ -17,13 +16,13 @@ use crate::model::{End, Outcome, Spec, Type, Value};
 #[serde(transparent)]
 pub struct Datum(
     #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string"]))]
-    Scalar,
+    pub(crate) Scalar,
 );
 
 /// Less than half the size of a JSON value, and a suite may hold millions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-enum Scalar {
+pub(crate) enum Scalar {
     Bool(bool),
     Number(serde_json::Number),
     Text(Box<str>),
@@ -41,23 +40,6 @@ impl Datum {
 
     pub(crate) fn of_text(text: &str) -> Self {
         Self(Scalar::Text(text.into()))
-    }
-
-    pub(crate) fn cell(&self) -> Cell {
-        let is_number = matches!(self.0, Scalar::Number(_));
-        Cell::new(self, if is_number { CellKind::Number } else { CellKind::Text })
-    }
-
-    /// As `Display`, but a string that would not show as itself is quoted.
-    pub(super) fn legible(&self) -> String {
-        match &self.0 {
-            Scalar::Text(text)
-                if text.is_empty() || text.trim() != &**text || text.contains([',', '\n']) =>
-            {
-                format!("{text:?}")
-            }
-            _ => self.to_string(),
-        }
     }
 }
 
@@ -111,7 +93,7 @@ impl Values {
         self.0.iter().map(|(name, value)| (&**name, value))
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
@@ -162,16 +144,6 @@ impl RunResult {
             (End::Error(message), _) => Self { error: Some(message.to_string()), ..result },
             (End::Fault(fault, _), _) => Self { fault: Some(fault.to_string()), ..result },
             _ => result,
-        }
-    }
-
-    /// Without the outputs that are the same in the other.
-    pub(super) fn beside(&self, other: &Self) -> Self {
-        let differing =
-            self.outputs.0.iter().filter(|&(name, value)| other.outputs.get(name) != Some(value));
-        Self {
-            outputs: Values::new(differing.map(|(name, value)| (name.clone(), value.clone()))),
-            ..self.clone()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Targets restated as goals over a graph's nodes.
 
 use super::Target;
-use super::graph::Place;
+use super::graph::Position;
 
 /// The two counts that rank above worth, the more important first.
 pub(super) const FIRST: usize = 0;
@@ -35,7 +35,7 @@ pub(super) fn from_targets(targets: &[Target]) -> Vec<Goal> {
 
 /// Moves goals to a smaller graph and merges equal ones. Those out of reach are dropped, and those
 /// already met are returned as counts.
-pub(super) fn restate(goals: &[Goal], places: &[Place]) -> (Vec<Goal>, [u64; 2]) {
+pub(super) fn restate(goals: &[Goal], places: &[Position]) -> (Vec<Goal>, [u64; 2]) {
     let (mut open, mut met) = (Vec::new(), [0; 2]);
     for goal in goals {
         let mut ways: Vec<_> =
@@ -71,14 +71,14 @@ fn add(sum: &mut [u64; 2], counts: [u64; 2]) {
     sum[OTHERS] += counts[OTHERS];
 }
 
-fn restate_way(way: &[Vec<u32>], places: &[Place]) -> Option<Vec<Vec<u32>>> {
+fn restate_way(way: &[Vec<u32>], places: &[Position]) -> Option<Vec<Vec<u32>>> {
     let mut lists = Vec::new();
     for list in way {
         let places = list.iter().map(|&item| places[item as usize]);
-        if places.clone().any(|place| place == Place::Decided(true)) {
+        if places.clone().any(|place| place == Position::Decided(true)) {
             continue;
         }
-        let node_of = |place| if let Place::Node(node) = place { Some(node) } else { None };
+        let node_of = |place| if let Position::Node(node) = place { Some(node) } else { None };
         let mut nodes: Vec<_> = places.filter_map(node_of).collect();
         if nodes.is_empty() {
             return None;

@@ -21,7 +21,7 @@ pub(super) type Decisions = Vec<Option<bool>>;
 
 /// What became of an item in a smaller graph.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum Position {
     Decided(bool),
     Node(u32),
 }
@@ -29,7 +29,7 @@ pub(super) enum Place {
 /// What is left of a graph once some nodes are decided and cycles are contracted.
 pub(super) struct Remainder {
     pub graph: Graph,
-    pub places: Vec<Place>,
+    pub places: Vec<Position>,
     pub taken_worth: u64,
     pub taken_cost: u64,
 }
@@ -47,12 +47,12 @@ impl Remainder {
         let (mut taken_worth, mut taken_cost) = (0, 0);
         for (item, place) in places.iter().enumerate() {
             match *place {
-                Place::Decided(false) => {}
-                Place::Decided(true) => {
+                Position::Decided(false) => {}
+                Position::Decided(true) => {
                     taken_worth += worth[item];
                     taken_cost += cost[item];
                 }
-                Place::Node(node) => {
+                Position::Node(node) => {
                     node_worth[node as usize] += worth[item];
                     node_cost[node as usize] += cost[item];
                     node_items[node as usize] += items[item];
@@ -60,7 +60,7 @@ impl Remainder {
             }
         }
         arcs.retain_mut(|arc| match (places[arc.0 as usize], places[arc.1 as usize]) {
-            (Place::Node(i), Place::Node(j)) => {
+            (Position::Node(i), Position::Node(j)) => {
                 *arc = (i, j);
                 i != j
             }
@@ -72,9 +72,9 @@ impl Remainder {
 
     /// Turns a choice of this graph's nodes into a choice of the items it was made from.
     pub fn lift(&self, chosen: &[bool]) -> Vec<bool> {
-        let is_chosen = |place: &Place| match *place {
-            Place::Decided(taken) => taken,
-            Place::Node(node) => chosen[node as usize],
+        let is_chosen = |place: &Position| match *place {
+            Position::Decided(taken) => taken,
+            Position::Node(node) => chosen[node as usize],
         };
         self.places.iter().map(is_chosen).collect()
     }
@@ -82,10 +82,11 @@ impl Remainder {
 
 /// Numbers the strongly connected components of the open items, prerequisites first (Tarjan).
 /// It keeps its own stack, since a chain of prerequisites can be as long as the suite.
-fn number_cycles(needs: &Lists, decisions: &Decisions) -> (Vec<Place>, usize) {
+fn number_cycles(needs: &Lists, decisions: &Decisions) -> (Vec<Position>, usize) {
     const UNSEEN: u32 = 0;
     const NUMBERED: u32 = u32::MAX;
-    let mut places: Vec<_> = decisions.iter().map(|d| Place::Decided(*d == Some(true))).collect();
+    let mut places: Vec<_> =
+        decisions.iter().map(|d| Position::Decided(*d == Some(true))).collect();
     let mut lowest = vec![UNSEEN; decisions.len()];
     let (mut unnumbered, mut path) = (Vec::new(), Vec::new());
     let mut nodes = 0;
@@ -111,7 +112,7 @@ fn number_cycles(needs: &Lists, decisions: &Decisions) -> (Vec<Place>, usize) {
             path.pop();
             if lowest[item] == height {
                 for member in unnumbered.drain(height as usize - 1..) {
-                    places[member] = Place::Node(nodes);
+                    places[member] = Position::Node(nodes);
                     lowest[member] = NUMBERED;
                 }
                 nodes += 1;

@@ -27,7 +27,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use goals::Goal;
-use graph::{Decisions, Place, Remainder, spread, total};
+use graph::{Decisions, Position, Remainder, spread, total};
 use lists::Lists;
 use packing::{Packing, fractional_bound};
 use tally::Tally;
@@ -110,7 +110,7 @@ pub(crate) fn greedy(problem: &Problem) -> Result<Solution, OverBudget> {
     items.sort_by_key(|&item| Reverse(problem.worth[item]));
     let mut packing = Packing::new(&open.graph, vec![false; open.graph.len()], room);
     for item in items {
-        if let Place::Node(node) = open.places[item] {
+        if let Position::Node(node) = open.places[item] {
             packing.offer(node as usize);
         }
     }

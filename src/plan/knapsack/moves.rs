@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Deadline;
 use super::cones::{cost_of_users, cost_to_take};
-use super::graph::{Graph, Place, Remainder, total};
+use super::graph::{Graph, Position, Remainder, total};
 use super::groups::best_picks;
 use super::packing::Packing;
 use super::relaxation::Relaxation;
@@ -83,7 +83,7 @@ pub(super) fn branch(graph: &Graph, relaxation: &Relaxation, part: &[usize]) -> 
     let candidates = graph.remainder(&decisions);
     let (below, above) = (cost_to_take(&candidates.graph), cost_of_users(&candidates.graph));
     let merit = |&node: &usize| match candidates.places[node] {
-        Place::Node(at) => {
+        Position::Node(at) => {
             let (below, above) = (below[at as usize], above[at as usize]);
             Some((u128::from(below + 1) * u128::from(above + 1), Reverse(node)))
         }

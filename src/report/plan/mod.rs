@@ -1,7 +1,6 @@
 //! The result of planning.
 
 mod build;
-mod describe;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -61,14 +60,7 @@ pub struct PlanReport {
     pub notes: Vec<String>,
     /// How many of the first notes matter even to one who sees only the list of tests.
     #[serde(skip)]
-    cautions: usize,
-}
-
-impl PlanReport {
-    pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
-        let untested = self.edits.iter().filter(|edits| !edits.untested.is_empty());
-        untested.map(PlanEdits::summary).chain(self.notes.iter().take(self.cautions).cloned())
-    }
+    pub(crate) cautions: usize,
 }
 
 /// The part of a plan that one worker runs.

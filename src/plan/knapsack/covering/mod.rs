@@ -14,7 +14,7 @@ mod simplex;
 use std::cmp::Reverse;
 
 use super::goals::{FIRST, Goal, OTHERS, all_counts, restate};
-use super::graph::{Graph, Place, total};
+use super::graph::{Graph, Position, total};
 use super::search::most_worth;
 use super::tally::Tally;
 use super::{Deadline, Outcome};
@@ -51,12 +51,12 @@ fn without_dominated(graph: &Graph, goals: &[Goal]) -> Vec<Goal> {
         |&node: &usize| graph.users.of(node).is_empty() && !lists.of(node).is_empty();
     let mut nodes: Vec<_> = (0..graph.len()).filter(is_replaceable).collect();
     nodes.sort_by_key(|&node| (role(node), graph.cost[node], Reverse(graph.worth[node])));
-    let mut places: Vec<_> = (0..graph.len() as u32).map(Place::Node).collect();
+    let mut places: Vec<_> = (0..graph.len() as u32).map(Position::Node).collect();
     for twins in nodes.chunk_by(|&a, &b| role(a) == role(b)) {
         let mut most = None;
         for &node in twins {
             if Some(graph.worth[node]) <= most {
-                places[node] = Place::Decided(false);
+                places[node] = Position::Decided(false);
             }
             most = most.max(Some(graph.worth[node]));
         }

@@ -1,0 +1,9 @@
+//! What can be proved of a spec: its cells, goals, subdomains, suites and reuse.
+
+pub(crate) mod cells;
+pub(crate) mod coverage;
+pub(crate) mod partition;
+pub(crate) mod reuse;
+pub(crate) mod solver;
+pub(crate) mod suite;
+pub(crate) mod symbolic;

@@ -1,0 +1,54 @@
+//! Where a run lands. Several stages ask that of the same test, so long runs are remembered.
+
+use std::sync::{PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::language::model::{Outcome, Value};
+
+/// A run is kept only if it makes this many evaluations for each value that keeping it would take.
+const EVALUATIONS_PER_VALUE: usize = 16;
+const MAX_KEPT_VALUES: usize = 1 << 20;
+
+/// Subdomains, in order.
+pub(crate) type Places = SmallVec<[u32; 4]>;
+
+#[derive(Clone)]
+pub(crate) struct Landing {
+    pub outcome: Outcome,
+    /// None for a fault, and for a run that the solver could not tell was possible.
+    pub subdomains: Places,
+}
+
+impl Landing {
+    /// `None` is `fault`.
+    pub fn lies_in(&self, subdomain: Option<usize>) -> bool {
+        let is_among = |subdomain| self.subdomains.binary_search(&(subdomain as u32)).is_ok();
+        subdomain.map_or(self.outcome.is_fault(), is_among)
+    }
+
+    pub fn subdomains(&self) -> impl Iterator<Item = usize> + Clone {
+        self.subdomains.iter().map(|&subdomain| subdomain as usize)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct LongRuns(RwLock<FxHashMap<Box<[Value]>, Landing>>);
+
+impl LongRuns {
+    pub fn get(&self, inputs: &[Value]) -> Option<Landing> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(inputs).cloned()
+    }
+
+    pub fn offer(&self, inputs: &[Value], evaluations: usize, landing: &Landing) {
+        let values =
+            inputs.len() + landing.outcome.outputs.len() + 1 + landing.subdomains.len() / 8;
+        if evaluations >= EVALUATIONS_PER_VALUE * values {
+            let mut kept = self.0.write().unwrap_or_else(PoisonError::into_inner);
+            if kept.len() * values < MAX_KEPT_VALUES {
+                kept.insert(inputs.into(), landing.clone());
+            }
+        }
+    }
+}

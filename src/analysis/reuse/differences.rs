@@ -1,0 +1,153 @@
+//! Inputs on which two versions give different results.
+
+use crate::analysis::solver::{Prover, Solver, Verdict};
+use crate::analysis::symbolic::{Ending, Term};
+use crate::diagnostic::Result;
+use crate::language::model::{End, Op, Outcome, Spec, Type, Value};
+use crate::progress;
+
+/// An old version and a new one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Pair {
+    pub old: usize,
+    pub new: usize,
+}
+
+pub(crate) struct Difference {
+    pub inputs: Vec<Value>,
+    pub old: Outcome,
+    pub new: Outcome,
+}
+
+/// `types` are those of the two values. Two faults count as the same result, whatever they are.
+/// A run past a loop's bound has no known result, and so is not known to differ.
+pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
+    let same_end = match (&old.end, &new.end, types) {
+        (End::Fault(..), End::Fault(..), _) => true,
+        (End::Value(a), End::Value(b), [Some(of_a), Some(of_b)]) => {
+            of_a.compares_with(of_b) && a.is_same_result(b)
+        }
+        (a, b, _) => a == b,
+    };
+    (!same_end || old.outputs != new.outputs) && !old.is_past_bound() && !new.is_past_bound()
+}
+
+impl Pair {
+    pub(super) fn types(self, spec: &Spec) -> [Option<&Type>; 2] {
+        [self.old, self.new].map(|version| spec.versions[version].returns.as_ref())
+    }
+
+    pub fn differ(self, spec: &Spec, old: &Outcome, new: &Outcome) -> bool {
+        results_differ(old, new, self.types(spec))
+    }
+
+    pub fn run(self, spec: &Spec, inputs: Vec<Value>) -> Option<Difference> {
+        let [old, new] = [self.old, self.new].map(|version| spec.run(version, &inputs, &mut ()));
+        self.differ(spec, &old, &new).then_some(Difference { inputs, old, new })
+    }
+
+    fn replay(self, prover: &Prover, inputs: Vec<Value>) -> Result<Difference> {
+        let difference = self.run(prover.spec, inputs.clone());
+        prover.confirm(&inputs, difference.is_some())?;
+        difference.ok_or_else(|| prover.lost())
+    }
+
+    /// That the new version does not fault, and its result is not the old one's.
+    pub fn revealing(self, prover: &mut Prover) -> Result<Term> {
+        let (old, new, types) =
+            (prover.encoding(self.old)?, prover.encoding(self.new)?, self.types(prover.spec));
+        let differs = old.ending.differs(prover.terms(), &new.ending, types);
+        let differs = prover.terms().or(old.faults, differs);
+        let differs = prover.terms().without(differs, old.past_bound);
+        Ok(prover.terms().without(differs, new.faults))
+    }
+
+    /// Up to `most` differences, of as many kinds as come easily, and whether there is any at all.
+    /// Each lies near one of `starts`.
+    pub fn differences(
+        self,
+        prover: &mut Prover,
+        most: usize,
+        starts: &[Vec<Value>],
+    ) -> Result<(Vec<Difference>, Verdict)> {
+        progress::begin("comparing results", None);
+        let (old, new, types) =
+            (prover.encoding(self.old)?, prover.encoding(self.new)?, self.types(prover.spec));
+        let terms = prover.terms();
+        let either_faults = terms.or(old.faults, new.faults);
+        let ends =
+            [&old, &new].map(|encoding| Ending { outputs: Vec::new(), ..encoding.ending.clone() });
+        let (differ, value) =
+            (ends[0].differs(terms, &ends[1], types), terms.number(Ending::VALUE));
+        let [had_value, has_value] =
+            ends.each_ref().map(|end| terms.apply(Op::Eq, &[end.kind, value]));
+        // A changed or lost value matters more to a reader than one error in place of another.
+        let mut kinds = Vec::new();
+        for (had, has) in [(true, true), (true, false), (false, true), (false, false)] {
+            let parts = [differ, terms.is(had_value, had), terms.is(has_value, has)];
+            kinds.push(terms.all(parts));
+        }
+        for (&a, &b) in old.ending.outputs.iter().zip(&new.ending.outputs) {
+            let same = terms.identical(a, b);
+            kinds.push(terms.not(same));
+        }
+        let mut kinds: Vec<Term> =
+            kinds.into_iter().map(|kind| terms.without(kind, either_faults)).collect();
+        if old.faults != new.faults {
+            for (faulting, other) in [(&new, &old), (&old, &new)] {
+                let faults = terms.without(faulting.faults, faulting.past_bound);
+                kinds.push(terms.without(faults, other.faults));
+            }
+        }
+        let (mut domain, mut found, mut verdict) =
+            (prover.domain(), Vec::<Difference>::new(), Verdict::No);
+        while !kinds.is_empty() && found.len() < most {
+            for kind in std::mem::take(&mut kinds) {
+                if found.len() == most {
+                    break;
+                }
+                let mut find = |solver: &mut Solver| {
+                    domain.with(solver, kind, |region, solver| region.example_near(solver, starts))
+                };
+                // Once the verdict is in, further differences are merely nice to have.
+                let inputs = match found.is_empty() {
+                    true => find(&mut prover.solver),
+                    false => prover.solver.best_effort(find),
+                };
+                if inputs == Err(Verdict::Unknown) {
+                    verdict = Verdict::Unknown;
+                }
+                let Ok(inputs) = inputs else { continue };
+                let terms = prover.terms();
+                let exits = [old.exit, new.exit].map(|exit| {
+                    let taken = terms.evaluate(exit, &inputs, &mut Default::default());
+                    let taken = terms.constant(taken);
+                    terms.apply(Op::Eq, &[exit, taken])
+                });
+                let same_exits = terms.all(exits);
+                kinds.push(terms.without(kind, same_exits));
+                if found.iter().all(|known| known.inputs != inputs) {
+                    found.push(self.replay(prover, inputs)?);
+                }
+            }
+        }
+        if !found.is_empty() {
+            return Ok((found, Verdict::Yes));
+        }
+        let is_same = verdict == Verdict::No && self.is_fully_compared(prover)?;
+        Ok((found, if is_same { Verdict::No } else { Verdict::Unknown }))
+    }
+
+    /// False, with the doubt noted, where finding no difference proves nothing.
+    fn is_fully_compared(self, prover: &mut Prover) -> Result<bool> {
+        if prover.doubt_bounds(self.new)? || prover.doubt_bounds(self.old)? {
+            return Ok(false);
+        }
+        let faults = prover.encoding(self.new)?.faults;
+        let ends = prover.terms().not(faults);
+        let verdict = prover.domain().allows(&mut prover.solver, ends);
+        let doubt = "Every run faults, so there is no result to compare. `pdt check` says why.";
+        prover.doubts.extend((verdict == Verdict::No).then(|| doubt.to_owned()));
+        Ok(verdict == Verdict::Yes)
+    }
+}

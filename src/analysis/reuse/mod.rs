@@ -1,0 +1,22 @@
+//! Two versions side by side: their edits, where their results differ, how far the old one's tests
+//! serve the new, and what to split.
+
+mod carving;
+mod classes;
+mod differences;
+mod edits;
+mod incidence;
+mod matrix;
+mod obligations;
+mod paths;
+mod weights;
+
+pub(crate) use carving::{Part, Refinement};
+pub use classes::TestClass;
+pub(crate) use classes::classify;
+pub(crate) use differences::{Difference, Pair};
+pub(crate) use edits::{EditGroup, Edits, Effect, edit_id};
+pub(crate) use incidence::Incidence;
+pub(crate) use matrix::{Chance, Matrix};
+pub(crate) use paths::Overlap;
+pub(crate) use weights::Weights;

@@ -1,0 +1,256 @@
+//! Finds inputs that meet conditions, or proves that there are none. Our terms go in and our
+//! values come out; every answer of Z3 is checked against the terms before it is believed.
+
+mod conflict;
+mod doubts;
+mod guess;
+mod polish;
+mod propagate;
+mod prover;
+mod refutations;
+mod region;
+mod repair;
+mod string_cases;
+#[cfg(test)]
+mod tests;
+mod texts;
+mod ties;
+mod typical;
+mod z3;
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::refutations::Refutations;
+use self::string_cases::StringCases;
+use self::z3::{Effort, Reply, Z3};
+use crate::analysis::symbolic::{Term, Terms, ValueSet, Var};
+use crate::language::model::Value;
+
+pub(crate) use self::z3::version as z3_version;
+pub(crate) use prover::Prover;
+pub(crate) use region::Region;
+
+/// Larger questions seldom come again.
+const MAX_REMEMBERED: usize = 96;
+/// After so many questions have used up their time, the rest get a brief try.
+const MAX_FULL_FAILURES: usize = 3;
+/// After so many timeouts' worth of time is lost, Z3 is asked no more.
+const MAX_LOST: u32 = 6;
+
+/// Whether some input meets a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Yes,
+    No,
+    /// The solver gave up, or knows only of values that cannot be written down.
+    Unknown,
+}
+
+/// Constraints that share variables with each other and with no other constraint.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Component {
+    /// In order, each with the values left to it.
+    vars: Vec<(Var, ValueSet)>,
+    /// In order.
+    constraints: Vec<Term>,
+}
+
+/// A value for each variable of a component, or the reason that there is none.
+type Answer = Result<Rc<[Value]>, Verdict>;
+
+pub(crate) struct Solver {
+    pub terms: Terms,
+    /// How many questions were left undecided.
+    pub gave_up: usize,
+    /// Set while asking what it would merely be nice to know: the effort is brief, and giving up is
+    /// not counted.
+    is_best_effort: bool,
+    /// How many questions went to Z3.
+    pub asked: usize,
+    /// After this, Z3 is asked no more.
+    pub deadline: Option<Instant>,
+    /// What is left of the time that questions may use up without an answer.
+    time_to_lose: Duration,
+    /// The causes of giving up so far.
+    was_stopped: bool,
+    ran_out: bool,
+    met_irrational: bool,
+    z3: Z3,
+    answers: FxHashMap<Component, Answer>,
+    refutations: Refutations,
+    strings: FxHashMap<Var, StringCases>,
+    polished: FxHashMap<Component, Rc<[Value]>>,
+    /// Sets of constraints that used up the time. Nothing that includes one gets as long again.
+    too_hard: Vec<Vec<Term>>,
+    /// Questions that a brief effort did not settle.
+    beyond_brief: FxHashSet<Component>,
+}
+
+impl Solver {
+    pub fn new(terms: Terms, timeout: Duration) -> Self {
+        Self {
+            terms,
+            gave_up: 0,
+            is_best_effort: false,
+            asked: 0,
+            deadline: None,
+            time_to_lose: timeout.max(Duration::from_secs(1)).saturating_mul(MAX_LOST),
+            was_stopped: false,
+            ran_out: false,
+            met_irrational: false,
+            z3: Z3::new(timeout),
+            answers: FxHashMap::default(),
+            refutations: Refutations::default(),
+            strings: FxHashMap::default(),
+            polished: FxHashMap::default(),
+            too_hard: Vec::new(),
+            beyond_brief: FxHashSet::default(),
+        }
+    }
+
+    /// Runs questions whose answers only improve a result that is right without them.
+    pub fn best_effort<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        best_effort(self, |solver| solver, ask)
+    }
+
+    /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot
+    /// be.
+    fn solve(&mut self, component: Component, values: &mut [Value]) -> Verdict {
+        let answer = match self.answers.get(&component) {
+            Some(answer) => answer.clone(),
+            None => self.ask(&component, values),
+        };
+        let verdict = match &answer {
+            Ok(found) => {
+                component.assign(found, values);
+                Verdict::Yes
+            }
+            Err(verdict) => *verdict,
+        };
+        if verdict == Verdict::Unknown && self.is_best_effort {
+            return verdict;
+        }
+        self.gave_up += usize::from(verdict == Verdict::Unknown);
+        if component.constraints.len() + component.vars.len() <= MAX_REMEMBERED {
+            self.answers.entry(component).or_insert(answer);
+        }
+        verdict
+    }
+
+    fn ask(&mut self, component: &Component, values: &mut [Value]) -> Answer {
+        let narrowed = &propagate::propagate(&mut self.terms, component).ok_or(Verdict::No)?;
+        if self.refutations.rule_out(narrowed) {
+            return Err(Verdict::No);
+        }
+        for (var, set) in &narrowed.vars {
+            let variable = &self.terms.variables[*var];
+            if !variable.axis.holds(set, &values[*var]) {
+                values[*var] = variable.plainest(set).ok_or(Verdict::No)?;
+            }
+        }
+        match repair::search(&mut self.terms, narrowed, values) {
+            Verdict::Yes => return Ok(component.read(values)),
+            Verdict::No => return Err(Verdict::No),
+            Verdict::Unknown => {}
+        }
+        if let Some(answer) = self.by_string_cases(narrowed, values) {
+            return answer;
+        }
+        if self.is_best_effort && self.beyond_brief.contains(component) {
+            return Err(Verdict::Unknown);
+        }
+        if guess::search(&mut self.terms, narrowed, values) {
+            return Ok(component.read(values));
+        }
+        let start = Instant::now();
+        let time_left =
+            self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(start));
+        if time_left.is_zero() || self.time_to_lose.is_zero() {
+            self.was_stopped |= time_left.is_zero() && !self.is_best_effort;
+            return Err(Verdict::Unknown);
+        }
+        let includes = |hard: &Vec<Term>| {
+            hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
+        };
+        let effort = if self.is_best_effort
+            || self.too_hard.len() >= MAX_FULL_FAILURES
+            || self.too_hard.iter().any(includes)
+        {
+            Effort::Brief
+        } else {
+            Effort::Full
+        };
+        self.asked += 1;
+        match self.z3.solve(&mut self.terms, narrowed, values, effort, time_left) {
+            Reply::Met => Ok(component.read(values)),
+            Reply::Refuted(part) => {
+                self.refutations.add(part);
+                Err(Verdict::No)
+            }
+            Reply::Irrational => {
+                self.met_irrational |= !self.is_best_effort;
+                Err(Verdict::Unknown)
+            }
+            Reply::GaveUp => {
+                if !self.is_best_effort {
+                    let is_stopped = start.elapsed() >= time_left;
+                    self.was_stopped |= is_stopped;
+                    self.ran_out |= !is_stopped;
+                    self.time_to_lose = self.time_to_lose.saturating_sub(start.elapsed());
+                }
+                self.beyond_brief.insert(component.clone());
+                self.too_hard
+                    .extend((effort == Effort::Full).then(|| component.constraints.clone()));
+                Err(Verdict::Unknown)
+            }
+        }
+    }
+}
+
+/// [`Solver::best_effort`], for anything that holds the solver.
+pub(crate) fn best_effort<H, T>(
+    holder: &mut H,
+    solver: impl Fn(&mut H) -> &mut Solver,
+    ask: impl FnOnce(&mut H) -> T,
+) -> T {
+    let before = std::mem::replace(&mut solver(holder).is_best_effort, true);
+    let result = ask(holder);
+    solver(holder).is_best_effort = before;
+    result
+}
+
+impl Component {
+    fn read(&self, values: &[Value]) -> Rc<[Value]> {
+        self.vars.iter().map(|&(var, _)| values[var].clone()).collect()
+    }
+
+    fn assign(&self, found: &[Value], values: &mut [Value]) {
+        for (&(var, _), value) in self.vars.iter().zip(found) {
+            values[var] = value.clone();
+        }
+    }
+
+    fn set_of(&self, var: Var) -> &ValueSet {
+        &self.vars[self.vars.partition_point(|&(known, _)| known < var)].1
+    }
+
+    fn set_of_mut(&mut self, var: Var) -> &mut ValueSet {
+        let at = self.vars.partition_point(|&(known, _)| known < var);
+        &mut self.vars[at].1
+    }
+
+    fn first_broken(&self, terms: &Terms, values: &[Value]) -> Option<Term> {
+        let mut known = FxHashMap::default();
+        let mut newest_first = self.constraints.iter().rev().copied();
+        newest_first.find(|&term| !terms.evaluate(term, values, &mut known).is_true())
+    }
+
+    fn is_met(&self, terms: &Terms, values: &[Value]) -> bool {
+        let allowed =
+            |(var, set): &(Var, ValueSet)| terms.variables[*var].axis.holds(set, &values[*var]);
+        self.vars.iter().all(allowed) && self.first_broken(terms, values).is_none()
+    }
+}

@@ -1,0 +1,58 @@
+//! Questions on which Z3 may not look at the clock for minutes. Each gets a thread and a Z3 of its
+//! own, which is left behind if it overruns.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use super::session::BRIEF_TIME;
+use super::{Effort, Reply, Z3};
+use crate::analysis::solver::Component;
+use crate::analysis::symbolic::Terms;
+use crate::language::model::Value;
+
+const GRACE: Duration = Duration::from_millis(500);
+/// A thread that is left behind keeps its core and its memory until Z3 does stop.
+const MAX_LEFT_BEHIND: usize = 2;
+const STACK_BYTES: usize = 16 << 20;
+
+impl Z3 {
+    pub(super) fn solve_apart(
+        &mut self,
+        terms: &Terms,
+        component: &Component,
+        values: &mut [Value],
+        effort: Effort,
+        time_left: Duration,
+    ) -> Reply {
+        self.left_behind.retain(|thread| !thread.is_finished());
+        if self.left_behind.len() >= MAX_LEFT_BEHIND {
+            return Reply::GaveUp;
+        }
+        let time = self.timeout.min(time_left);
+        let (mut terms, component, mut own) = (terms.clone(), component.clone(), values.to_vec());
+        let (sender, receiver) = mpsc::channel();
+        let work = move || {
+            let mut z3 = Self::new(time);
+            let reply = z3.solve_here(&mut terms, &component, &mut own, effort, time);
+            // Nobody listens if it is too late.
+            let _ = sender.send((reply, own, z3.lacked_memory));
+        };
+        let Ok(thread) = thread::Builder::new().stack_size(STACK_BYTES).spawn(work) else {
+            self.lacked_memory = true;
+            return Reply::GaveUp;
+        };
+        let patience = if effort == Effort::Brief { time.min(BRIEF_TIME) } else { time };
+        let Ok((reply, found, lacked_memory)) =
+            receiver.recv_timeout(patience.saturating_add(GRACE))
+        else {
+            self.left_behind.push(thread);
+            return Reply::GaveUp;
+        };
+        // Its Z3 is freed before the process can end.
+        let _ = thread.join();
+        values.clone_from_slice(&found);
+        self.lacked_memory |= lacked_memory;
+        reply
+    }
+}

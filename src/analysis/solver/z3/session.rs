@@ -1,0 +1,144 @@
+//! A Z3 solver, and how claims are put to it.
+
+use std::sync::Once;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use z3::ast::Bool;
+use z3::{Model, Params, SatResult};
+
+use super::Effort;
+use super::translate::Translator;
+use crate::analysis::symbolic::{Term, Terms, Var};
+
+/// Z3's own count of work, which unlike time is the same on every machine. About a tenth of a
+/// second.
+const BRIEF_WORK: u32 = 400_000;
+/// A brief question that does no counted work is still cut off.
+pub(super) const BRIEF_TIME: Duration = Duration::from_secs(2);
+/// With more claims than this in store, the idle ones cost more than reading the others again.
+const MAX_STORED: usize = 400;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Memory {
+    /// Each claim is read once, and switched on by a question that makes it. What Z3 learns stays.
+    Keeps,
+    /// Claims are taken back after each question. For theories in which an idle claim is not free.
+    Forgets,
+    /// It serves one question, and so may use tactics that are not incremental.
+    Single,
+}
+
+/// A model of the claims, or else the positions, in order, of some that cannot all hold.
+pub(super) type Checked = Result<Model, Vec<usize>>;
+
+pub(super) struct Session {
+    solver: z3::Solver,
+    memory: Memory,
+    switches: FxHashMap<Term, Bool>,
+    bounded: FxHashSet<Var>,
+}
+
+impl Session {
+    pub fn new(memory: Memory, effort: Effort, time: Duration) -> Self {
+        let solver = new_solver(effort, time);
+        if memory != Memory::Single {
+            solver.push();
+        }
+        Self { solver, memory, switches: FxHashMap::default(), bounded: FxHashSet::default() }
+    }
+
+    /// `None` if Z3 gives up.
+    pub fn check(
+        &mut self,
+        translator: &mut Translator,
+        terms: &Terms,
+        vars: &[Var],
+        claims: &[Term],
+    ) -> Option<Checked> {
+        if self.memory == Memory::Forgets || self.switches.len() > MAX_STORED + 2 * claims.len() {
+            self.forget();
+        }
+        let checked = self.ask(translator, terms, vars, claims);
+        // Z3 may have spent its effort on the numbers in claims that are not being made.
+        if checked.is_none() && self.switches.keys().any(|claim| !claims.contains(claim)) {
+            self.forget();
+            return self.ask(translator, terms, vars, claims);
+        }
+        checked
+    }
+
+    /// Whether the last question was given up for want of memory.
+    pub fn lacked_memory(&self) -> bool {
+        self.solver
+            .get_reason_unknown()
+            .is_some_and(|reason| reason.contains("memory") || reason.contains("alloc"))
+    }
+
+    fn forget(&mut self) {
+        self.solver.pop(1);
+        self.solver.push();
+        self.switches.clear();
+        self.bounded.clear();
+    }
+
+    fn ask(
+        &mut self,
+        translator: &mut Translator,
+        terms: &Terms,
+        vars: &[Var],
+        claims: &[Term],
+    ) -> Option<Checked> {
+        for &var in vars {
+            if !self.bounded.contains(&var) {
+                self.solver.assert(translator.span(terms, var)?);
+                self.bounded.insert(var);
+            }
+        }
+        let mut assumed = Vec::new();
+        for &claim in claims {
+            if self.memory != Memory::Keeps {
+                self.solver.assert(translator.claim(terms, claim)?);
+                continue;
+            }
+            if !self.switches.contains_key(&claim) {
+                let switch = Bool::fresh_const("claim");
+                self.solver.assert(switch.implies(translator.claim(terms, claim)?));
+                self.switches.insert(claim, switch);
+            }
+            assumed.push(self.switches[&claim].clone());
+        }
+        match if assumed.is_empty() {
+            self.solver.check()
+        } else {
+            self.solver.check_assumptions(&assumed)
+        } {
+            SatResult::Sat => self.solver.get_model().map(Ok),
+            SatResult::Unsat if assumed.is_empty() => Some(Err((0..claims.len()).collect())),
+            SatResult::Unsat => {
+                let core: FxHashSet<Bool> = self.solver.get_unsat_core().into_iter().collect();
+                Some(Err((0..claims.len()).filter(|&at| core.contains(&assumed[at])).collect()))
+            }
+            SatResult::Unknown => None,
+        }
+    }
+}
+
+pub(super) fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
+    let (work, time) = match effort {
+        Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
+        Effort::Full => (0, time),
+    };
+    // Paths share their beginnings, which flattening would copy into each. Z3 takes this setting
+    // only for the whole process.
+    static KEEP_SHARING: Once = Once::new();
+    KEEP_SHARING.call_once(|| z3::set_global_param("rewriter.flat_and_or", "false"));
+    let mut params = Params::new();
+    params.set_u32("rlimit", work);
+    params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
+    // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
+    params.set_bool("ctrl_c", false);
+    let solver = z3::Solver::new();
+    solver.set_params(&params);
+    solver
+}

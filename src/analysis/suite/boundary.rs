@@ -1,0 +1,173 @@
+//! Needs for inputs at and on both sides of each comparison, where the comparison matters.
+
+use indexmap::IndexMap;
+
+use crate::analysis::coverage::WitnessSearch;
+use crate::analysis::solver::Verdict;
+use crate::analysis::symbolic::{Axis, Comparison, Node, Sort, Term, Terms, encode_flipped};
+use crate::language::model::{Number, Op, Type, Value, power_of_ten};
+use crate::progress;
+
+/// Beyond this many comparisons times expressions, the version is not run again for each.
+const MAX_RERUN_WORK: usize = 20_000_000;
+/// How many evaluations of a comparison, in a loop or a shared function, are considered.
+const MAX_EVALUATIONS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Below,
+    At,
+    Above,
+}
+
+/// Each need, with its purpose in words.
+pub(super) fn requirements(search: &mut WitnessSearch) -> Vec<(Term, String)> {
+    let (encoding, spec) = (search.encoding.clone(), search.prover.spec);
+    let mut evaluations = IndexMap::<_, Vec<&Comparison>>::new();
+    for comparison in
+        encoding.comparisons.iter().filter(|comparison| !is_of_enums(search.terms(), comparison))
+    {
+        evaluations.entry((comparison.expr, comparison.bound)).or_default().push(comparison);
+    }
+    let can_rerun =
+        evaluations.len().saturating_mul(search.program.exprs.len() + encoding.events.len())
+            <= MAX_RERUN_WORK;
+    progress::begin("finding boundaries", Some(evaluations.len()));
+    let mut requirements = Vec::new();
+    for evaluations in evaluations.values() {
+        progress::advance(1);
+        let (first, evaluations) =
+            (evaluations[0], &evaluations[..evaluations.len().min(MAX_EVALUATIONS)]);
+        let (changes_result, changes_course) =
+            if can_rerun { effects(search, first) } else { (Term::FALSE, Term::TRUE) };
+        let matters: Vec<Term> = evaluations
+            .iter()
+            .map(|comparison| decides(search, comparison).unwrap_or(changes_course))
+            .collect();
+        for (side, word) in
+            [(Side::Below, "just below"), (Side::At, "at"), (Side::Above, "just above")]
+        {
+            let mut widths = 0..;
+            let requirement = loop {
+                let (Some(width), mut anywhere, mut widened) = (widths.next(), Term::FALSE, false)
+                else {
+                    break None;
+                };
+                for (comparison, &matters) in evaluations.iter().zip(&matters) {
+                    let Some(near) = nearness(search.terms(), comparison.sides, side, width) else {
+                        continue;
+                    };
+                    let here = search.terms().all([comparison.reached, matters, near]);
+                    (anywhere, widened) = (search.terms().or(anywhere, here), true);
+                }
+                let visible = search.terms().and(anywhere, changes_result);
+                let found = [visible, anywhere].into_iter().find(|&requirement| {
+                    search.best_effort(|search| search.allows(requirement)) == Verdict::Yes
+                });
+                if found.is_some() || !widened {
+                    break found;
+                }
+            };
+            let text =
+                spec.sources.text(first.span).split_whitespace().collect::<Vec<_>>().join(" ");
+            requirements.extend(requirement.map(|requirement| {
+                (requirement, format!("{word} `{text}` ({})", spec.sources.locate(first.span)))
+            }));
+        }
+    }
+    requirements
+}
+
+/// An enum's members are in no order.
+fn is_of_enums(terms: &Terms, comparison: &Comparison) -> bool {
+    comparison.sides.iter().any(|&side| match terms.node(side) {
+        Node::Var(var) => matches!(terms.variables[*var].ty, Type::Enum(_)),
+        _ => false,
+    })
+}
+
+/// That the comparison decides the decision that it is a condition of, if it is one.
+fn decides(search: &mut WitnessSearch, comparison: &Comparison) -> Option<Term> {
+    let (site, condition) = comparison.condition?;
+    let decision = search.encoding.sites[site].decision;
+    let at = search.encoding.sites_of[decision].binary_search(&site).ok()?;
+    let formulas = search.formulas(decision);
+    let decides = formulas[at].decides(search.terms(), condition);
+    Some(search.terms().and(formulas[at].site.reached, decides))
+}
+
+/// That the opposite answer would change the result; and that it would change that or some
+/// decision.
+fn effects(search: &mut WitnessSearch, comparison: &Comparison) -> (Term, Term) {
+    let (spec, own, terms) =
+        (search.prover.spec, &search.encoding, &mut search.prover.solver.terms);
+    let flipped = encode_flipped(terms, spec, search.version, comparison.expr);
+    let changes_result = own.ending.differs(
+        terms,
+        &flipped.ending,
+        [spec.versions[search.version].returns.as_ref(); 2],
+    );
+    let mut changes_course = changes_result;
+    for (site, other) in
+        own.sites.iter().zip(&flipped.sites).filter(|_| comparison.condition.is_none())
+    {
+        let same = terms.apply(Op::Eq, &[site.outcome, other.outcome]);
+        let turns = terms.without(site.reached, same);
+        changes_course = terms.or(changes_course, turns);
+    }
+    (changes_result, changes_course)
+}
+
+/// That the left side is at the right, or beside it within the window of this number; `None` once
+/// the windows have run out.
+fn nearness(terms: &mut Terms, [left, right]: [Term; 2], side: Side, window: i32) -> Option<Term> {
+    if side == Side::At {
+        return (window == 0).then(|| terms.apply(Op::Eq, &[left, right]));
+    }
+    let (low, high) = if side == Side::Below { (left, right) } else { (right, left) };
+    let apart = terms.apply(Op::Lt, &[low, high]);
+    let sorts = [left, right].map(|side| terms.facts(side).sort);
+    let close = match (sorts[0], window) {
+        (_, 5..) => return None,
+        (Sort::Float(float), _) => match (terms.value(low).cloned(), terms.value(high).cloned()) {
+            (Some(bound), _) if window == 0 => {
+                neighbour(terms, &Axis::Floats(float), &bound, 1, high)
+            }
+            (_, Some(bound)) if window == 0 => {
+                neighbour(terms, &Axis::Floats(float), &bound, -1, low)
+            }
+            _ => {
+                let width = terms.constant(float.nearest(&power_of_ten(2 * window - 6)));
+                let gap = terms.apply(Op::Sub, &[high, low]);
+                terms.apply(Op::Le, &[gap, width])
+            }
+        },
+        _ => {
+            let gap = terms.apply(Op::Sub, &[high, low]);
+            let step = if sorts == [Sort::Int; 2] { Number::ONE } else { finest_step(terms, gap) };
+            let width = terms.number(step * power_of_ten((window - 1).max(0)));
+            terms.apply(if window == 0 { Op::Eq } else { Op::Le }, &[gap, width])
+        }
+    };
+    Some(terms.and(apart, close))
+}
+
+/// That a float is the next one up or down from a constant.
+fn neighbour(terms: &mut Terms, axis: &Axis, bound: &Value, direction: i32, float: Term) -> Term {
+    let next = |value: &Value| axis.value_at(&(axis.position(value) + Number::from(direction)));
+    let mut value = next(bound);
+    if value.float() == bound.float() {
+        value = next(&value);
+    }
+    let value = terms.constant(value);
+    terms.apply(Op::Eq, &[float, value])
+}
+
+/// The smallest step among the inputs of a term. A real's is taken to be 0.001.
+fn finest_step(terms: &mut Terms, term: Term) -> Number {
+    let inputs = terms.support(term);
+    let steps = inputs
+        .iter()
+        .map(|&var| terms.variables[var].ty.step().unwrap_or_else(|| power_of_ten(-3)));
+    steps.min().unwrap_or(Number::ONE)
+}

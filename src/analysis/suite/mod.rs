@@ -1,0 +1,77 @@
+//! Suites: what an existing one does, and the tests that complete it.
+
+mod audit;
+mod boundary;
+mod extend;
+mod lower_bound;
+mod packing;
+mod reach;
+mod requirements;
+
+use crate::analysis::partition::Inputs;
+use crate::analysis::symbolic::Term;
+use crate::diagnostic::Result;
+use crate::language::model::{Outcome, Value};
+
+pub(crate) use audit::{Audit, Detail, Exclusion, runnable};
+pub(crate) use extend::SuiteBuilder;
+pub(crate) use extend::starts_among;
+
+/// The purpose of a test that is there for coverage alone.
+pub(crate) const FOR_GOALS: &str = "meets goals";
+
+/// A condition that some test must meet, in order to show a change.
+pub(crate) struct Obligation {
+    pub term: Term,
+    /// It meets the condition without a fault.
+    pub witness: Inputs,
+    /// What it shows, such as `E2`.
+    pub shows: String,
+}
+
+impl Obligation {
+    /// What a test shows whose result differs between two versions.
+    pub const THE_CHANGE: &str = "the change";
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Test {
+    pub id: String,
+    /// `None` where the test says nothing and the input has no default.
+    pub inputs: Vec<Option<Value>>,
+    /// Why one of its cells is no value of its input's type, such as a member that an enum has
+    /// lost.
+    pub unfit: Option<String>,
+    /// Why pdt added it. `None` for a test that was there.
+    pub purpose: Option<String>,
+    /// The inputs that pdt filled in.
+    pub filled: Vec<usize>,
+}
+
+impl Test {
+    pub fn values(&self) -> Option<Vec<Value>> {
+        self.inputs.iter().cloned().collect()
+    }
+}
+
+/// Tests that may be read one at a time, from any thread.
+pub(crate) trait Tests: Sync {
+    fn count(&self) -> usize;
+
+    fn test(&self, row: usize) -> Result<Test>;
+
+    /// How the result differs from what the test expects, if it does.
+    fn mismatch(&self, _row: usize, _version: usize, _outcome: &Outcome) -> Option<String> {
+        None
+    }
+}
+
+impl Tests for Vec<Test> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn test(&self, row: usize) -> Result<Test> {
+        Ok(self[row].clone())
+    }
+}

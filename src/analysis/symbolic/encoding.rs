@@ -1,0 +1,130 @@
+//! A version as formulas, with calls inlined and loops unrolled.
+//!
+//! The formulas carry on past a fault as if it had not happened, which keeps them small. So a
+//! statement about a whole run must also say that [`Encoding::faults`] is false.
+
+use super::facts::Sort;
+use super::{Term, Terms};
+use crate::diagnostic::Span;
+use crate::language::model::{DecisionId, ExprId, Fault, FloatType, Op, Type};
+
+#[derive(Debug)]
+pub(crate) struct Encoding {
+    /// In the order in which a run meets them.
+    pub events: Vec<Event>,
+    pub sites: Vec<Site>,
+    /// For each decision, its sites.
+    pub sites_of: Vec<Vec<usize>>,
+    pub comparisons: Vec<Comparison>,
+    pub faults: Term,
+    /// That the first fault is a loop past its bound, so that nothing is known of the result.
+    pub past_bound: Term,
+    pub ending: Ending,
+    /// Which `return` or `error` ends the run, as a number.
+    pub exit: Term,
+}
+
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub reached: Term,
+    /// A run that does not reach this event reaches none before the one at this position.
+    pub skip_to: usize,
+    pub kind: EventKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum EventKind {
+    Site(usize),
+    /// The run ends, with this result.
+    Exit(Ending),
+    Fault {
+        when: Term,
+        fault: Fault,
+        span: Span,
+    },
+}
+
+/// One place in the unrolled code where a decision is evaluated.
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub decision: DecisionId,
+    /// That the evaluation is completed.
+    pub reached: Term,
+    pub outcome: Term,
+    /// How many of the next sites lie in the code that a true outcome leads to.
+    pub enclosed: usize,
+    /// Each condition's value, skipped or not.
+    pub values: Vec<Term>,
+    /// That evaluating the condition would fault or raise an error.
+    pub undefined: Vec<Term>,
+}
+
+/// One evaluation of a comparison of numbers, or of one bound of an `in`.
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    pub expr: ExprId,
+    pub span: Span,
+    /// Which bound of an `in`.
+    pub bound: usize,
+    pub reached: Term,
+    pub sides: [Term; 2],
+    /// The site and the position of the condition that it is, if it is one.
+    pub condition: Option<(usize, usize)>,
+}
+
+/// A version's result.
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    /// A number: [`Ending::NOTHING`], [`Ending::VALUE`], or one for each error message.
+    pub kind: Term,
+    pub value: Option<Term>,
+    pub outputs: Vec<Term>,
+}
+
+impl Ending {
+    pub const NOTHING: usize = 0;
+    pub const VALUE: usize = 1;
+    pub const FIRST_ERROR: usize = 2;
+
+    pub fn map(&self, mut change: impl FnMut(Term) -> Term) -> Self {
+        let outputs = self.outputs.iter().map(|&output| change(output)).collect();
+        Self { kind: change(self.kind), value: self.value.map(change), outputs }
+    }
+
+    /// That two runs without faults have different results. `types` are those of the two values.
+    pub fn differs(&self, terms: &mut Terms, other: &Self, types: [Option<&Type>; 2]) -> Term {
+        let mut same = terms.apply(Op::Eq, &[self.kind, other.kind]);
+        if let (Some(a), Some(b), [Some(of_a), Some(of_b)]) = (self.value, other.value, types) {
+            let equal =
+                if of_a.compares_with(of_b) { same_value(terms, a, b) } else { Term::FALSE };
+            let value = terms.number(Self::VALUE);
+            let has_value = terms.apply(Op::Eq, &[self.kind, value]);
+            let equal = terms.select(has_value, equal, Term::TRUE);
+            same = terms.and(same, equal);
+        }
+        for (&a, &b) in self.outputs.iter().zip(&other.outputs) {
+            let equal = terms.identical(a, b);
+            same = terms.and(same, equal);
+        }
+        terms.not(same)
+    }
+}
+
+/// As [`crate::language::model::Value::is_same_result`].
+fn same_value(terms: &mut Terms, a: Term, b: Term) -> Term {
+    match [a, b].map(|side| matches!(terms.facts(side).sort, Sort::Float(_))) {
+        [true, true] => {
+            let wide = [a, b].map(|side| terms.apply(Op::ToFloat(FloatType::F64), &[side]));
+            terms.apply(Op::Identical, &wide)
+        }
+        [true, false] => {
+            let (finite, size) = (terms.is_finite(a), terms.apply(Op::Exact, &[a]));
+            let equal = terms.apply(Op::Eq, &[size, b]);
+            terms.and(finite, equal)
+        }
+        [false, true] => same_value(terms, b, a),
+        [false, false] => {
+            terms.equal_by_cancelling(a, b).unwrap_or_else(|| terms.apply(Op::Eq, &[a, b]))
+        }
+    }
+}

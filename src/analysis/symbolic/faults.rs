@@ -1,0 +1,111 @@
+//! When an operation faults, as a formula. It mirrors [`Op::fault`].
+
+use super::facts::Sort;
+use super::{Axis, Term, Terms};
+use crate::language::model::{Fault, FloatType, IntType, Op, Value};
+
+/// A signed result this wide is cut back to its type, lest a loop of sums grow without end.
+const MAX_WIDTH: u32 = 96;
+
+impl Terms {
+    /// Each fault that the operation can have, with when, in the order that they are looked for.
+    pub(super) fn faults_of(&mut self, op: Op, args: &[Term]) -> Vec<(Term, Fault)> {
+        match (op, args) {
+            (Op::Div, &[_, divisor]) if matches!(self.facts(divisor).sort, Sort::Float(_)) => {
+                Vec::new()
+            }
+            (Op::Div | Op::Quot | Op::Rem, &[_, divisor]) => {
+                vec![(self.equals(divisor, 0), Fault::DivisionByZero)]
+            }
+            (Op::SignedRem(int), &[a, b]) => {
+                let (least, minus_one) = (self.equals(a, int.min()), self.equals(b, -1));
+                vec![
+                    (self.equals(b, 0), Fault::DivisionByZero),
+                    (self.and(least, minus_one), Fault::Overflow),
+                ]
+            }
+            (Op::Fit(int), &[a]) => {
+                let fits = match self.truncated_float(a) {
+                    Some(float) => self.float_fits(float, int),
+                    None => self.is_between(a, int.min(), int.max()),
+                };
+                vec![(self.not(fits), Fault::Overflow)]
+            }
+            (Op::Shl(int) | Op::Shr(int), &[_, amount]) => {
+                let fits = self.is_between(amount, 0, i128::from(int.bits) - 1);
+                vec![(self.not(fits), Fault::ShiftOutOfRange)]
+            }
+            (Op::Exact, &[float]) => {
+                let finite = self.is_finite(float);
+                vec![(self.not(finite), Fault::NotFinite)]
+            }
+            (Op::Index | Op::Store, &[array, position, ..]) => {
+                let length = self.args_of(array, Op::Array).map_or(0, <[Term]>::len);
+                let fits = self.is_between(position, 0, length as i128 - 1);
+                vec![(self.not(fits), Fault::IndexOutOfRange)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The operation's value where it does not fault.
+    pub(super) fn apply_unfaulted(&mut self, op: Op, args: &[Term]) -> Term {
+        if let (Op::Fit(_), &[a]) = (op, args) {
+            let facts = self.facts(a);
+            let plain = !facts.features.nonlinear && !facts.features.bitwise;
+            if plain && facts.width().is_some_and(|width| width <= MAX_WIDTH) {
+                return a;
+            }
+        }
+        self.apply(op, args)
+    }
+
+    /// The float whose whole part the term is.
+    pub fn truncated_float(&self, term: Term) -> Option<Term> {
+        Some(self.args_of(self.args_of(term, Op::Trunc)?[0], Op::Exact)?[0])
+    }
+
+    /// That a float's whole part is of the type.
+    pub fn float_fits(&mut self, float: Term, int: IntType) -> Term {
+        let axis = Axis::Floats(self.float_type(float));
+        let fitting = axis.from(&(int.min() - 1).into(), false);
+        let fitting = fitting.intersection(&axis.from(&(int.max() + 1).into(), true).complement());
+        let (low, high) = fitting.intervals().next().unwrap_or_default();
+        let [Some((least, _)), Some((most, _))] = axis.ends(low, high) else { return Term::FALSE };
+        self.is_from_to(float, least, most)
+    }
+
+    pub(super) fn is_finite(&mut self, float: Term) -> Term {
+        match self.float_type(float) {
+            FloatType::F32 => self.is_from_to(float, Value::F32(f32::MIN), Value::F32(f32::MAX)),
+            FloatType::F64 => self.is_from_to(float, Value::F64(f64::MIN), Value::F64(f64::MAX)),
+        }
+    }
+
+    fn float_type(&self, float: Term) -> FloatType {
+        if let Sort::Float(ty) = self.facts(float).sort { ty } else { FloatType::F64 }
+    }
+
+    fn is_from_to(&mut self, term: Term, least: Value, most: Value) -> Term {
+        let (least, most) = (self.constant(least), self.constant(most));
+        let (above, below) =
+            (self.apply(Op::Le, &[least, term]), self.apply(Op::Le, &[term, most]));
+        self.and(above, below)
+    }
+
+    fn is_between(&mut self, term: Term, least: i128, most: i128) -> Term {
+        if self.facts(term).is_within(least, most) {
+            return Term::TRUE;
+        }
+        self.is_from_to(term, Value::whole(least), Value::whole(most))
+    }
+
+    fn equals(&mut self, term: Term, whole: i128) -> Term {
+        let facts = self.facts(term);
+        if facts.is_within(whole + 1, i128::MAX) || facts.is_within(i128::MIN, whole - 1) {
+            return Term::FALSE;
+        }
+        let whole = self.number(whole);
+        self.apply(Op::Eq, &[term, whole])
+    }
+}

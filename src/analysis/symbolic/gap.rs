@@ -1,0 +1,55 @@
+//! A comparison as a set of values for the gap between two terms. Comparisons of the same two, such
+//! as the rungs of a ladder on `x + y`, can then settle each other without the solver.
+
+use super::{Axis, Node, Sort, Term, Terms, ValueSet};
+use crate::language::model::{Number, Op, Value};
+
+/// That the first term less the second lies in the set. `None` stands for zero.
+#[derive(Clone)]
+pub(crate) struct DifferenceConstraint {
+    pub between: [Option<Term>; 2],
+    pub set: ValueSet,
+}
+
+impl Terms {
+    /// For a comparison of exact numbers, or its negation.
+    pub fn as_gap(&mut self, term: Term) -> Option<DifferenceConstraint> {
+        let (comparison, value) = self.positive(term);
+        let &Node::App(op @ (Op::Eq | Op::Lt | Op::Le), ref args) = self.node(comparison) else {
+            return None;
+        };
+        let sides = [args[0], args[1]];
+        if !self.gaps.contains_key(&comparison) {
+            self.gaps.insert(comparison, self.gap(op, sides));
+        }
+        let DifferenceConstraint { between, set } = self.gaps[&comparison].clone()?;
+        Some(DifferenceConstraint { between, set: if value { set } else { set.complement() } })
+    }
+
+    fn gap(&self, op: Op, sides: [Term; 2]) -> Option<DifferenceConstraint> {
+        matches!(self.facts(sides[0]).sort, Sort::Int | Sort::Real).then_some(())?;
+        let [(left, added), (right, taken)] = sides.map(|side| self.offset(side));
+        let is_whole = left.iter().chain(&right).all(|&side| self.facts(side).sort == Sort::Int);
+        let axis = if is_whole { Axis::Grid(Number::ONE) } else { Axis::Dense };
+        let (between, slope) = if left > right {
+            ([left, right], Number::ONE)
+        } else {
+            ([right, left], Number::NEG_ONE)
+        };
+        Some(DifferenceConstraint { between, set: axis.solve(op, slope, added - taken) })
+    }
+
+    /// An exact number as a term plus a constant.
+    fn offset(&self, term: Term) -> (Option<Term>, Number) {
+        let number = |term| self.value(term).and_then(Value::exact);
+        let split = match self.node(term) {
+            Node::Const(_) => number(term).map(|all| (None, all)),
+            Node::App(Op::Add, args) => {
+                (0..2).find_map(|at| number(args[at]).map(|added| (Some(args[1 - at]), added)))
+            }
+            Node::App(Op::Sub, args) => number(args[1]).map(|taken| (Some(args[0]), -taken)),
+            _ => None,
+        };
+        split.unwrap_or((Some(term), Number::ZERO))
+    }
+}

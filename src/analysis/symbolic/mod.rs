@@ -1,0 +1,30 @@
+//! Code as formulas over the inputs. Nothing here asks the solver anything.
+//!
+//! A formula means something only on inputs within their types and ranges.
+
+mod axis;
+mod build;
+mod cancel;
+mod control;
+mod encoding;
+mod execute;
+mod facts;
+mod faults;
+mod gap;
+mod rewrite;
+mod shape;
+mod show;
+mod slice;
+mod terms;
+mod value_set;
+mod words;
+
+pub(crate) use axis::{Axis, Simplicity};
+pub(crate) use encoding::{Comparison, Encoding, Ending, Event, EventKind, Site};
+pub(crate) use execute::{encode, encode_flipped, encode_predicate};
+pub(crate) use facts::{Features, Reads, Sort};
+pub(crate) use gap::DifferenceConstraint;
+pub(crate) use rewrite::Rewriter;
+pub(crate) use slice::MAX_INTRICACY;
+pub(crate) use terms::{Node, Term, Terms, Var};
+pub(crate) use value_set::{Cut, ValueSet};

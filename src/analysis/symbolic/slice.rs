@@ -1,0 +1,149 @@
+//! A term as a function of one variable. Most conditions are, or become, a set of values in this
+//! way, and then no solver is needed.
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{Reads, Sort};
+use super::shape::Shape;
+use super::{Axis, Node, Term, Terms, ValueSet, Var};
+use crate::language::model::{Number, Op, Value};
+
+/// Beyond this a set is not worth keeping: a long chain of tests would make one for each link.
+pub(crate) const MAX_INTRICACY: usize = 64;
+/// A variable of so few values is tried at each.
+const MAX_TRIED: usize = 32;
+
+impl Terms {
+    /// The variable and the values that a Boolean term allows it, if that is all the term says.
+    pub fn as_set(&mut self, term: Term) -> Option<(Var, ValueSet)> {
+        let Reads::One(var) = self.facts(term).reads else { return None };
+        if self.sets.len() <= term.index() {
+            self.sets.resize(term.index() + 1, None);
+        }
+        if self.sets[term.index()].is_none() {
+            self.sets[term.index()] = Some(self.slice(term, var, &[]));
+        }
+        Some((var, self.sets[term.index()].clone()??))
+    }
+
+    /// The values of `var` that make a Boolean term true while the others keep `values`.
+    pub fn slice(&mut self, term: Term, var: Var, values: &[Value]) -> Option<ValueSet> {
+        Slicer { terms: self, var, values, shapes: FxHashMap::default() }.shape(term).set()
+    }
+
+    /// The values that make a term true, if the one variable that it reads has at most `most`.
+    pub fn set_by_trial(&self, term: Term, var: Var, most: usize) -> Option<ValueSet> {
+        let variable = &self.variables[var];
+        let members = variable.axis.members(&variable.span, most)?;
+        let mut values = vec![Value::Bool(false); var + 1];
+        let mut set = ValueSet::all_or_none(false);
+        for member in members {
+            values[var] = member;
+            if self.holds(term, &values) {
+                set = set.union(&variable.axis.only(&values[var]));
+            }
+        }
+        Some(set)
+    }
+
+    /// That `var` lies in `set`. What its type and range already say is left out.
+    pub fn within(&mut self, var: Var, set: &ValueSet) -> Term {
+        let (axis, span) = (self.variables[var].axis.clone(), self.variables[var].span.clone());
+        if let Some(truth) = span.lies_in(set) {
+            return Term::of(truth);
+        }
+        let (subject, set) = (self.var(var), set.intersection(&span));
+        if axis == Axis::Bool {
+            return self.is(subject, set.contains(&Number::ONE));
+        }
+        if let Axis::Words(words) = &axis {
+            let inside = axis.members(&set, words.len()).unwrap_or_default();
+            let tests = inside.into_iter().map(|word| {
+                let word = self.constant(word);
+                self.apply(Op::Eq, &[subject, word])
+            });
+            let tests: Vec<Term> = tests.collect();
+            return self.any(tests);
+        }
+        let (least, most) = span.intervals().next().unwrap_or_default();
+        let mut any = Term::FALSE;
+        for (low, high) in set.intervals() {
+            let ends = axis.ends(low, high);
+            let mut all = Term::TRUE;
+            for (end, is_low) in ends.iter().zip([true, false]) {
+                let implied = if is_low { low == least } else { high == most };
+                if let Some((value, included)) = end.clone().filter(|_| !implied) {
+                    let bound = self.bound(subject, value, included, is_low);
+                    all = self.and(all, bound);
+                }
+            }
+            any = self.or(any, all);
+        }
+        any
+    }
+
+    fn bound(&mut self, subject: Term, value: Value, included: bool, is_low: bool) -> Term {
+        // A comparison cannot tell the two zeros apart, though their ranks differ.
+        let parts_zeros =
+            value.float().is_some_and(|at| at == 0.0 && at.is_sign_positive() == is_low);
+        let bound = self.constant(value);
+        let args = if is_low { [bound, subject] } else { [subject, bound] };
+        let beyond = self.apply(if included && !parts_zeros { Op::Le } else { Op::Lt }, &args);
+        let at = if parts_zeros { self.apply(Op::Identical, &args) } else { Term::FALSE };
+        self.or(beyond, at)
+    }
+}
+
+struct Slicer<'a> {
+    terms: &'a mut Terms,
+    var: Var,
+    values: &'a [Value],
+    /// For terms that read other variables. The rest are kept in `terms`, for good.
+    shapes: FxHashMap<Term, Shape>,
+}
+
+impl Slicer<'_> {
+    /// Leaves out an operand that another makes irrelevant.
+    fn applied(&mut self, op: Op, args: &[Term]) -> Option<Shape> {
+        match (op, args) {
+            (Op::Select, &[test, then, otherwise]) => match self.shape(test) {
+                Shape::Fixed(test) => {
+                    return Some(self.shape(if test.is_true() { then } else { otherwise }));
+                }
+                Shape::Unknown => return None,
+                _ => {}
+            },
+            (Op::And, &[_, later])
+                if matches!(self.shape(later), Shape::Fixed(Value::Bool(false))) =>
+            {
+                return Some(Shape::Fixed(Value::Bool(false)));
+            }
+            _ => {}
+        }
+        let args: Vec<Shape> = args.iter().map(|&arg| self.shape(arg)).collect();
+        self.terms.variables[self.var].combine(op, args)
+    }
+
+    fn shape(&mut self, term: Term) -> Shape {
+        let lasting = self.terms.facts(term).reads == Reads::One(self.var);
+        let kept = if lasting { &self.terms.shapes } else { &self.shapes };
+        if let Some(shape) = kept.get(&term) {
+            return shape.clone();
+        }
+        let shape = match self.terms.node(term).clone() {
+            Node::Const(value) => return Shape::Fixed(value),
+            Node::Var(var) if var != self.var => return Shape::Fixed(self.values[var].clone()),
+            Node::Var(_) => Some(self.terms.variables[self.var].own_shape()),
+            Node::App(op, args) => crate::deep(|| self.applied(op, &args)),
+        };
+        let shape = match shape {
+            Some(Shape::Set(set)) if set.intricacy() > MAX_INTRICACY => None,
+            None if lasting && self.terms.facts(term).sort == Sort::Bool => {
+                self.terms.set_by_trial(term, self.var, MAX_TRIED).map(Shape::Set)
+            }
+            shape => shape,
+        };
+        let kept = if lasting { &mut self.terms.shapes } else { &mut self.shapes };
+        kept.entry(term).or_insert(shape.unwrap_or(Shape::Unknown)).clone()
+    }
+}

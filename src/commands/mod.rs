@@ -1,0 +1,35 @@
+//! Each command, as one function from typed inputs to a report. The library is this module.
+
+mod analysis;
+mod analyze;
+mod cells;
+mod check;
+mod coverage;
+mod diff;
+mod export;
+mod generate;
+mod history;
+mod import;
+mod inputs;
+mod options;
+mod partition;
+mod plan;
+mod refine;
+mod report;
+mod reuse;
+mod selection;
+mod steps;
+
+pub use analysis::Analysis;
+pub use export::{ExportOptions, Language, export};
+pub use history::ReplayOptions;
+pub use import::{ImportOptions, import};
+pub use inputs::{Generated, History, Spec, Suite};
+pub(crate) use options::within;
+pub use options::{Notation, Options};
+pub use plan::{PlanOptions, Planner, plan};
+
+/// The versions of pdt and of the Z3 in use.
+pub(crate) fn version() -> String {
+    format!("{} (Z3 {})", env!("CARGO_PKG_VERSION"), crate::analysis::solver::z3_version())
+}

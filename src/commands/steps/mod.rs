@@ -1,0 +1,11 @@
+//! The steps that several commands share.
+
+pub(crate) mod curve;
+pub(crate) mod cuts;
+pub(crate) mod edits;
+mod failing;
+mod goals;
+pub(crate) mod partitions;
+pub(crate) mod reusing;
+pub(crate) mod suites;
+mod targets;

@@ -1,0 +1,237 @@
+//! A suite as test code: a table of rows, and a loop that calls the function and compares.
+//!
+//! The user's text only ever appears inside string literals, and floats keep every bit.
+
+mod c;
+mod c_values;
+mod pytest;
+mod rust;
+
+use std::path::Path;
+
+use crate::analysis::suite::{Exclusion, Tests};
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::files::cases::{Expected, TestCases};
+use crate::language::model::{End, Spec, StmtKind, Type, Value};
+pub(crate) use c::c;
+pub(crate) use pytest::pytest;
+pub(crate) use rust::rust;
+
+/// How many rows are named in warnings of one kind.
+const MOST_NAMED: usize = 10;
+
+/// One test. Its end is never a fault.
+struct Row {
+    id: String,
+    inputs: Vec<Value>,
+    end: End,
+    outputs: Vec<Value>,
+}
+
+/// The tests of one version that can be run.
+pub(crate) struct RunnableSuite<'s> {
+    spec: &'s Spec,
+    version: usize,
+    rows: Vec<Row>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<'s> RunnableSuite<'s> {
+    /// Unless it `may_leave_out` the tests that cannot be run, they are an error.
+    pub fn new(
+        spec: &'s Spec,
+        version: usize,
+        cases: &TestCases,
+        may_leave_out: bool,
+    ) -> Result<Self> {
+        let mut suite = Self { spec, version, rows: Vec::new(), warnings: Vec::new() };
+        let (mut left_out, mut mismatches) = (Vec::new(), Vec::new());
+        for (at, test) in cases.all()?.into_iter().enumerate() {
+            let id = test.id.clone();
+            let inputs = match test.runnable(spec) {
+                Ok(inputs) => inputs,
+                Err(
+                    Exclusion::Partial(why) | Exclusion::Invalid(why) | Exclusion::Faulting(why),
+                ) => {
+                    left_out.push(format!("{id}: {why}"));
+                    continue;
+                }
+            };
+            let outcome = spec.run(version, &inputs, &mut ());
+            if let End::Fault(fault, span) = &outcome.end {
+                left_out
+                    .push(format!("{id}: it faults at {}: {fault}", spec.sources.locate(*span)));
+                continue;
+            }
+            mismatches
+                .extend(cases.mismatch(at, version, &outcome).map(|how| format!("{id} {how}")));
+            let row = Row { id, inputs, end: outcome.end, outputs: outcome.outputs };
+            suite.rows.push(suite.with_expectations(row, cases, at)?);
+        }
+        suite.warn(&left_out, "left out", "complete or correct them to have them exported");
+        suite.warn(
+            &mismatches,
+            "at odds with the spec",
+            "they are exported as they are, and may fail",
+        );
+        if suite.rows.is_empty() {
+            let error = Diagnostic::error("the suite has no test that can be run");
+            let error = left_out.iter().take(MOST_NAMED).fold(error, Diagnostic::note);
+            return Err(error.help("`pdt generate --tests FILE` completes a suite").into());
+        }
+        if !left_out.is_empty() && !may_leave_out {
+            let error =
+                Diagnostic::error(format!("{} cannot be run", counted(left_out.len(), "test")));
+            let error = left_out.iter().take(MOST_NAMED).fold(error, Diagnostic::note);
+            return Err(error.help("complete or correct them, or pass `--leave-out`").into());
+        }
+        Ok(suite)
+    }
+
+    fn warn(&mut self, rows: &[String], how: &str, help: &str) {
+        if !rows.is_empty() {
+            let verb = if rows.len() == 1 { "is" } else { "are" };
+            let warning =
+                Diagnostic::warning(format!("{} {verb} {how}", counted(rows.len(), "test")));
+            self.warnings
+                .push(rows.iter().take(MOST_NAMED).fold(warning, Diagnostic::note).help(help));
+        }
+    }
+
+    /// Puts what the user expects in place of what the spec computed.
+    fn with_expectations(&self, mut row: Row, cases: &TestCases, at: usize) -> Result<Row> {
+        let (end, outputs) = cases.expected(at, self.version);
+        let value = |expected, ty: Option<&Type>, column: &str| -> Result<Value> {
+            let written = match (expected, ty) {
+                (Expected::Value(value), Some(ty)) if can_hold(ty, &value) => return Ok(value),
+                (Expected::Value(value), _) => value.text(&Type::Real),
+                (Expected::Error(text) | Expected::Other(text), _) => text,
+            };
+            let help = ty.map_or("empty the cell".to_owned(), |ty| {
+                format!("write a value of type {ty}, or empty the cell")
+            });
+            Err(Diagnostic::error(format!(
+                "test {} has `{written}` as `{column}`, which no call can give",
+                row.id
+            ))
+            .help(help)
+            .into())
+        };
+        match end {
+            Some(error @ Expected::Error(_)) if cases.admits(at, &error, &row.end) => {}
+            Some(Expected::Error(message)) => row.end = End::Error(message.into()),
+            Some(expected) => row.end = End::Value(value(expected, self.returns(), "expected")?),
+            None => {}
+        }
+        for ((own, expected), output) in row.outputs.iter_mut().zip(outputs).zip(&self.spec.outputs)
+        {
+            if let Some(expected) = expected {
+                *own = value(expected, Some(&output.ty), &format!("expected_{}", output.name))?;
+            }
+        }
+        Ok(row)
+    }
+
+    fn returns(&self) -> Option<&'s Type> {
+        self.spec.versions[self.version].returns.as_ref()
+    }
+
+    /// Whether the version or a test has an `error`.
+    fn has_errors(&self) -> bool {
+        let functions = self.spec.versions[self.version].program.functions.iter();
+        let mut blocks: Vec<_> = functions.map(|function| &function.body).collect();
+        while let Some(block) = blocks.pop() {
+            for statement in block {
+                match &statement.kind {
+                    StmtKind::Error(_) => return true,
+                    StmtKind::While { body, .. } => blocks.push(body),
+                    StmtKind::If { arms, otherwise } => {
+                        blocks.extend(arms.iter().map(|arm| &arm.then).chain([otherwise]));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.rows.iter().any(|row| matches!(row.end, End::Error(_)))
+    }
+
+    /// The function's name where nobody gives one: the spec's title or file name, in snake case.
+    pub fn default_function(&self) -> String {
+        let stem = Path::new(self.spec.file()).file_stem().and_then(|stem| stem.to_str());
+        let mut name = String::new();
+        let mut previous = '_';
+        for letter in self.spec.title.as_deref().or(stem).unwrap_or_default().chars() {
+            if letter.is_uppercase() && previous.is_lowercase() {
+                name.push('_');
+            }
+            name.push(if letter.is_ascii_alphanumeric() {
+                letter.to_ascii_lowercase()
+            } else {
+                '_'
+            });
+            previous = letter;
+        }
+        if name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            name
+        } else {
+            format!("f_{name}")
+        }
+    }
+
+    /// For a language whose numbers have 64 bits.
+    fn refuse_too_large(&self, language: &str) -> Result<()> {
+        for row in &self.rows {
+            let result = if let End::Value(value) = &row.end { Some(value) } else { None };
+            let inputs = row.inputs.iter().zip(self.spec.inputs.iter().map(|input| &input.ty));
+            let outputs = row.outputs.iter().zip(self.spec.outputs.iter().map(|output| &output.ty));
+            for (value, ty) in inputs.chain(outputs).chain(result.zip(self.returns())) {
+                let fits = match (value, ty) {
+                    (Value::Number(number), Type::Int) => i64::try_from(number.numerator()).is_ok(),
+                    (Value::Number(number), _) => number.to_f64().value().is_finite(),
+                    (Value::String(text), _) => language != "C" || !text.contains('\0'),
+                    _ => true,
+                };
+                if !fits {
+                    let message = format!(
+                        "test {} has a value of type {ty} that {language} cannot hold",
+                        row.id
+                    );
+                    return Err(Diagnostic::error(message)
+                        .help("narrow the inputs' ranges, or remove the test")
+                        .into());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn can_hold(ty: &Type, value: &Value) -> bool {
+    match (ty, value) {
+        (Type::Int, Value::Number(number)) => number.is_int(),
+        (Type::Sized(int), Value::Number(number)) => {
+            number.is_int() && int.holds(number.numerator())
+        }
+        _ => true,
+    }
+}
+
+/// Whether the spec computes it exactly, where a program would round.
+fn is_fraction(ty: &Type) -> bool {
+    matches!(ty, Type::Real | Type::Decimal(_))
+}
+
+/// The nearest `double`.
+fn double(value: &Value) -> f64 {
+    value.float().or(value.exact().map(|number| number.to_f64().value())).unwrap_or_default()
+}
+
+/// `text` in double quotes, with `escape` for everything but plain ASCII.
+fn quoted(text: &str, escape: impl Fn(char) -> String) -> String {
+    let each = text.chars().map(|letter| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        ' '..='~' if letter != '?' => letter.to_string(),
+        _ => escape(letter),
+    });
+    format!("\"{}\"", each.collect::<String>())
+}

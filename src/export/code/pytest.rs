@@ -1,0 +1,114 @@
+//! The suite as one parametrised pytest function.
+
+use super::{Row, RunnableSuite, double, is_fraction, quoted};
+use crate::language::model::{End, Type, Value};
+
+const SAME: &str = "class Close(float):
+    \"\"\"A number that the spec computes exactly, and a program may round.\"\"\"
+
+
+def same(got: Any, expected: object) -> bool:
+    if isinstance(expected, Close):
+        return math.isclose(got, expected, rel_tol=1e-9, abs_tol=1e-12)
+    if isinstance(expected, float):
+        return float(got).hex() == expected.hex()
+    if isinstance(got, enum.Enum):
+        return got.name == expected
+    return bool(got == expected)
+";
+
+const COMPARE_ONE: &str = r#"    got = under_test(*inputs)
+    assert same(got, expected[0]), f"got {got!r}, expected {expected[0]!r}"
+"#;
+
+const COMPARE_SEVERAL: &str = r#"    got = tuple(under_test(*inputs))
+    assert len(got) == len(expected)
+    assert all(map(same, got, expected)), f"got {got!r}, expected {expected!r}"
+"#;
+
+/// The function takes the inputs in order, and returns its value and then the outputs.
+pub(crate) fn pytest(suite: &RunnableSuite, module: &str, function: &str) -> String {
+    let rows: String = suite.rows.iter().map(|own| row(suite, own)).collect();
+    let inputs: Vec<&str> = suite.spec.inputs.iter().map(|input| &*input.name).collect();
+    let outputs = suite.spec.outputs.iter().map(|output| output.name.as_str());
+    let results: Vec<&str> =
+        suite.returns().map(|_| "the result").into_iter().chain(outputs).collect();
+    let compare = match results.len() {
+        0 => "    under_test(*inputs)\n",
+        1 => COMPARE_ONE,
+        _ => COMPARE_SEVERAL,
+    };
+    format!(
+        "\"\"\"Written by `pdt export`.\"\"\"
+
+import enum
+import math
+from typing import Any
+
+import pytest
+
+from {module} import {function} as under_test
+
+
+{SAME}
+
+# Inputs: {}
+# Expected: {}
+TESTS = [
+{rows}]
+
+
+@pytest.mark.parametrize((\"inputs\", \"expected\", \"error\"), TESTS)
+def test_{function}(inputs: list[Any], expected: list[Any], error: \"str | None\") -> None:
+    if error is not None:
+        with pytest.raises(Exception) as raised:
+            under_test(*inputs)
+        assert str(raised.value) == error
+        return
+{compare}",
+        inputs.join(", "),
+        results.join(", "),
+    )
+}
+
+fn row(suite: &RunnableSuite, row: &Row) -> String {
+    let expected = |value: &Value, ty: &Type| match is_fraction(ty) {
+        true => format!("Close({})", literal(value, ty)),
+        false => literal(value, ty),
+    };
+    let inputs =
+        row.inputs.iter().zip(&suite.spec.inputs).map(|(value, input)| literal(value, &input.ty));
+    let value = suite.returns().map(|ty| match &row.end {
+        End::Value(value) => expected(value, ty),
+        _ => "None".to_owned(),
+    });
+    let outputs = row
+        .outputs
+        .iter()
+        .zip(&suite.spec.outputs)
+        .map(|(value, output)| expected(value, &output.ty));
+    let (results, error) = match &row.end {
+        End::Error(message) => (Vec::new(), string(message)),
+        _ => (value.into_iter().chain(outputs).collect(), "None".to_owned()),
+    };
+    let (inputs, results) = (Vec::from_iter(inputs).join(", "), results.join(", "));
+    format!("    pytest.param([{inputs}], [{results}], {error}, id={}),\n", string(&row.id))
+}
+
+fn string(text: &str) -> String {
+    quoted(text, |letter| match u32::from(letter) {
+        0x3F => "?".to_owned(),
+        code @ ..=0xFFFF => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    })
+}
+
+fn literal(value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (Value::Bool(truth), _) => if *truth { "True" } else { "False" }.to_owned(),
+        (_, Type::String | Type::Enum(_)) => string(&value.text(ty)),
+        (_, Type::Int | Type::Sized(_)) => value.text(ty),
+        _ if double(value).is_finite() => format!("{:?}", double(value)),
+        _ => format!("float(\"{}\")", double(value)),
+    }
+}

@@ -1,0 +1,136 @@
+//! A suite written back with the tests that were added. A cell that the user wrote is never
+//! changed, but for an outdated expected value that the user accepts.
+
+use super::{TestCases, input_names, output_headings};
+use crate::analysis::suite::{Test, Tests};
+use crate::diagnostic::Result;
+use crate::files::suite::heading;
+use crate::files::table::{Cell, Entry, Table};
+use crate::files::values::{Written, written, written_end};
+use crate::language::model::{End, Outcome, Spec};
+
+impl<'s> TestCases<'s> {
+    /// The file of `tests`, whose first rows are those of `original`. Each of the others
+    /// expects its outcome. `updates` has, in order, new outcomes for rows of the original.
+    pub fn table(
+        spec: &'s Spec,
+        version: usize,
+        original: Option<&Self>,
+        tests: &[Test],
+        outcomes: &[Option<Outcome>],
+        updates: &[(usize, Outcome)],
+    ) -> Result<Table> {
+        let kept = original.map_or(0, Tests::count);
+        let layout = Layout::new(spec, original, outcomes);
+        let old_table = original.map(|original| original.suite.table());
+        let mut table = match old_table {
+            Some(old) => old.with_columns(layout.headings.clone()),
+            None => Table::new("the generated suite", layout.headings.clone()),
+        };
+        for (row, test) in tests.iter().enumerate() {
+            let old = old_table.filter(|_| row < kept).map(|table| table.row(row));
+            let mut new: Vec<_> = match old {
+                Some(_) => layout.input_cells(test, test.filled.iter().copied()).collect(),
+                None => layout.added_cells(version, test, outcomes[row - kept].as_ref()),
+            };
+            if let Some((original, at)) =
+                original.zip(updates.binary_search_by_key(&row, |it| it.0).ok())
+            {
+                new.extend(original.corrections(row, version, &updates[at].1));
+            }
+            let mut entries: Vec<Entry> =
+                old.iter().flat_map(|old| old.cells().map(Cell::entry)).collect();
+            entries.resize(layout.headings.len(), Entry::BLANK);
+            for (column, cell) in &new {
+                entries[*column] = cell.entry();
+            }
+            table.push(old.and_then(|old| old.line()), entries)?;
+        }
+        Ok(table)
+    }
+
+    /// The column and new content of each cell of the row that contradicts the outcome.
+    fn corrections(&self, row: usize, version: usize, outcome: &Outcome) -> Vec<(usize, Written)> {
+        let (end, outputs) = self.expected(row, version);
+        let mut cells = Vec::new();
+        if end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end)) {
+            let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
+            cells.extend(
+                self.suite.columns().expected.zip(Some(end.unwrap_or_else(Written::blank))),
+            );
+        }
+        for (at, (expected, value)) in outputs.iter().zip(&outcome.outputs).enumerate() {
+            if expected.as_ref().is_some_and(|expected| !expected.is(value)) {
+                cells.extend(self.outputs[at].zip(Some(written(value, &self.spec.outputs[at].ty))));
+            }
+        }
+        cells
+    }
+}
+
+/// The original's columns, then those that it lacks.
+struct Layout<'s> {
+    spec: &'s Spec,
+    headings: Vec<String>,
+    id: usize,
+    inputs: Vec<usize>,
+    expected: Option<usize>,
+    outputs: Vec<usize>,
+}
+
+impl<'s> Layout<'s> {
+    fn new(spec: &'s Spec, original: Option<&TestCases>, outcomes: &[Option<Outcome>]) -> Self {
+        let names = input_names(spec);
+        let mut headings = original
+            .map_or(Vec::new(), |original| original.suite.table().header().names().to_vec());
+        let mut place = |found: Option<usize>, heading: String| {
+            found.unwrap_or_else(|| {
+                headings.push(heading);
+                headings.len() - 1
+            })
+        };
+        let columns = original.map(|original| original.suite.columns());
+        let id = place(columns.map(|columns| columns.id), heading("id", &names));
+        let inputs: Vec<usize> = (0..names.len())
+            .map(|at| place(columns.and_then(|columns| columns.inputs[at]), names[at].to_owned()))
+            .collect();
+        let has_ends = outcomes.iter().flatten().any(|outcome| outcome.end != End::Nothing);
+        let expected = has_ends.then(|| {
+            place(columns.and_then(|columns| columns.expected), heading("expected", &names))
+        });
+        let outputs = output_headings(spec).enumerate().filter(|_| !outcomes.is_empty());
+        let outputs: Vec<usize> = outputs
+            .map(|(at, name)| place(original.and_then(|original| original.outputs[at]), name))
+            .collect();
+        Self { spec, headings, id, inputs, expected, outputs }
+    }
+
+    /// The column and content of each of the `wanted` inputs that has a value.
+    fn input_cells(
+        &self,
+        test: &Test,
+        wanted: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = (usize, Written)> {
+        wanted.filter_map(|at| {
+            Some((self.inputs[at], written(test.inputs[at].as_ref()?, &self.spec.inputs[at].ty)))
+        })
+    }
+
+    fn added_cells(
+        &self,
+        version: usize,
+        test: &Test,
+        outcome: Option<&Outcome>,
+    ) -> Vec<(usize, Written)> {
+        let mut cells = vec![(self.id, Written::text(test.id.clone()))];
+        cells.extend(self.input_cells(test, 0..self.inputs.len()));
+        if let Some(outcome) = outcome {
+            let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
+            cells.extend(self.expected.zip(end));
+            let values = outcome.outputs.iter().zip(&self.spec.outputs);
+            let values = values.map(|(value, output)| written(value, &output.ty));
+            cells.extend(self.outputs.iter().copied().zip(values));
+        }
+        cells
+    }
+}

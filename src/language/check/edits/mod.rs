@@ -1,0 +1,215 @@
+//! The edits between two versions, each with the new version as it would be without it.
+//!
+//! An edit is undone in the text, and the result is checked like any other version. Changes that
+//! do not check when undone alone, such as a new variable and its uses, are joined into one edit.
+
+mod align;
+mod list;
+mod matching;
+mod node;
+mod renames;
+mod scope;
+mod undo;
+
+use self::align::{Change, changes_in};
+use self::matching::twins;
+use self::scope::{Kind, Used, named};
+use self::undo::Undoer;
+use super::declared::Declared;
+use super::findings::Findings;
+use super::{Checker, include};
+use crate::diagnostic::{Result, Sources};
+use crate::language::model::{Edit, EditKind, Spec, Version};
+use crate::language::syntax::words;
+
+/// Every edit has a copy of the program. Past this many nodes in all, neighbours are joined.
+const MAX_NODES: usize = 1_200_000;
+/// How often a change is joined with a neighbour, before it is joined with all of its function.
+const MAX_JOINS: usize = 4;
+
+pub(crate) struct Alignment {
+    /// In the order of the text, each with the new version in which it alone is undone. The spans
+    /// of such a version lie in no file of the spec.
+    pub edits: Vec<(Edit, Version)>,
+    /// The new version with the edits undone that were asked for together.
+    pub together: Option<Version>,
+}
+
+/// `together` are positions in the list of edits, which is the same on every call.
+pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> Result<Alignment> {
+    let text_of = |path: &std::path::Path| {
+        let mut files = spec.sources.files();
+        let found = files.find(|(name, _)| *name == path.display().to_string());
+        found.map(|(_, text)| text.to_owned()).ok_or_else(|| "it is no part of the spec".to_owned())
+    };
+    let (mut sources, main) =
+        (Sources::default(), text_of(spec.file().as_ref()).unwrap_or_default());
+    let declarations = include::load(&mut sources, spec.file(), main, &mut { text_of })?;
+    let mut findings = Findings::new(&spec.sources);
+    let declared = Declared::gather(&declarations, &mut findings);
+    let mut checker = Checker::new(&declared, findings);
+    let versions = [old, new].map(|at| declared.versions.get(&spec.versions[at].name).copied());
+    let whole = || Alignment { edits: vec![whole_version(spec, old, new)], together: None };
+    let [Some(before), Some(after)] = versions.map(|version| checker.inherit(version?)) else {
+        return Ok(whole());
+    };
+    let used = [&before, &after].map(|(own, body)| Used::new(&spec.sources, &declared, own, body));
+    // A name that is a declaration in one version and, say, a built-in function in the other.
+    let means_another = |own: &Used, other: &Used, scope| {
+        let is_there = |&(kind, name)| named(&declared, scope, name).iter().any(|it| it.0 == kind);
+        own.items.keys().skip(1).any(|key| other.words.contains(key.1) && !is_there(key))
+    };
+    if means_another(&used[0], &used[1], &after.0) || means_another(&used[1], &used[0], &before.0) {
+        return Ok(whole());
+    }
+    let like = spec.sources.text(spec.versions[new].span);
+    let mut undoer = Undoer { declared: &declared, sources, used: &used, like };
+    let size = spec.versions[new].program.exprs.len().max(1);
+    let groups = first_groups(changes(&spec.sources, &used), (MAX_NODES / size).max(1));
+    let Some(mut groups) = undone_groups(&mut undoer, groups) else { return Ok(whole()) };
+    groups.sort_by_key(|(group, _)| group[0].span);
+    tell_apart(&mut groups);
+    let chosen: Vec<Change> = together.iter().flat_map(|&at| groups[at].0.clone()).collect();
+    let together = (!chosen.is_empty()).then(|| undoer.undo(&chosen)).flatten();
+    Ok(Alignment { edits: groups.into_iter().map(edit).collect(), together })
+}
+
+/// The one edit of versions that cannot be taken apart.
+pub(crate) fn whole_version(spec: &Spec, old: usize, new: usize) -> (Edit, Version) {
+    let (old, new) = (&spec.versions[old], &spec.versions[new]);
+    let decisions = new.program.decisions.iter();
+    let edit = Edit {
+        kind: EditKind::Rewritten,
+        span: new.span,
+        texts: [old, new].map(|version| format!("version {}", version.name)),
+        new_code: decisions.map(|decision| decision.span).collect(),
+    };
+    (edit, old.clone())
+}
+
+fn changes<'a>(sources: &'a Sources, [old, new]: &[Used<'a>; 2]) -> Vec<Change<'a>> {
+    let mut changes = Vec::new();
+    // A function that only one version has may be the other's under a new name.
+    let [gone, come] = [(old, new), (new, old)].map(|(own, other)| {
+        let only = own
+            .items
+            .iter()
+            .filter(|(key, _)| key.0 == Kind::Function && !other.items.contains_key(*key));
+        only.map(|(_, item)| item).collect::<Vec<_>>()
+    });
+    let [these, those] = [&gone, &come].map(|items| {
+        items.iter().map(|item| words(sources.text(item.span)).collect()).collect::<Vec<_>>()
+    });
+    let renamed = twins(&these, &those);
+    for (&item, after) in &new.items {
+        let formerly = || Some(gone[renamed.iter().find(|it| come[it[1]].span == after.span)?[0]]);
+        if let Some(before) =
+            old.items.get(&item).or_else(formerly).filter(|it| it.span != after.span)
+        {
+            changes.extend(changes_in(sources, item, [before, after]));
+        }
+    }
+    for change in changes.iter_mut().filter(|change| change.item.0 == Kind::Var) {
+        let unnamed = change.texts.iter_mut().filter(|text| text.starts_with(':'));
+        unnamed.for_each(|text| *text = format!("var {}{text}", change.item.1));
+    }
+    changes
+}
+
+/// Each change by itself, but for code that moved, and as far as there is room.
+fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
+    let (removed, mut others): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|change| change.kind == EditKind::Removed);
+    let mut groups = Vec::new();
+    for gone in removed {
+        let is_back = |other: &Change| {
+            (other.kind, other.item) == (EditKind::Added, gone.item)
+                && other.bare[1] == gone.bare[0]
+        };
+        let back = others.iter().position(is_back).map(|at| others.remove(at));
+        groups.push(back.into_iter().chain([gone]).collect::<Vec<_>>());
+    }
+    groups.extend(others.into_iter().map(|change| vec![change]));
+    groups.chunks(groups.len().div_ceil(most).max(1)).map(<[_]>::concat).collect()
+}
+
+/// Each group, joined with others until it can be undone. `None` if not even all of them can.
+fn undone_groups<'a>(
+    undoer: &mut Undoer<'_, 'a>,
+    mut waiting: Vec<Vec<Change<'a>>>,
+) -> Option<Vec<(Vec<Change<'a>>, Version)>> {
+    let mut done: Vec<(Vec<Change>, Version)> = Vec::new();
+    while let Some(mut group) = waiting.pop() {
+        let mut joins = 0;
+        let undone = loop {
+            if let Some(undone) = undoer.undo(&group) {
+                break undone;
+            }
+            let others = waiting.iter().chain(done.iter().map(|(group, _)| group));
+            let wanted = partners(&group, &others.collect::<Vec<_>>(), joins);
+            let (mut is_wanted, size) = (wanted.into_iter(), group.len());
+            group.extend(waiting.extract_if(.., |_| is_wanted.next() == Some(true)).flatten());
+            group.extend(
+                done.extract_if(.., |_| is_wanted.next() == Some(true)).flat_map(|it| it.0),
+            );
+            (group.len() > size).then_some(())?;
+            joins += 1;
+        };
+        group.sort_by_key(|change| (change.kind == EditKind::Removed, change.span));
+        done.push((group, undone));
+    }
+    Some(done)
+}
+
+/// Which of the others a group most likely needs: those that use its names, or else its nearest
+/// neighbour, or all of its function, or all.
+fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool> {
+    let mentions = |user: &Change, owner: &Change| {
+        let is_local = !owner.declares.contains(&owner.item.1);
+        let mut words = user.bare.iter().flat_map(|text| words(text));
+        (!is_local || user.item == owner.item) && words.any(|word| owner.declares.contains(&word))
+    };
+    let any_pair = |other: &[Change], holds: &dyn Fn(&Change, &Change) -> bool| {
+        other.iter().any(|theirs| group.iter().any(|own| holds(own, theirs)))
+    };
+    let distance = |other: &[Change]| {
+        let pairs = other.iter().flat_map(|theirs| group.iter().map(move |own| (own, theirs)));
+        let near = pairs.filter(|(own, theirs)| own.item == theirs.item);
+        near.map(|(own, theirs)| own.splice.0.start.abs_diff(theirs.splice.0.start)).min()
+    };
+    let nearest = others.iter().filter_map(|other| distance(other)).min();
+    type Rule<'r> = &'r dyn Fn(&[Change]) -> bool;
+    let rules: [Rule; 4] = [
+        &|other| any_pair(other, &|own, theirs| mentions(own, theirs) || mentions(theirs, own)),
+        &|other| joins < MAX_JOINS && nearest.is_some() && distance(other) == nearest,
+        &|other| distance(other).is_some(),
+        &|_| true,
+    ];
+    let mut picks =
+        rules.iter().map(|rule| others.iter().map(|other| rule(other)).collect::<Vec<_>>());
+    picks.find(|picked| picked.contains(&true)).unwrap_or_default()
+}
+
+/// Two edits within one piece of code, such as both ends of a range, would read alike.
+fn tell_apart(groups: &mut [(Vec<Change>, Version)]) {
+    let is_alike = |(a, _): &(Vec<Change>, _), (b, _): &(Vec<Change>, _)| matches!((&a[..], &b[..]), ([a], [b]) if a.texts == b.texts && a.bare != b.bare);
+    for (group, _) in groups.chunk_by_mut(is_alike).filter(|alike| alike.len() > 1).flatten() {
+        let Change { texts, bare, .. } = &mut group[0];
+        for (text, bare) in texts.iter_mut().zip(bare).filter(|(_, bare)| !bare.is_empty()) {
+            *text = format!("{bare}, in {text}");
+        }
+    }
+}
+
+fn edit((group, undone): (Vec<Change>, Version)) -> (Edit, Version) {
+    let kind = match &group[..] {
+        [only] => only.kind,
+        [here, gone] if gone.kind == EditKind::Removed && here.bare[1] == gone.bare[0] => {
+            EditKind::Moved
+        }
+        _ => EditKind::Rewritten,
+    };
+    let texts = Edit::joined(group.iter().map(|change| &change.texts));
+    let new_code = group.iter().filter_map(|change| change.new_code).collect();
+    (Edit { kind, span: group[0].span, texts, new_code }, undone)
+}

@@ -1,0 +1,212 @@
+//! Checks expressions.
+
+use super::Checker;
+use super::decision::holds_chain;
+use super::findings::every;
+use super::operator::{is_comparison, is_shift};
+use super::term::{Form, Typed};
+use super::types::elements;
+use crate::diagnostic::Span;
+use crate::language::model::{Op, Type, Value};
+use crate::language::syntax::{Expr, ExprKind, Link, Unary};
+
+impl<'a> Checker<'a> {
+    /// Checks `expr` for a place of type `ty`, which is `None` after an error.
+    pub(super) fn expect(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
+        let term = self.beside(expr, ty)?;
+        self.coerce(term, ty?)
+    }
+
+    /// Checks `expr` next to something of type `ty`, which is `None` after an error.
+    pub(super) fn beside(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
+        if ty.is_none() && self.may_be_enum_value(expr) {
+            return None;
+        }
+        self.expr(expr, ty)
+    }
+
+    /// `hint` only settles what the expression leaves open. The result may have another type.
+    pub(super) fn expr(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Typed> {
+        self.findings.spend(1, expr.span);
+        if self.findings.gave_up() {
+            return None;
+        }
+        let term = crate::deep(|| self.expr_kind(expr, hint))?;
+        self.findings.spend(term.bulk(), expr.span);
+        Some(term)
+    }
+
+    fn expr_kind(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Typed> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Number { value, whole } => Some(Typed::literal(value.clone(), *whole, span)),
+            ExprKind::Bool(truth) => Some(Typed::known(Type::Bool, Value::Bool(*truth), span)),
+            ExprKind::String(text) => {
+                self.findings.spend(text.len() / 64, span);
+                Some(Typed::known(Type::String, Value::String(text.as_str().into()), span))
+            }
+            ExprKind::Name(name) => self.name(name, span, hint),
+            ExprKind::Qualified(names) => self.qualified(&names.0, &names.1, span),
+            ExprKind::Group(inner) => Some(Typed { span, ..self.expr(inner, hint)? }),
+            ExprKind::Array(items) => self.array(items, hint, span),
+            ExprKind::Repeat(item, length) => self.repeat(item, length, hint, span),
+            ExprKind::Call(name, args) => self.call_for_value(name, args, hint, span),
+            ExprKind::Index(array, positions) => {
+                let array = self.expr(array, None);
+                let positions = self.positions(positions)?;
+                positions.into_iter().try_fold(array?, |array, at| self.index(array, at, span))
+            }
+            ExprKind::Cast(operand, types) => {
+                let mut term = self.expr(operand, None);
+                for written in types {
+                    let ty = self.resolve(written);
+                    term = term.zip(ty).and_then(|(term, ty)| self.cast(term, ty, span));
+                }
+                term
+            }
+            ExprKind::Unary(Unary::Negate, operand) => {
+                let term = self.expr(operand, hint)?;
+                self.negate(term, hint, span)
+            }
+            ExprKind::Unary(Unary::Not, operand) if !holds_chain(operand) => {
+                let term = self.expr(operand, hint)?;
+                self.invert(term, hint, span)
+            }
+            ExprKind::Unary(Unary::Not, _) | ExprKind::Logic { .. } => self.decided_value(expr),
+            ExprKind::Chain(first, links) => self.chain(first, links, hint),
+            ExprKind::In { subject, members, negated } => {
+                let subject = self.expr(subject, None);
+                let test = self.among(subject, members, span)?;
+                if *negated { self.negation(test, span) } else { Some(test) }
+            }
+            ExprKind::Conditional(arms, otherwise) => self.conditional(arms, otherwise, hint, span),
+        }
+    }
+
+    fn chain(&mut self, first: &'a Expr, links: &'a [Link], hint: Option<&Type>) -> Option<Typed> {
+        let second = links.first()?;
+        let hint = hint.filter(|_| !is_comparison(second.operator));
+        // `gold == plan` and `1 << n & mask` take their type from the right.
+        let from_right = self.needs_context(first) && !self.needs_context(&second.operand);
+        let mut ahead =
+            (from_right && !is_shift(second.operator)).then(|| self.expr(&second.operand, hint));
+        let mut left = match &ahead {
+            Some(Some(right)) if right.untyped => self.expr(first, hint),
+            Some(right) => self.beside(first, right.as_ref().map(|right| &right.ty)),
+            None => self.expr(first, hint),
+        };
+        for Link { operator, span, operand } in links {
+            self.findings.spend(1, *span);
+            let right = ahead.take().unwrap_or_else(|| match &left {
+                _ if is_shift(*operator) => self.expr(operand, None),
+                Some(left) if left.untyped => self.expr(operand, hint),
+                _ => self.beside(operand, left.as_ref().map(|left| &left.ty)),
+            });
+            let both = left.zip(right);
+            left =
+                both.and_then(|(left, right)| self.binary((*operator, *span), left, right, hint));
+        }
+        left
+    }
+
+    fn needs_context(&self, expr: &Expr) -> bool {
+        let is_number = |expr: &Expr| matches!(expr.bare().kind, ExprKind::Number { .. });
+        match &expr.bare().kind {
+            ExprKind::Unary(Unary::Not, operand) => {
+                is_number(operand) || self.needs_context(operand)
+            }
+            ExprKind::Chain(first, links) => is_number(first) && is_shift(links[0].operator),
+            _ => self.may_be_enum_value(expr),
+        }
+    }
+
+    /// Checks values that must have one type, where each helps to settle those after it.
+    pub(super) fn alike(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+        hint: Option<&Type>,
+    ) -> Option<Vec<Typed>> {
+        let mut hint = hint.cloned();
+        let mut terms = Vec::new();
+        for expr in exprs {
+            let term = self.expr(expr, hint.as_ref());
+            if let Some(typed) = term.as_ref().filter(|term| !term.untyped) {
+                hint = Some(typed.ty.clone());
+            }
+            terms.push(term);
+        }
+        terms.into_iter().collect()
+    }
+
+    fn array(&mut self, items: &'a [Expr], hint: Option<&Type>, span: Span) -> Option<Typed> {
+        let wanted = element_of(hint);
+        let terms = self.alike(items, wanted)?;
+        let untyped = wanted.is_none() && terms.iter().all(|term| term.untyped);
+        let element = wanted.cloned().or_else(|| self.common_type(terms.iter()))?;
+        let terms = self.coerce_all(terms, &element)?;
+        let ty = self.array_type(element, terms.len() as u64, span)?;
+        Some(self.apply(Op::Array, terms, ty, span)?.untyped_if(untyped))
+    }
+
+    fn repeat(
+        &mut self,
+        item: &'a Expr,
+        length: &'a Expr,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Typed> {
+        let term = self.expr(item, element_of(hint));
+        let length = self.count(length, "an array's length", 1)?;
+        let term = term?;
+        let ty = self.array_type(term.ty.clone(), length, span)?;
+        self.findings.spend(length as usize, span);
+        match &term.form {
+            Form::Known(value) => {
+                let array =
+                    Value::Array(std::iter::repeat_n(value.clone(), length as usize).collect());
+                Some(Typed::known(ty, array, span).untyped_if(term.untyped))
+            }
+            Form::Read(_) => self.apply(Op::Array, vec![term; length as usize], ty, span),
+            _ => self.findings.fail(
+                item.span,
+                "only a constant or a name can be repeated",
+                "give this value a name with `let` first",
+            ),
+        }
+    }
+
+    pub(super) fn positions(&mut self, positions: &'a [Expr]) -> Option<Vec<Typed>> {
+        let position = |expr| self.expr(expr, None).and_then(|at| self.integer(at, "an index"));
+        every(positions.iter().map(position))
+    }
+
+    pub(super) fn index(&mut self, array: Typed, position: Typed, span: Span) -> Option<Typed> {
+        let element = self.element_type(&array.ty, array.span)?;
+        let untyped = array.untyped;
+        if untyped && (array.value().is_none() || position.value().is_none()) {
+            let form = Form::Lookup(array.into(), self.emit(position));
+            return Some(Typed { untyped, ..Typed::new(element, form, span) });
+        }
+        Some(self.apply(Op::Index, vec![array, position], element, span)?.untyped_if(untyped))
+    }
+
+    pub(super) fn element_type(&mut self, array: &Type, span: Span) -> Option<Type> {
+        element_of(Some(array)).cloned().or_else(|| {
+            let message = format!("only an array has elements, and this is `{array}`");
+            self.findings.fail(span, message, "remove the index")
+        })
+    }
+
+    /// The value that an output or a `var` starts with when none is written.
+    pub(super) fn zero(&mut self, ty: &Type, span: Span) -> Option<Typed> {
+        self.findings.spend(elements(ty), span);
+        (!self.findings.gave_up()).then(|| Typed::known(ty.clone(), ty.zero(), span))
+    }
+}
+
+fn element_of(ty: Option<&Type>) -> Option<&Type> {
+    match ty? {
+        Type::Array(element, _) => Some(element),
+        _ => None,
+    }
+}

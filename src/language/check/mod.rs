@@ -1,0 +1,103 @@
+//! Tree to model: resolves names, checks types and makes every conversion explicit.
+//!
+//! A step that fails reports why and gives `None`, and whatever depends on it fails in silence, so
+//! one run finds every independent error. Shared code is checked once for each program that uses
+//! it, because a version may replace the constants and functions beneath it.
+
+mod assignment;
+mod built_in;
+mod call;
+mod call_graph;
+mod convert;
+mod decision;
+mod decision_order;
+mod declared;
+mod domain;
+mod edits;
+mod expression;
+mod findings;
+mod include;
+mod membership;
+mod name;
+mod operator;
+mod statement;
+mod term;
+#[cfg(test)]
+mod tests;
+mod types;
+mod unit;
+mod version;
+
+use std::path::Path;
+
+use crate::diagnostic::{Result, Sources};
+use crate::language::model::Spec;
+use declared::Declared;
+use findings::Findings;
+use unit::{Frame, Unit};
+
+pub(crate) use edits::{align, whole_version};
+
+/// The most nodes in one program, with calls inlined and loops unrolled.
+const MAX_NODES: u64 = 1_000_000;
+
+/// Checks the spec at `path`, with `read` giving the text of each file.
+pub(crate) fn load(path: &Path, read: impl Fn(&Path) -> Result<String>) -> Result<Spec> {
+    let mut include =
+        |path: &Path| read(path).map_err(|error| error.diagnostics()[0].message().to_owned());
+    check(&path.display().to_string(), read(path)?, &mut include)
+}
+
+/// Checks the spec in `text`. `read` loads an include, by a path already joined to the folder of
+/// the file that names it.
+pub(crate) fn check(
+    name: &str,
+    text: String,
+    read: &mut dyn FnMut(&Path) -> Result<String, String>,
+) -> Result<Spec> {
+    let mut sources = Sources::default();
+    let declarations = include::load(&mut sources, name, text, read)?;
+    let mut findings = Findings::new(&sources);
+    let declared = Declared::gather(&declarations, &mut findings);
+    let mut checker = Checker::new(&declared, findings);
+    let (inputs, outputs) = checker.interface();
+    let (domain, assumptions, categories) = checker.domain(&inputs);
+    let versions = checker.versions();
+    let warnings = checker.findings.finish()?;
+    let title = declared.title.map(|title| title.text.clone());
+    let flavour = declared.flavour;
+    let mut inputs: Vec<_> = inputs.into_iter().flatten().collect();
+    domain::list_words(&mut inputs, &domain, &assumptions);
+    Ok(Spec {
+        sources,
+        title,
+        flavour,
+        inputs,
+        outputs,
+        domain,
+        assumptions,
+        categories,
+        versions,
+        warnings,
+    })
+}
+
+/// A spec that is known to be sound and has no includes.
+#[cfg(test)]
+pub(crate) fn spec(text: &str) -> Spec {
+    check("test.pdt", text.to_owned(), &mut |_| Err("no such file".to_owned()))
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+struct Checker<'a> {
+    declared: &'a Declared<'a>,
+    findings: Findings<'a>,
+    unit: Unit<'a>,
+    frame: Frame<'a>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(declared: &'a Declared<'a>, findings: Findings<'a>) -> Self {
+        Self { declared, findings, unit: Unit::default(), frame: Frame::default() }
+    }
+}

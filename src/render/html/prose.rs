@@ -1,0 +1,81 @@
+//! Sentences and tables that the other forms of a report share, set as HTML.
+
+use maud::{Markup, html};
+
+use crate::render::document::{Block, Document, Table};
+use crate::report::GoalStatus;
+
+const MAX_ROWS: usize = 200;
+
+/// Backquotes mark code, unless they do not pair up.
+pub(super) fn text(text: &str) -> Markup {
+    html! {
+        @if text.matches('`').count() % 2 == 1 {
+            (text)
+        } @else {
+            @for (at, part) in text.split('`').enumerate() {
+                @if at % 2 == 1 { code { (part) } } @else { (part) }
+            }
+        }
+    }
+}
+
+/// Says that a list of `total` things stops after `shown`, if it does.
+pub(super) fn more(total: usize, shown: usize, cure: &str) -> Markup {
+    html! {
+        @if total > shown { p.aside { (shown) " of " (total) " are shown; " (text(cure)) "." } }
+    }
+}
+
+/// Stands where something could not be worked out.
+pub(super) fn absent(reason: &str) -> Markup {
+    html! { p.absent { (text(reason)) } }
+}
+
+/// What `describe` writes. An opening heading is left to the section.
+pub(super) fn described(describe: impl FnOnce(&mut Document)) -> Markup {
+    let mut document = Document::default();
+    describe(&mut document);
+    html! {
+        @for (at, block) in document.blocks.iter().enumerate() {
+            @match block {
+                Block::Heading(heading) => { @if at > 0 { h3 { (heading) } } }
+                // The page has no other format, so the command that has must be named.
+                Block::Text(words) => {
+                    p { (text(&words.replace("`--format", "`pdt analyze --format"))) }
+                }
+                Block::List(items) => { ul { @for item in items { li { (text(item)) } } } }
+                Block::Table(rows) => { (table(rows)) }
+            }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let numeric: Vec<bool> = (0..table.header.len()).map(|at| table.is_numeric(at)).collect();
+    html! {
+        .scroll tabindex="0" { table {
+            thead { tr { @for (name, &right) in table.header.iter().zip(&numeric) {
+                th.number[right] { (name) }
+            } } }
+            tbody { @for row in table.rows.iter().take(MAX_ROWS) { tr {
+                @for (cell, &right) in row.iter().zip(&numeric) {
+                    td.number[right] {
+                        @for (at, line) in cell.text.lines().enumerate() { @if at > 0 { br; } (text(line)) }
+                    }
+                }
+            } } }
+        } }
+        (more(table.rows.len(), MAX_ROWS, "`pdt analyze --format json` lists all"))
+    }
+}
+
+/// What tells the statuses apart without colour.
+pub(super) fn sign(status: GoalStatus) -> &'static str {
+    match status {
+        GoalStatus::Covered => "✓",
+        GoalStatus::Missed => "✗",
+        GoalStatus::Infeasible => "∅",
+        GoalStatus::Undecided => "?",
+    }
+}

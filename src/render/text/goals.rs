@@ -1,0 +1,108 @@
+//! The summary and the tables of goals.
+
+use super::input_columns::UsualInputs;
+use crate::diagnostic::counted;
+use crate::render::document::{Cell, CellKind, Document, Table};
+use crate::render::shares::percent;
+use crate::report::{CriterionUsed, GoalResult, GoalStatus, Goals};
+
+/// How many tests a reader is shown for one goal.
+const SHOWN: usize = 4;
+
+impl GoalStatus {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Covered => "covered",
+            Self::Missed => "missed",
+            Self::Infeasible => "infeasible",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+impl GoalResult {
+    /// Its tests, the input that it wants, or why it can have none.
+    pub(crate) fn evidence(&self) -> String {
+        self.evidence_beside(&UsualInputs::default())
+    }
+
+    fn evidence_beside(&self, usual: &UsualInputs) -> String {
+        let inputs: Vec<String> = self.inputs.iter().map(|inputs| usual.rest(inputs)).collect();
+        match (self.status, &self.pairs_with) {
+            (GoalStatus::Covered, _) if self.is_pair => self.tests.join(" with "),
+            (GoalStatus::Covered, _) if self.tests.len() > SHOWN => {
+                format!("{}, …", self.tests[..SHOWN].join(", "))
+            }
+            (GoalStatus::Covered, _) => self.tests.join(", "),
+            (GoalStatus::Missed, Some(test)) => format!("{}\nwith {test}", inputs.concat()),
+            (GoalStatus::Missed, None) => inputs.join("\nwith "),
+            (GoalStatus::Infeasible, _) => self.reason.clone().unwrap_or_default(),
+            (GoalStatus::Undecided, _) => {
+                self.reason.as_deref().unwrap_or("the solver gave up").into()
+            }
+        }
+    }
+}
+
+impl Goals {
+    /// The count and the word for each other status than covered that some goal has.
+    pub(crate) fn uncovered(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let counts = [
+            (self.missed, GoalStatus::Missed),
+            (self.infeasible, GoalStatus::Infeasible),
+            (self.undecided, GoalStatus::Undecided),
+        ];
+        counts
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, status)| (count, status.word()))
+    }
+
+    pub(crate) fn summary(&self, metric: &CriterionUsed) -> String {
+        if self.total == 0 {
+            return format!(
+                "The version has no decisions, so there are no {} goals to cover.",
+                metric.name()
+            );
+        }
+        let mut text = format!(
+            "The suite covers {} of {} ({})",
+            self.covered,
+            counted(self.total, &format!("{} goal", metric.name())),
+            percent(self.share)
+        );
+        if self.infeasible > 0 && self.infeasible < self.total {
+            text += &format!(
+                ", which is {} of the {} not proved infeasible",
+                percent(self.share_of_feasible),
+                self.total - self.infeasible
+            );
+        }
+        let rest: Vec<String> =
+            self.uncovered().map(|(count, word)| format!("{count} {word}")).collect();
+        if rest.is_empty() { text + "." } else { format!("{text}: {}.", rest.join(", ")) }
+    }
+
+    pub(crate) fn describe(&self, document: &mut Document, statuses: &[GoalStatus]) {
+        for &status in statuses {
+            let (heading, evidence, kind) = match status {
+                GoalStatus::Covered => ("Covered", "By", CellKind::Text),
+                GoalStatus::Missed => ("Missed", "Would be met by", CellKind::Bad),
+                GoalStatus::Infeasible => ("Infeasible", "Because", CellKind::Text),
+                GoalStatus::Undecided => ("Undecided", "Because", CellKind::Doubtful),
+            };
+            let mut table = Table::new(["Line", "Goal", evidence]);
+            let goals = self.list.iter().filter(|goal| goal.status == status && !goal.is_echo);
+            let usual = UsualInputs::of(goals.clone().flat_map(|goal| &goal.inputs));
+            for goal in goals {
+                let (line, text) = goal.place.beside(&goal.text);
+                table.row([line, Cell::new(text, kind), goal.evidence_beside(&usual).into()]);
+            }
+            if !table.rows.is_empty() {
+                document.heading(heading);
+                usual.introduce(document);
+                document.table(table);
+            }
+        }
+    }
+}

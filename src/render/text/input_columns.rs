@@ -1,0 +1,85 @@
+//! How a table shows inputs: a column for each, or one column for many.
+
+use indexmap::IndexMap;
+
+use crate::render::document::{Cell, Document, Table};
+use crate::report::{Datum, Values};
+
+/// With more inputs than this, a table gives them one column between them.
+const MAX_INPUT_COLUMNS: usize = 6;
+
+/// The columns that a table gives to inputs.
+pub(crate) struct InputColumns<'a>(Vec<&'a str>);
+
+impl<'a> InputColumns<'a> {
+    pub fn of(rows: impl IntoIterator<Item = &'a Values>) -> Self {
+        let fullest = rows.into_iter().max_by_key(|values| values.len());
+        Self(fullest.iter().flat_map(|values| values.iter()).map(|(name, _)| name).collect())
+    }
+
+    pub fn table(&self, before: &[&'a str], after: &[&'a str]) -> Table {
+        let own = if self.0.len() > MAX_INPUT_COLUMNS { &["Inputs"] } else { &self.0[..] };
+        Table::new([before, own, after].concat())
+    }
+
+    pub fn cells(&self, values: &Values) -> Vec<Cell> {
+        self.cells_beside(&UsualInputs::default(), values)
+    }
+
+    pub fn cells_beside(&self, usual: &UsualInputs, values: &Values) -> Vec<Cell> {
+        if self.0.len() > MAX_INPUT_COLUMNS {
+            return vec![usual.rest(values).into()];
+        }
+        self.0
+            .iter()
+            .map(|name| {
+                values
+                    .get(name)
+                    .map_or("".into(), |value| Cell { text: value.legible(), ..value.cell() })
+            })
+            .collect()
+    }
+}
+
+/// The inputs that most rows share. With many inputs they are said once, above the table, so that
+/// each row shows only what sets it apart. By default there are none.
+#[derive(Default)]
+pub(crate) struct UsualInputs(Values);
+
+impl UsualInputs {
+    /// Each input's commonest value, where that is in at least half of the rows and in two.
+    pub fn of<'a>(rows: impl IntoIterator<Item = &'a Values>) -> Self {
+        let mut counts: IndexMap<&str, IndexMap<String, (usize, &Datum)>> = IndexMap::new();
+        let mut total = 0usize;
+        for row in rows {
+            total += 1;
+            for (name, value) in row.iter() {
+                let values = counts.entry(name).or_default();
+                let (count, _) = values.entry(value.to_string()).or_insert((0, value));
+                *count += 1;
+            }
+        }
+        if counts.len() <= MAX_INPUT_COLUMNS {
+            return Self::default();
+        }
+        let usual = counts.iter().filter_map(|(name, values)| {
+            let &(count, value) = values.values().rev().max_by_key(|(count, _)| count)?;
+            (count >= total.div_ceil(2).max(2)).then(|| (*name, value.clone()))
+        });
+        Self(Values::new(usual))
+    }
+
+    pub fn introduce(&self, document: &mut Document) {
+        if !self.0.is_empty() {
+            document
+                .text(format!("Inputs that a row leaves out have their usual values: {}.", self.0));
+        }
+    }
+
+    /// The inputs of `row` that are not the usual ones.
+    pub fn rest(&self, row: &Values) -> String {
+        let own = row.iter().filter(|&(name, value)| self.0.get(name) != Some(value));
+        let own = Values::new(own.map(|(name, value)| (name, value.clone())));
+        if own.is_empty() && !row.is_empty() { "the usual values".into() } else { own.to_string() }
+    }
+}

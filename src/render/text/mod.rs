@@ -1,0 +1,21 @@
+//! Each report as a [`Document`](super::document::Document) for readers, and as one CSV table.
+
+mod analysis;
+mod cells;
+mod check;
+mod coverage;
+mod diff;
+mod edits;
+mod failing;
+mod goals;
+pub(crate) mod grid;
+mod history;
+pub(crate) mod input_columns;
+mod labels;
+mod partition;
+mod plan;
+mod refine;
+mod replay;
+mod reuse;
+pub(crate) mod suite;
+mod values;

@@ -1,0 +1,210 @@
+//! A plan as a reader sees it: the answer, the tests, and then what was passed over.
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{counted, some_of};
+use crate::plan::PlanStatus;
+use crate::render::document::{Cell, Document, Report, Table};
+use crate::report::{Amount, PlanCoverage, PlanEdits, PlanReport, PlannedTest};
+
+/// How many of the tests left out, or of any other long list, a reader is shown.
+const SHOWN: usize = 10;
+
+impl PlanReport {
+    /// What a reader must know who sees only the list of tests.
+    pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
+        let untested = self.edits.iter().filter(|edits| !edits.untested.is_empty());
+        untested.map(PlanEdits::summary).chain(self.notes.iter().take(self.cautions).cloned())
+    }
+
+    pub(crate) fn describe_under(&self, document: &mut Document, heading: &str) {
+        document.heading(heading);
+        document.text(self.summary());
+        self.edits.iter().for_each(|edits| document.text(edits.summary()));
+        if let Some(coverage) = &self.coverage {
+            document.text(self.coverage_summary(coverage));
+        }
+        document.table(self.table("Run", &self.selected));
+        if !self.selected.is_empty() {
+            document.table(self.worker_table());
+            document.table(self.comparison());
+        }
+        document.list(self.notes.iter().cloned().chain(self.ties()));
+        if self.left_out.is_empty() {
+            return;
+        }
+        document.heading("Left out");
+        let (shown, hidden) = self.left_out.split_at(self.left_out.len().min(SHOWN));
+        document.table(self.table("Test", shown));
+        if !hidden.is_empty() {
+            document.text(format!("And {} more; `--format json` lists all.", hidden.len()));
+        }
+        if let Some(more) = &self.more {
+            document.text(format!(
+                "A budget of {} {} would also hold {}, adding {} to the worth.",
+                more.budget.short_at_least(),
+                self.unit,
+                some_of(more.tests.iter().map(String::as_str), SHOWN / 2),
+                more.worth.short(),
+            ));
+        }
+    }
+}
+
+impl PlanEdits {
+    pub(crate) fn summary(&self) -> String {
+        let list = |names: &[String]| some_of(names.iter().map(String::as_str), SHOWN);
+        let untested = list(&self.untested_names);
+        let lead = match (self.untested.len(), self.total) {
+            (0, _) => return "It shows every edit.".to_owned(),
+            (count, total) if count == total => {
+                format!("No planned test shows the change: the plan leaves {untested} untested.")
+            }
+            (count, total) => {
+                format!(
+                    "The plan shows {} of the {total} edits that may matter, and leaves {untested} untested.",
+                    total - count
+                )
+            }
+        };
+        match &self.beyond_suite[..] {
+            [] => format!("{lead} A larger budget would test more."),
+            ids => format!(
+                "{lead} No test of the suite shows {}; `pdt refine` adds one, with `--faults` if only a fault shows it.",
+                list(ids)
+            ),
+        }
+    }
+}
+
+impl Report for PlanReport {
+    fn describe(&self, document: &mut Document) {
+        self.describe_under(document, "Plan");
+    }
+
+    fn csv(&self) -> String {
+        let mut sheet = Table::new(["id", "worth", "cost", "reason"]);
+        if self.workers.is_empty() {
+            self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
+        } else {
+            sheet.header.push("worker".to_owned());
+        }
+        let by_id: FxHashMap<&String, &PlannedTest> =
+            self.selected.iter().map(|test| (&test.id, test)).collect();
+        for (number, worker) in (1..).zip(&self.workers) {
+            for test in worker.tests.iter().filter_map(|id| by_id.get(id)) {
+                sheet.row(row(test, Amount::to_string).into_iter().chain([Cell::number(number)]));
+            }
+        }
+        sheet.to_csv()
+    }
+}
+
+fn row(test: &PlannedTest, show: fn(&Amount) -> String) -> [Cell; 4] {
+    let [worth, cost] = [&test.worth, &test.cost].map(|amount| Cell::number(show(amount)));
+    [test.id.as_str().into(), worth, cost, test.reason.as_str().into()]
+}
+
+impl PlanReport {
+    fn test_count(&self) -> usize {
+        self.selected.len() + self.left_out.len()
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        let bound = self.bound.short_at_least();
+        let verdict = match self.status {
+            PlanStatus::Optimal => "This plan is optimal.".to_owned(),
+            PlanStatus::BestFound => {
+                format!("This is the best plan found; the optimum is worth at most {bound}.")
+            }
+            PlanStatus::Heuristic => {
+                format!("This is the greedy plan; the optimum is worth at most {bound}.")
+            }
+        };
+        let (budget, unit) = (self.budget.short(), &self.unit);
+        let tests = counted(self.test_count(), "test");
+        if self.selected.is_empty() {
+            return format!("Run nothing, of {tests} and a budget of {budget} {unit}.");
+        }
+        let (count, cost, worth) = (self.selected.len(), self.cost.short(), self.worth.short());
+        let time = match self.workers.len() {
+            0 | 1 => format!("in {cost} of {budget} {unit}"),
+            workers => format!("on {workers} workers, each within {budget} {unit}"),
+        };
+        format!("Run {count} of {tests} {time}, for a worth of {worth}. {verdict}")
+    }
+
+    fn worker_table(&self) -> Table {
+        let mut table = Table::new(["Worker", "Tests", &self.cost_heading(), "Runs"]);
+        for (number, worker) in (1..).zip(&self.workers) {
+            let figures = [number.to_string(), worker.tests.len().to_string(), worker.cost.short()];
+            let tests = some_of(worker.tests.iter().map(String::as_str), SHOWN / 2);
+            table.row(figures.map(Cell::number).into_iter().chain([tests.into()]));
+        }
+        table
+    }
+
+    fn coverage_summary(&self, coverage: &PlanCoverage) -> String {
+        let PlanCoverage { target, total, reachable, reached, missed_names: missed, .. } = coverage;
+        let mut text = format!("It reaches {reached} of {}", counted(*total, target));
+        if !missed.is_empty() {
+            text += &format!(" and misses {}", some_of(missed.iter().map(String::as_str), SHOWN));
+        }
+        let budget = format!("{} {}", coverage.least_budget.short_at_least(), self.unit);
+        let all = if reachable == total {
+            "them all".to_owned()
+        } else {
+            format!("the {reachable} that the suite can")
+        };
+        let is_any_shown = self.edits.as_ref().is_some_and(|it| it.beyond_suite.len() < it.total);
+        let all = if is_any_shown { format!("{all}, edits included,") } else { all };
+        match (reachable, coverage.least_budget_proved) {
+            (0, _) => text + ".",
+            (_, true) => format!("{text}. The least budget that reaches {all} is {budget}."),
+            (_, false) => format!(
+                "{text}. A budget of {budget} reaches {}; less may do.",
+                all.trim_end_matches(',')
+            ),
+        }
+    }
+
+    fn cost_heading(&self) -> String {
+        format!("Cost ({})", self.unit)
+    }
+
+    fn table(&self, title: &str, tests: &[PlannedTest]) -> Table {
+        let mut table = Table::new([title, "Worth", &self.cost_heading(), "Why"]);
+        tests.iter().for_each(|test| table.row(row(test, Amount::short)));
+        table
+    }
+
+    fn comparison(&self) -> Table {
+        let mut table = Table::new(["Choice", "Tests", "Worth", &self.cost_heading()]);
+        let coverage = self.coverage.as_ref();
+        table.header.extend(coverage.map(|_| "Reached".to_owned()));
+        let mut add =
+            |name: &str, tests: usize, worth: &Amount, cost: &Amount, reached: Option<usize>| {
+                let figures = [tests.to_string(), worth.short(), cost.short()].map(Cell::number);
+                table
+                    .row([name.into()].into_iter().chain(figures).chain(reached.map(Cell::number)));
+            };
+        let reached = coverage.map(|coverage| coverage.reached);
+        add("this plan", self.selected.len(), &self.worth, &self.cost, reached);
+        if let Some(greedy) = &self.greedy {
+            add("greedy", greedy.tests, &greedy.worth, &greedy.cost, greedy.reached);
+        }
+        let reachable = coverage.map(|coverage| coverage.reachable);
+        add("every test", self.test_count(), &self.total_worth, &self.total_cost, reachable);
+        table
+    }
+
+    fn ties(&self) -> Option<String> {
+        let ties = self.co_occurrence.as_ref()?;
+        if ties.is_empty() {
+            return Some("Co-occurrence finds no prerequisites.".to_owned());
+        }
+        let ties: Vec<String> =
+            ties.iter().map(|tie| format!("{} requires {}", tie.test, tie.requires)).collect();
+        Some(format!("By co-occurrence, {}.", some_of(ties.iter().map(String::as_str), SHOWN / 2)))
+    }
+}
