@@ -31,7 +31,8 @@ pub(super) fn find_assignments<'a>(block: &'a Block, last: &mut FxHashMap<&'a st
     }
 }
 
-/// A decimal that will be assigned again is not held to the places of its first value.
+/// Widens a decimal to `real`, so that a variable that is assigned again is not limited to the
+/// places of its first value.
 fn without_places(ty: &Type) -> Type {
     match ty {
         Type::Decimal(_) => Type::Real,
@@ -137,7 +138,8 @@ impl<'a> Checker<'a> {
         positions.iter().try_fold(array.clone(), |row, at| self.index(row, at.clone(), span))
     }
 
-    /// A term that can be read any number of times, and always gives the value `term` has now.
+    /// Spills `term` to a temporary unless it is a constant or a local, so that it can be read
+    /// repeatedly and later side effects cannot change it.
     fn settled(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
         match term.form {
             Form::Known(_) | Form::Read(Lvalue::Local(_)) => term,
@@ -145,7 +147,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Adds a statement to `block` that keeps `term` in a hidden local, named after its text.
+    /// Appends to `block` an assignment of `term` to a temporary, named after its source text, and
+    /// returns a read of the temporary.
     pub(super) fn hold(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
         let name = self.findings.text(term.span);
         let place = Lvalue::Local(self.frame.slot(&name));

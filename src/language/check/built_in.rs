@@ -7,7 +7,7 @@ use crate::diagnostic::{Span, counted};
 use crate::language::model::{Op, Type, Value};
 use crate::language::syntax::{Expr, Name};
 
-/// Each built-in function, its least and most arguments, and a call of it.
+/// Each built-in function's name, its fewest and most arguments, and an example call.
 pub(super) const BUILT_IN: [(&str, usize, usize, &str); 9] = [
     ("abs", 1, 1, "abs(x)"),
     ("min", 2, usize::MAX, "min(a, b)"),
@@ -98,7 +98,8 @@ impl<'a> Checker<'a> {
             Type::Float(float) => (term.clone(), Type::Float(*float)),
             ty if !is_numeric(ty) => return self.undefined(name.span, ty),
             ty => {
-                // Rounding a quotient shows that its fraction was expected, so it is warned of.
+                // Rounding an integer quotient suggests that a fraction was expected, so coerce to
+                // `real`, which warns of the lost fraction.
                 let exact = if is_integer(ty) && op == Op::Floor {
                     term
                 } else {

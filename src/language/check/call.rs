@@ -15,7 +15,7 @@ impl<'a> Checker<'a> {
         self.unit.own.functions.get(name).or_else(shared).copied()
     }
 
-    /// Makes `function` part of the program. Its body is checked later.
+    /// Adds `function`'s signature to the program, once. Its body is checked later.
     pub(super) fn enlist(&mut self, function: &'a Function) -> FunctionId {
         if let Some(&id) = self.unit.function_ids.get(function.name.text.as_str()) {
             return id;
@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
         Some((callee, self.push(model::Expr::Call { function: callee, args })))
     }
 
-    /// Looks for errors in the arguments of a call that is itself wrong.
+    /// Checks the arguments of an invalid call, only to report their own errors.
     pub(super) fn stray(&mut self, args: &'a [Expr]) {
         for arg in args {
             self.beside(arg, None);

@@ -12,7 +12,7 @@ use crate::language::model::{FunctionId, Program, RangeTest, Stmt, StmtKind};
 #[derive(Clone, Copy)]
 enum Visit {
     Waiting,
-    /// At this depth of the path being followed.
+    /// On the depth-first search's current path, at this depth.
     Open(usize),
     Sized(u64),
 }
@@ -36,7 +36,7 @@ impl Checker<'_> {
                     format!("`{}` can reach its end without returning a value", function.name.text),
                     "end it with `return` or `error`",
                 ),
-                // Never run, but an analysis that cannot tell so still finds a value on every path.
+                // Unreachable, but gives every path a value for analyses that cannot prove that.
                 (Some(ty), Passable::NotByValue) => {
                     let zero = checker.zero(&ty, end).map(|zero| checker.emit(zero));
                     body.push(Stmt { kind: StmtKind::Return(zero), span: end });
@@ -50,7 +50,7 @@ impl Checker<'_> {
         (checked.body, checked.locals) = (body, frame.slots);
     }
 
-    /// Each function's size with calls inlined. Recursion is reported, and adds nothing.
+    /// Each function's size with calls inlined. A recursive call is an error, and counts as 0.
     pub(super) fn function_sizes(&mut self) -> Vec<u64> {
         let mut visits = vec![Visit::Waiting; self.unit.routines.len()];
         (0..visits.len()).map(|id| self.visit(id, &mut visits, &mut Vec::new())).collect()
@@ -76,7 +76,8 @@ impl Checker<'_> {
         nodes
     }
 
-    /// Points at the function declared first, so that a cycle is reported once, however entered.
+    /// Reports at the cycle's first-declared function, so that every entry into the cycle gives the
+    /// same error.
     fn report_recursion(&mut self, cycle: &[FunctionId], call: Span) {
         if self.findings.gave_up() {
             return;
@@ -91,7 +92,8 @@ impl Checker<'_> {
         self.findings.error(functions[cycle[first]].span, message, help);
     }
 
-    /// Completes the program whose entry points have the size `entry`. `what` names it.
+    /// Checks the called functions and the size limit, and returns the finished program. `entry` is
+    /// the size of its entry points, and `what` names it in errors.
     pub(super) fn finish_unit(&mut self, entry: Cost, what: &str, span: Span) -> Program {
         // Checking one body may add the functions that it calls.
         let mut next = 0;

@@ -1,4 +1,4 @@
-//! Conversions: those that happen by themselves, and `as`.
+//! Conversions: implicit coercions, and casts with `as`.
 
 use super::Checker;
 use super::findings::every;
@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::language::model::{Arm, FloatType, Number, Op, Type, Value, show_number};
 
 impl Checker<'_> {
-    /// Gives `term` the type that its place expects, where no value can change by that.
+    /// Converts `term` to `ty` implicitly: by widening, or by giving an untyped literal that type.
     pub(super) fn coerce(&mut self, term: Typed, ty: &Type) -> Option<Typed> {
         if let Some(division) = term.quotient.filter(|_| is_numeric(ty) && !is_integer(ty)) {
             self.findings.warn(
@@ -68,7 +68,7 @@ impl Checker<'_> {
         }
     }
 
-    /// How to get from `term` to a value of type `ty`.
+    /// Help text that suggests how to convert `term` to `ty`.
     pub(super) fn cure(&self, term: &Typed, ty: &Type) -> String {
         let text = self.findings.quote(term.span);
         let operand = if text.contains(' ') { format!("({text})") } else { text.clone() };
@@ -100,7 +100,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The one type that all of `terms` can take, of which there is at least one.
+    /// The type that all of `terms` coerce to. `terms` must not be empty.
     pub(super) fn common_type<'t>(
         &mut self,
         terms: impl Iterator<Item = &'t Typed> + Clone,
@@ -121,7 +121,7 @@ impl Checker<'_> {
         Some(ty)
     }
 
-    /// Of two numbers, the narrower is the one to convert.
+    /// Help text for operands of different types. Of two numbers, it converts the narrower.
     fn cure_for_mixing(&self, typed: &Typed, other: &Typed) -> String {
         match (&typed.ty, &other.ty) {
             (Type::Enum(_), Type::String) => self.cure(other, &typed.ty),
@@ -169,7 +169,7 @@ fn same_shape(a: &Type, b: &Type) -> bool {
     }
 }
 
-/// An untyped number as a value of `ty`, or else what to do about it.
+/// An untyped literal as a value of `ty`, or help text if it does not fit.
 fn fit(number: &Number, ty: &Type) -> Result<Value, String> {
     match ty {
         Type::Float(float) => Some(float.nearest(number))
@@ -205,7 +205,7 @@ fn converts(from: &Type, to: &Type) -> bool {
     }
 }
 
-/// The steps of `as`, where a Boolean has become 0 or 1.
+/// The primitive operations of a cast. A Boolean operand must already be 0 or 1.
 fn conversion(from: &Type, to: &Type) -> Vec<Op> {
     let from_float = matches!(from, Type::Float(_));
     if let Type::Float(float) = to {

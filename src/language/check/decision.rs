@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::language::model::{self, Arm, Condition, Decision, DecisionId, Logic, Type, Value};
 use crate::language::syntax::{Expr, ExprKind, Unary};
 
-/// What a decision counts for toward the size of a spec, beside its conditions.
+/// The nodes that a decision counts toward the size limit, in addition to its conditions.
 const DECISION_NODES: usize = 2;
 
 /// Whether `expr` is an `&&` or an `||`, under any number of `!`s.
@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
         Some(id)
     }
 
-    /// The test within `uncounted(…)`, unless the spec has a function of that name.
+    /// The argument, if `test` is `uncounted(…)` and the spec has no function of that name.
     fn uncounted(&self, test: &'a Expr) -> Option<&'a Expr> {
         let ExprKind::Call(name, arguments) = &test.bare().kind else { return None };
         let is_marker = name.text == "uncounted" && self.function_named(&name.text).is_none();
@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         !matches!(self.frame.context, Context::Constant | Context::Start)
     }
 
-    /// A tree of `&&`, `||` and `!` that stands as a value.
+    /// Checks a tree of `&&`, `||` and `!` that is used as a value, not as a test.
     pub(super) fn decided_value(&mut self, expr: &'a Expr) -> Option<Typed> {
         if self.can_decide() {
             let decision = self.decision(expr)?;

@@ -13,7 +13,7 @@ use crate::language::syntax::{
     Category, Constant, Declaration, Expr, Function, Global, Name, Version,
 };
 
-/// Things by name, in the order declared, each with the span of its name.
+/// A symbol table in declaration order. Each entry keeps the span of its name.
 #[derive(Clone)]
 pub(super) struct Table<'a, T>(IndexMap<&'a str, (Span, T)>);
 
@@ -24,7 +24,7 @@ impl<T> Default for Table<'_, T> {
 }
 
 impl<'a, T> Table<'a, T> {
-    /// Whether the name was new.
+    /// Returns false, and reports an error, if the name is already declared.
     pub fn declare(&mut self, name: &'a Name, thing: T, findings: &mut Findings) -> bool {
         match self.0.entry(&name.text) {
             Entry::Occupied(first) => {
@@ -54,13 +54,13 @@ impl<'a, T> Table<'a, T> {
         self.0.values().map(|(_, thing)| thing)
     }
 
-    /// Adds the things of `other`, in place of those with the same names.
+    /// Adds the entries of `other`, overriding those with the same names.
     pub fn replace_with(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 }
 
-/// What a name in an expression can stand for, besides a local or an enum's value.
+/// What a name in an expression can refer to, other than a local or an enum's value.
 #[derive(Clone, Copy)]
 pub(super) enum Item<'a> {
     Input(usize),
@@ -80,7 +80,7 @@ impl Item<'_> {
     }
 }
 
-/// The names of the top level, or those that a version puts in front of them.
+/// The top-level declarations, or a version's own, which shadow them.
 #[derive(Clone, Default)]
 pub(super) struct Scope<'a> {
     pub items: Table<'a, Item<'a>>,
@@ -88,7 +88,7 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// Takes in a constant, a `var` or a function.
+    /// Adds a constant, a `var` or a function, and ignores other declarations.
     pub fn declare(&mut self, declaration: &'a Declaration, findings: &mut Findings) {
         match declaration {
             Declaration::Constant(constant) => {
@@ -123,7 +123,7 @@ pub(super) struct Declared<'a> {
     pub outputs: Vec<(&'a Name, &'a Global)>,
     pub vars: Vec<(&'a Name, &'a Global)>,
     pub enums: Table<'a, Arc<Enum>>,
-    /// Each enum that has a value of this name, by the enum's name, with the value's number.
+    /// Maps a value's name to the enums that have it, and each of those to the value's index.
     pub enum_values: IndexMap<&'a str, IndexMap<&'a str, usize>>,
     pub assumptions: Vec<&'a Expr>,
     pub categories: Table<'a, &'a Category>,
@@ -192,7 +192,8 @@ impl<'a> Declared<'a> {
     }
 }
 
-/// Of a line that a file may have once, keeps the one in the file that was opened first.
+/// Records a `spec` or `mcdc` line. The file that was opened first wins, and a second such line in
+/// that file is an error.
 fn settle<'a>(kept: &mut Option<&'a Name>, name: &'a Name, keyword: &str, findings: &mut Findings) {
     match kept {
         Some(first) if first.span.file == name.span.file => {

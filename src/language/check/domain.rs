@@ -11,10 +11,10 @@ use crate::language::model::{
 };
 use crate::language::syntax::{self, Expr, Global, Member, Members, Name};
 
-/// An analysis takes about a kilobyte for each.
+/// An analysis takes about a kilobyte of memory for each input.
 const MAX_INPUTS: usize = 200_000;
 
-/// The one range that `members` is, if so. Any other set becomes an assumption.
+/// The range, if `members` is exactly one range. Any other set becomes an assumption.
 fn lone_range(members: &Members) -> Option<&Member> {
     match &members.list[..] {
         [range @ Member::Range { .. }] => Some(range),
@@ -22,7 +22,7 @@ fn lone_range(members: &Members) -> Option<&Member> {
     }
 }
 
-/// Notes the strings of each input that an assumption holds to a list of them.
+/// Fills in `range.words` for each input that an assumption restricts to a set of strings.
 pub(super) fn list_words(inputs: &mut [Input], domain: &Program, assumptions: &[Predicate]) {
     let word = |member: &model::Member| match *member {
         model::Member::Equal(value) => match &domain.exprs[value] {
@@ -42,7 +42,7 @@ pub(super) fn list_words(inputs: &mut [Input], domain: &Program, assumptions: &[
 }
 
 impl<'a> Checker<'a> {
-    /// The inputs, each `None` after an error, and the outputs.
+    /// Checks the inputs and outputs. An input with an error is `None`.
     pub(super) fn interface(&mut self) -> (Vec<Option<Input>>, Vec<Output>) {
         let declared = self.declared;
         if let Some((name, _)) = declared.inputs.get(MAX_INPUTS) {
@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
         Some(Input { default: default?, typical: typical?, ..input })
     }
 
-    /// A constant that must be one of the input's values.
+    /// Evaluates a default or typical value, which must be within the input's range or set.
     fn value_of(
         &mut self,
         input: &Input,

@@ -11,13 +11,14 @@ use crate::language::model::{Op, Type, Value};
 use crate::language::syntax::{Expr, ExprKind, Link, Unary};
 
 impl<'a> Checker<'a> {
-    /// Checks `expr` for a place of type `ty`, which is `None` after an error.
+    /// Checks `expr` and coerces it to `ty`, which is `None` after an error.
     pub(super) fn expect(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
         let term = self.beside(expr, ty)?;
         self.coerce(term, ty?)
     }
 
-    /// Checks `expr` next to something of type `ty`, which is `None` after an error.
+    /// Checks `expr` with `ty` as a hint. `ty` is `None` after an error; a bare enum value is then
+    /// skipped, to avoid a follow-on error.
     pub(super) fn beside(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
         if ty.is_none() && self.may_be_enum_value(expr) {
             return None;
@@ -25,7 +26,7 @@ impl<'a> Checker<'a> {
         self.expr(expr, ty)
     }
 
-    /// `hint` only settles what the expression leaves open. The result may have another type.
+    /// `hint` only resolves ambiguity, as of a bare enum value. The result may have another type.
     pub(super) fn expr(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Typed> {
         self.findings.spend(1, expr.span);
         if self.findings.gave_up() {
@@ -120,7 +121,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks values that must have one type, where each helps to settle those after it.
+    /// Checks expressions that must share a type. Each typed one is the hint for those after it.
     pub(super) fn alike(
         &mut self,
         exprs: impl IntoIterator<Item = &'a Expr>,

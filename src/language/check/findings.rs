@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use crate::diagnostic::{Diagnostic, Error, Result, Sources, Span, nearest};
 use crate::language::syntax::one_line;
 
-/// More would not be read, and each costs a search for a near name.
+/// More would not be read, and each may cost a search for a spelling suggestion.
 const MAX_SHOWN: usize = 100;
 
-/// Nodes and array elements over all programs. `like` and shared code multiply what is written,
-/// and the model of them all must fit in 1 GB.
+/// The limit on nodes and array elements over all programs. `like` and shared code are copied into
+/// each version, and the whole model must fit in 1 GB.
 const MAX_WORK: usize = 4_000_000;
 
 /// The most characters of source that a message repeats.
@@ -34,7 +34,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Reports an error, and gives the `None` that stands for it.
+    /// Reports an error and returns `None`, for the caller to propagate.
     pub fn fail<T>(
         &mut self,
         span: Span,
@@ -56,7 +56,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Reports a name that is not among `known`, with the nearest that is, or else `help`.
+    /// Reports an unknown name. The help suggests a similar one from `known`, or else is `help`.
     pub fn unknown<'k, T>(
         &mut self,
         (name, span): (&str, Span),
@@ -87,7 +87,7 @@ impl<'a> Findings<'a> {
         self.work = total;
     }
 
-    /// Whether there is no point in checking further. An error has then been reported.
+    /// Whether the limit on errors or on work has been hit. If so, an error has been reported.
     pub fn gave_up(&self) -> bool {
         self.errors.len() >= MAX_SHOWN || self.work > MAX_WORK
     }
@@ -115,19 +115,19 @@ impl<'a> Findings<'a> {
     }
 }
 
-/// The results of steps that may fail. Unlike `collect`, it goes on to find each one's errors.
+/// Like `collect` into an `Option`, but runs every step, so that all errors are reported.
 pub(super) fn every<T>(steps: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     let results: Vec<Option<T>> = steps.collect();
     results.into_iter().collect()
 }
 
-/// Offers the nearest of `known` to `name`, or else gives `help`.
+/// A "did you mean" for the closest of `known` to `name`, or else `help`.
 pub(super) fn suggestion<'k>(
     name: &str,
     known: impl IntoIterator<Item = &'k str>,
     help: &str,
 ) -> String {
-    // Comparing two names takes the product of their lengths.
+    // Edit distance is quadratic, so skip very long names.
     let close = (name.len() <= 200).then(|| nearest(name, known)).flatten();
     close.map_or_else(|| help.to_owned(), |close| format!("did you mean `{close}`?"))
 }

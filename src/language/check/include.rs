@@ -9,7 +9,7 @@ use crate::language::syntax::{self, Declaration, MAX_NESTING, Name, Size};
 
 type Read<'r> = &'r mut dyn FnMut(&Path) -> Result<String, String>;
 
-/// An included file's declarations stand where it is first included.
+/// An included file's declarations are inserted at its first `include`.
 pub(super) fn load(
     sources: &mut Sources,
     name: &str,
@@ -83,7 +83,7 @@ impl Loader<'_, '_> {
     }
 }
 
-/// Without `.` and `folder/..`, so that two ways to name a file compare equal.
+/// Removes `.` and `folder/..` lexically, so that two paths to one file compare equal.
 fn simplified(path: &Path) -> PathBuf {
     let mut parts = Vec::new();
     for part in path.components() {

@@ -108,7 +108,7 @@ impl Bound {
     }
 }
 
-/// Whether `value` passes all of `bounds`, if it and they are known.
+/// Constant-folds the test of `value` against all of `bounds`. `None` unless all are constants.
 fn admits(bounds: &[Bound], value: Option<&Value>) -> Option<bool> {
     bounds.iter().try_fold(true, |within, bound| {
         let (value, limit) = (value?.clone(), bound.term.value()?.clone());

@@ -1,8 +1,10 @@
-//! Tree to model: resolves names, checks types and makes every conversion explicit.
+//! The checker, from syntax tree to model: resolves names, checks types and makes every conversion
+//! explicit.
 //!
-//! A step that fails reports why and gives `None`, and whatever depends on it fails in silence, so
-//! one run finds every independent error. Shared code is checked once for each program that uses
-//! it, because a version may replace the constants and functions beneath it.
+//! A step that fails reports an error and returns `None`, which its callers propagate without
+//! further errors, so one run finds every independent error. Shared code is checked once for each
+//! program that uses it, because a version may override the constants and functions that it refers
+//! to.
 
 mod assignment;
 mod built_in;
@@ -82,7 +84,7 @@ pub(crate) fn check(
     })
 }
 
-/// A spec that is known to be sound and has no includes.
+/// Checks a test's spec, which has no includes. Panics if it is invalid.
 #[cfg(test)]
 pub(crate) fn spec(text: &str) -> Spec {
     check("test.pdt", text.to_owned(), &mut |_| Err("no such file".to_owned()))

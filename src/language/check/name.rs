@@ -1,4 +1,4 @@
-//! What a name stands for: a local, a global, a constant or an enum's value.
+//! Name resolution: a name is a local, a global, a constant or an enum's value.
 
 use super::Checker;
 use super::declared::Item;
@@ -14,7 +14,8 @@ impl<'a> Checker<'a> {
         self.unit.own.items.get(name).or_else(|| self.declared.shared.items.get(name)).copied()
     }
 
-    /// An enum's value is meant where `hint` asks for it and nothing else of that name fits.
+    /// If `hint` is an enum with a value of this name, that value wins, unless a variable or
+    /// constant of the name has the same enum type.
     pub(super) fn name(&mut self, name: &str, span: Span, hint: Option<&Type>) -> Option<Typed> {
         let hinted = match hint {
             Some(Type::Enum(declared)) => self.enum_value(&declared.name, name, span),
@@ -41,7 +42,7 @@ impl<'a> Checker<'a> {
         Some(hinted.filter(|value| value.ty != term.ty).unwrap_or(term))
     }
 
-    /// Whether `expr` is a name that may be an enum's value, so that its context should go first.
+    /// Whether `expr` may be a bare enum value, which needs a type hint from the other operand.
     pub(super) fn may_be_enum_value(&self, expr: &Expr) -> bool {
         matches!(&expr.bare().kind, ExprKind::Name(name)
             if self.declared.enum_values.contains_key(name.as_str())
@@ -98,7 +99,7 @@ impl<'a> Checker<'a> {
         self.findings.unknown((name, span), "name", known, help)
     }
 
-    /// The place and type of an input, an output or a `var`, if the code at hand may use it.
+    /// The lvalue and type of an input, an output or a `var`, if the current context may use it.
     pub(super) fn global(&mut self, item: Item, name: &str, span: Span) -> Option<(Lvalue, Type)> {
         let kind = item.kind();
         if self.frame.context == Context::Constant {
@@ -126,7 +127,7 @@ impl<'a> Checker<'a> {
         Some((Lvalue::Global(index), ty.clone()?))
     }
 
-    /// The value that `constant` has in the program at hand.
+    /// Evaluates `constant` for the current program, and caches the result.
     pub(super) fn constant(&mut self, constant: &'a Constant) -> Option<Typed> {
         let name = constant.name.text.as_str();
         if let Some(known) = self.unit.constants.get(name) {

@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 use crate::language::model::{IntType, Op, Type, Value};
 use crate::language::syntax::Binary;
 
-/// The furthest that an untyped constant can be shifted.
+/// The largest shift of an untyped constant.
 const MAX_SHIFT: usize = 1 << 16;
 
 pub(super) fn is_comparison(operator: Binary) -> bool {
@@ -30,7 +30,7 @@ impl Checker<'_> {
         let span = left.span.to(right.span);
         let known = left.value().is_some() && right.value().is_some();
         let awaits_type = left.untyped && (right.untyped || is_shift(operator));
-        // Only a constant can wait for its type, so anything else takes the expected one now.
+        // Only constant results stay untyped, so otherwise apply the expected type now.
         if let Some(ty @ Type::Sized(_)) =
             hint.filter(|_| awaits_type && !known && left.ty == Type::Int)
         {
@@ -77,7 +77,7 @@ impl Checker<'_> {
         Some(Typed { quotient, ..term }.untyped_if(untyped))
     }
 
-    /// Applies `op`, and keeps a sized result within its type.
+    /// Applies `op`. A sized result is then checked for overflow if signed, or wrapped if not.
     pub(super) fn arithmetic(
         &mut self,
         op: Op,
@@ -240,7 +240,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports that the operator at `sign` has no meaning for `ty`.
+    /// Reports that the operator at `sign` is not defined for `ty`.
     pub(super) fn undefined<T>(&mut self, sign: Span, ty: &Type) -> Option<T> {
         let symbol = self.findings.quote(sign);
         let help = match ty {

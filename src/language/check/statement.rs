@@ -9,11 +9,11 @@ use crate::diagnostic::Span;
 use crate::language::model::{self, Arm, Condition, DecisionId, Logic, Type, Value};
 use crate::language::syntax::{Block, Expr, ExprKind, MatchArm, Member, Members, Stmt, StmtKind};
 
-/// Whether a run can go on past a statement.
+/// Whether control can fall through a statement to the next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Passable {
     No,
-    /// No, though only the values tell: a `match` lists them all, or a test is a literal.
+    /// No, but not by control flow alone: a `match` is exhaustive, or a test is a literal.
     NotByValue,
     Yes,
 }
@@ -79,7 +79,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `unmatched` says whether a run can pass every arm by, where there is no `otherwise`.
+    /// `unmatched` says whether control falls through when no arm matches and `otherwise` is
+    /// `None`.
     fn branch(
         &mut self,
         arms: Vec<(Option<DecisionId>, &'a Block)>,
@@ -199,7 +200,8 @@ impl<'a> Checker<'a> {
             let Some(value) = value else { return Some(model::StmtKind::Return(None)) };
             let hint = self.frame.results.last().map(|(_, earlier)| earlier.ty.clone());
             let term = self.expr(value, hint.as_ref())?;
-            // An untyped number waits in a placeholder until all the results are known.
+            // Emit a placeholder for an untyped literal. `result_type` replaces it once the type of
+            // all the returned values is known.
             let stand_in = if term.untyped { self.zero(&Type::Int, span)? } else { term.clone() };
             let result = self.emit(stand_in);
             self.frame.results.push((result, term));

@@ -1,4 +1,4 @@
-//! Checked expressions that are not yet part of a program, and the folding of constants.
+//! Typed expressions that are not yet emitted into a program, and constant folding.
 
 use super::Checker;
 use super::types::elements;
@@ -14,9 +14,9 @@ pub(super) struct Typed {
     pub ty: Type,
     pub form: Form,
     pub span: Span,
-    /// Whether it is made of untyped numbers, and so can still take another numeric type.
+    /// Whether it consists of untyped literals, and so can still take another numeric type.
     pub untyped: bool,
-    /// A whole-number division that it results from.
+    /// An integer division that produced it, kept to warn if the result is used as a real.
     pub quotient: Option<Span>,
 }
 
@@ -25,9 +25,9 @@ pub(super) enum Form {
     Known(Value),
     Read(Lvalue),
     Code(ExprId),
-    /// A `?:`, held back so that its values can adapt.
+    /// A `?:`, not yet emitted so that untyped literals in its arms can still take a type.
     Choose(Vec<Arm<Typed>>, Box<Typed>),
-    /// An array and a position, held back so that the elements can adapt.
+    /// An array and an index, not yet emitted so that untyped elements can still take a type.
     Lookup(Box<Typed>, ExprId),
 }
 
@@ -40,7 +40,7 @@ impl Typed {
         Self::new(ty, Form::Known(value), span)
     }
 
-    /// An untyped number: an `int` if it counts as `whole`, else with the places it needs.
+    /// An untyped literal. Its default type is `int` if `whole`, else the narrowest that holds it.
     pub fn literal(number: Number, whole: bool, span: Span) -> Self {
         let ty = if whole { Type::Int } else { narrowest_fraction(&number) };
         Self { untyped: true, ..Self::known(ty, Value::Number(number), span) }
@@ -60,12 +60,12 @@ impl Typed {
         }
     }
 
-    /// The work of copying or computing with its value, beyond that of an ordinary one.
+    /// The extra work to charge for a very large constant: quadratic in its size, and 0 for most.
     pub fn bulk(&self) -> usize {
         self.value().map_or(0, |value| (value.size() / 256).min(256).pow(2) / 4)
     }
 
-    /// The result of an operation, which stays untyped if it is known and its operands were.
+    /// Marks an operation's result as untyped, if it is a constant and its operands were untyped.
     pub fn untyped_if(self, operands_untyped: bool) -> Self {
         match self.form {
             Form::Known(Value::Number(number)) if operands_untyped => Self {
@@ -92,7 +92,7 @@ impl Checker<'_> {
         self.push(expr)
     }
 
-    /// The expression at the top of `term`, with those below it added to the program.
+    /// Emits the operands of `term`, and returns its root node without adding that to the program.
     pub(super) fn node(&mut self, term: Typed) -> Expr {
         match term.form {
             Form::Known(value) => Expr::Const(value),
@@ -125,7 +125,8 @@ impl Checker<'_> {
         self.apply_in_order(op, args, false, ty, span)
     }
 
-    /// Folds the operation if its operands are known. One that faults is left for the run to meet.
+    /// Folds the operation if its operands are constants. One that faults is an error in a
+    /// constant, and elsewhere is left to fault at run time.
     pub(super) fn apply_in_order(
         &mut self,
         op: Op,

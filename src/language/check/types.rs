@@ -26,7 +26,7 @@ pub(super) fn built_in_type(name: &str) -> Option<Type> {
     })
 }
 
-/// What a type of another language is called here.
+/// Help text for a type name from another language.
 fn foreign_type(name: &str) -> Option<&'static str> {
     Some(match name.to_lowercase().as_str() {
         "float" | "double" | "number" => "write `real` for exact numbers, or `f32` or `f64`",
@@ -59,7 +59,7 @@ pub(super) fn places(ty: &Type) -> Option<u8> {
     }
 }
 
-/// How many single values one of this type holds.
+/// The number of scalars in a value of this type.
 pub(super) fn elements(ty: &Type) -> usize {
     dimensions(ty).product()
 }
@@ -86,12 +86,12 @@ pub(super) fn wider(a: &Type, b: &Type) -> Option<Type> {
     }
 }
 
-/// Whether every value of `from` is a value of `to` as it stands.
+/// Whether `from` widens to `to`, which needs no conversion at run time.
 pub(super) fn widens(from: &Type, to: &Type) -> bool {
     wider(from, to).as_ref() == Some(to)
 }
 
-/// Whether an untyped number of type `untyped` takes the type of an operand beside it.
+/// Whether an untyped literal of default type `untyped` can take the other operand's type.
 pub(super) fn adopts(untyped: &Type, typed: &Type) -> bool {
     match (untyped, typed) {
         (Type::Array(untyped, length), Type::Array(typed, other)) => {
@@ -170,7 +170,7 @@ impl<'a> Checker<'a> {
         Some(Type::Array(element.into(), length as usize))
     }
 
-    /// A constant whole number of at least `least`. One too large to hold counts as the largest.
+    /// Evaluates a constant integer of at least `least`, saturating at `u64::MAX`.
     pub(super) fn count(&mut self, expr: &'a Expr, what: &str, least: u8) -> Option<u64> {
         let term = self.expr(expr, None)?;
         match term.number() {

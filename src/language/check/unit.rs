@@ -1,4 +1,4 @@
-//! The program under construction, and the function within it.
+//! The checker's state for the current program (`Unit`) and the current function (`Frame`).
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::diagnostic::Span;
 use crate::language::model::{Expr, ExprId, FunctionId, Program, Type};
 use crate::language::syntax;
 
-/// One program: a version, the domain, or a scratch one for code that nothing uses.
+/// One program being checked: a version, the domain, or a scratch program for unused code.
 #[derive(Default)]
 pub(super) struct Unit<'a> {
     pub program: Program,
@@ -23,7 +23,7 @@ pub(super) struct Unit<'a> {
     pub globals: Vec<Option<Type>>,
     pub vars: FxHashMap<&'a str, usize>,
     pub constants: FxHashMap<&'a str, Option<Typed>>,
-    /// The constants being worked out, outermost first.
+    /// The constants being evaluated, outermost first, for detecting cycles.
     pub pending: IndexSet<&'a str>,
     pub function_ids: FxHashMap<&'a str, FunctionId>,
     /// One for each of the program's functions.
@@ -31,7 +31,7 @@ pub(super) struct Unit<'a> {
     pub shared: Shared,
 }
 
-/// What each unit hands on to the next.
+/// State that carries over from one unit to the next.
 #[derive(Default)]
 pub(super) struct Shared {
     /// The types of the inputs, then of the outputs.
@@ -62,10 +62,10 @@ pub(super) struct CallSite {
     pub span: Span,
 }
 
-/// Where the code being checked stands, which settles what it may do.
+/// The kind of code being checked, which determines what it may use.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Context {
-    /// Must be known before any input is.
+    /// Evaluated at check time, so it cannot read inputs.
     #[default]
     Constant,
     /// The start value of an output or a `var`.
@@ -87,7 +87,7 @@ pub(super) struct Frame<'a> {
     /// Where each name is last assigned.
     pub last_assigned: FxHashMap<&'a str, Span>,
     pub loops: Vec<Loop>,
-    /// Each value that a version returns, and the expression reserved for it.
+    /// Each value that a version returns, with its expression, which is a placeholder if untyped.
     pub results: Vec<(ExprId, Typed)>,
     pub cost: Cost,
 }
@@ -112,7 +112,7 @@ impl<'a> Frame<'a> {
         self.cost.nodes = self.cost.nodes.saturating_add(unrolled);
     }
 
-    /// A slot that no name in the source refers to.
+    /// Allocates a local slot without bringing `name` into scope.
     pub fn slot(&mut self, name: &str) -> usize {
         self.slots.push(name.into());
         self.slots.len() - 1
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         self.frame = Frame::default();
     }
 
-    /// Runs `work` where no local is in sight.
+    /// Runs `work` in a fresh frame, with no locals in scope, and returns that frame too.
     pub(super) fn in_frame<T>(
         &mut self,
         context: Context,

@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
         versions
     }
 
-    /// The declarations and the body of `version`, with what it takes from others by `like`.
+    /// The declarations and the body of `version`, including those inherited through `like`.
     pub(super) fn inherit(
         &mut self,
         version: &'a syntax::Version,
@@ -118,7 +118,8 @@ impl<'a> Checker<'a> {
         Version { name: name.text.clone(), span: name.span, extent, program, body: id, returns }
     }
 
-    /// Gives the values that a version returns one type.
+    /// Unifies the types of a version's returned values, and fills in the untyped ones'
+    /// placeholders.
     fn result_type(&mut self, results: Vec<(ExprId, Typed)>) -> Option<Type> {
         if let Some((_, array)) =
             results.iter().find(|(_, term)| matches!(term.ty, Type::Array(..)))
@@ -172,7 +173,8 @@ impl<'a> Checker<'a> {
         self.unit.globals.push(ty);
     }
 
-    /// A misspelt name would otherwise leave a `like` version the same as its parent, in silence.
+    /// Warns of unused declarations in a `like` version, where a misspelt name would silently
+    /// override nothing.
     fn warn_of_idle_declarations(&mut self, version: &'a syntax::Version, scope: &Scope<'a>) {
         let shared = &self.declared.shared;
         for declaration in version.declarations.iter().filter(|_| version.like.is_some()) {
@@ -194,7 +196,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks the functions and constants of `scope` that no program has, seen from `own`.
+    /// Checks the functions and constants of `scope` that no program uses, with `own` shadowing the
+    /// shared declarations.
     fn check_unused(&mut self, own: Scope<'a>, scope: &Scope<'a>) {
         if self.findings.gave_up() {
             return;

@@ -33,14 +33,14 @@ pub(crate) struct Edit {
     pub kind: EditKind,
     /// In the new version, or for removed code in the old.
     pub span: Span,
-    /// The code in the old version and in the new, on one line. One is empty if it has none.
+    /// The old code and the new, each on one line. One is empty for an addition or a removal.
     pub texts: [String; 2],
     /// The statements of the new version that it adds or rewrites.
     pub new_code: Vec<Span>,
 }
 
 impl Edit {
-    /// The old texts of several changes on one line, and the new.
+    /// Joins the old texts of several changes into one line, and likewise the new.
     pub fn joined<'t>(all: impl Iterator<Item = &'t [String; 2]> + Clone) -> [String; 2] {
         [0, 1].map(|side| {
             let mut texts: Vec<&str> = all.clone().map(|texts| texts[side].as_str()).collect();

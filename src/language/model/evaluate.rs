@@ -6,8 +6,8 @@ use super::{
     Outcome, Program, Seen, Spec, Step, Stmt, StmtKind, Value, Version,
 };
 
-/// A suite may be run before any formula is built. This is twice what formulas allow, so that the
-/// solver's answers still replay.
+/// Bounds values even when a suite is run before any formula is built. It is twice the limit for
+/// formulas, so that the solver's answers always replay.
 const MAX_VALUE_SIZE: usize = 1 << 21;
 
 const SMALL_DEPTH: usize = 6;
@@ -44,7 +44,7 @@ impl Spec {
 }
 
 impl Program {
-    /// The value of an expression that stands outside any function, or what stopped it.
+    /// Evaluates an expression outside any function. Fails with the error or fault that stopped it.
     pub fn value_of(&self, expr: ExprId, globals: &[Value]) -> Result<Value, Box<End>> {
         Machine::new(self, globals, &mut ()).value(expr)
     }
@@ -68,9 +68,10 @@ struct Machine<'a, 'o, O> {
     stack: Vec<Value>,
     frame: usize,
     function: FunctionId,
-    /// The conditions of each decision under way.
+    /// A stack of the condition values of the decisions being evaluated.
     seen: Vec<Seen>,
-    /// While a skipped condition is tried: each global that it assigned, with its value before.
+    /// An undo log of assigned globals. `Some` while a skipped condition is evaluated
+    /// speculatively.
     overwritten: Option<Vec<(usize, Value)>>,
 }
 
@@ -178,7 +179,7 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         self.value(expr)
     }
 
-    /// A constant or a variable, where it lies.
+    /// Borrows the value of a constant or a variable. `None` for any other expression.
     #[inline]
     fn peek(&self, expr: ExprId) -> Option<&Value> {
         match &self.program.exprs[expr] {
@@ -189,7 +190,8 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         }
     }
 
-    /// The value of a short sum or product, if all its numbers are small and whole and none faults.
+    /// A fast path in `i64` for shallow `+`, `-` and `*`. `None` on overflow or any other
+    /// expression.
     fn small(&self, expr: ExprId, depth: usize) -> Option<i64> {
         let Expr::Apply { op, args, swapped: false, .. } = &self.program.exprs[expr] else {
             return self.peek(expr)?.small_whole();
@@ -204,7 +206,8 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         }
     }
 
-    /// Most conditions compare variables, constants or short sums, and that needs no copies.
+    /// Evaluates a condition, with fast paths that compare variables, constants and shallow integer
+    /// arithmetic without cloning values.
     fn truth(&mut self, expr: ExprId) -> Run<bool> {
         if let Expr::Apply { op, args, swapped, .. } = &self.program.exprs[expr] {
             if let (Op::Not, &[operand]) = (op, &args[..]) {
@@ -323,7 +326,8 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
         }
     }
 
-    /// Tries each skipped condition unobserved, and then takes back what it did.
+    /// Records the conditions that short-circuiting skipped. If the observer wants their values,
+    /// evaluates each speculatively and rolls back its side effects.
     fn skip(&mut self, decision: &Decision, positions: std::ops::Range<usize>) {
         if self.overwritten.is_some() || !self.observer.wants_skipped(decision) {
             self.seen.extend(positions.map(|_| Seen::Skipped));

@@ -22,7 +22,7 @@ pub(crate) enum Fault {
     ShiftOutOfRange,
     NotFinite,
     LoopBound,
-    /// Only the evaluator raises this, since formulas that could reach it are refused.
+    /// Only the evaluator raises this: a formula that could reach such a value is refused instead.
     TooLarge,
     Assertion(Arc<str>),
 }
@@ -82,7 +82,7 @@ pub(crate) enum Op {
     Round(u8),
     /// Toward zero, on an exact number.
     Trunc,
-    /// Faults unless the whole number is of this type.
+    /// Faults unless the integer is within this type's range.
     Fit(IntType),
     Wrap(IntType),
     /// On two values of this type, in two's complement.
@@ -95,9 +95,9 @@ pub(crate) enum Op {
     Shr(IntType),
     /// From an exact number or the other float type.
     ToFloat(FloatType),
-    /// From a float to its exact size. Faults on an infinity or a NaN.
+    /// From a float to its exact rational value. Faults on an infinity or a NaN.
     Exact,
-    /// A string's characters, counted.
+    /// The number of characters in a string.
     Len,
     Concat,
     StartsWith,
@@ -180,13 +180,13 @@ impl Op {
         }
     }
 
-    /// `Eq`, `Lt` or `Le`.
+    /// Applies `Eq`, `Lt` or `Le`.
     #[inline]
     pub fn compares(self, a: &Value, b: &Value) -> bool {
         a.compare(b).is_some_and(|order| self.accepts(order))
     }
 
-    /// As `compares`, for operands in this order.
+    /// Whether `Eq`, `Lt` or `Le` holds for operands that compare as `order`.
     pub fn accepts(self, order: Ordering) -> bool {
         match order {
             Ordering::Less => self != Self::Eq,
@@ -254,7 +254,8 @@ impl Op {
         }
     }
 
-    /// These are exact in `f64` for an `f32` operand too, so one rounding serves both.
+    /// An `f32` widens to `f64` exactly and these operations are exact there, so there is no double
+    /// rounding.
     fn on_float(self, a: f64, from: FloatType) -> Value {
         let (result, to) = match self {
             Self::Neg => (-a, from),

@@ -12,12 +12,12 @@ pub(crate) type DecisionId = usize;
 /// The code of one version, or of the domain: only what its entry points can call.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
-    /// Expressions refer to each other by position here, so that a long chain drops without
-    /// recursion.
+    /// An arena: expressions refer to each other by index, so that dropping a long chain does not
+    /// recurse.
     pub exprs: Vec<Expr>,
     pub functions: Vec<Function>,
     pub decisions: Vec<Decision>,
-    /// For each decision, once the program is complete.
+    /// The fast path of each decision that has one. Filled in when the program is complete.
     pub range_tests: Vec<Option<RangeTest>>,
     /// The start values of the globals that follow the inputs: each output, then each `var`.
     /// Each may read the inputs and the globals before it, and holds no call or decision.
@@ -47,7 +47,7 @@ pub(crate) enum Lvalue {
 pub(crate) enum Expr {
     Const(Value),
     Read(Lvalue),
-    /// With `swapped`, two operands are evaluated in the order given and applied in the other.
+    /// With `swapped`, the two operands are evaluated in order and then exchanged, as for `>`.
     Apply {
         op: Op,
         args: Vec<ExprId>,
@@ -64,7 +64,7 @@ pub(crate) enum Expr {
         function: FunctionId,
         args: Vec<ExprId>,
     },
-    /// A tree of `&&` and `||` that stands as a value.
+    /// A tree of `&&` and `||` used as a value.
     Decide(DecisionId),
     /// `a ? x : b ? y : z`.
     Choose {
@@ -82,7 +82,8 @@ pub(crate) enum Member {
 }
 
 impl Member {
-    /// The comparisons that must all hold: each with its bound, and whether the bound stands left.
+    /// The comparisons that must all hold: the operator, the bound, and whether the bound is the
+    /// left operand.
     pub fn comparisons(self) -> impl Iterator<Item = (Op, ExprId, bool)> {
         let upper = |high, included| (if included { Op::Le } else { Op::Lt }, high, false);
         let (first, second) = match self {

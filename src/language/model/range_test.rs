@@ -1,5 +1,5 @@
-//! Decisions that only ask whether a variable lies in a fixed range. Long ladders and matches are
-//! made of these, and their runs are several times quicker without the walk through expressions.
+//! A fast path for decisions that only test a variable against a constant range. Long `else if`
+//! chains and matches consist of these, and run several times faster without the expression walk.
 
 use super::{Decision, Expr, ExprId, Logic, Lvalue, Op, Program, Value};
 
@@ -14,7 +14,7 @@ pub(crate) struct RangeTest {
 }
 
 impl RangeTest {
-    /// `None` unless the value is a small whole number.
+    /// `None` unless the value is an integer that fits an `i64`.
     #[inline]
     pub fn outcome(&self, value: &Value) -> Option<bool> {
         Some((self.least..=self.most).contains(&value.small_whole()?) != self.is_negated)

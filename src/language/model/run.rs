@@ -1,4 +1,4 @@
-//! What can be seen of a run, and how it ends.
+//! The observer of a run, and the run's outcome.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Decision, DecisionId, ExprId, Fault, FunctionId, Stmt, Value};
 use crate::diagnostic::Span;
 
-/// What became of one condition in one evaluation of its decision.
+/// A condition's value in one evaluation of its decision, or that short-circuiting skipped it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Seen {
     True,
@@ -16,11 +16,11 @@ pub(crate) enum Seen {
     SkippedFalse,
     /// Skipped, and it would have faulted or raised an error.
     Undefined,
-    /// Skipped, and nobody asked for its value.
+    /// Skipped, and the observer did not ask for its value.
     Skipped,
 }
 
-/// What became of each condition in one evaluation. Those of most decisions fit in place.
+/// The conditions of one evaluation of a decision. Most fit inline, with no allocation.
 pub(crate) type Conditions = SmallVec<[Seen; 16]>;
 
 impl Seen {
@@ -72,7 +72,7 @@ pub(crate) trait Observer<'a> {
         false
     }
 
-    /// Called when an evaluation is complete, so after those of the decisions inside it.
+    /// Called after a decision is evaluated, so nested decisions are reported first.
     fn decided(&mut self, _decision: DecisionId, _conditions: &[Seen], _outcome: bool) {}
 
     fn stepped(&mut self, _function: FunctionId, _step: Step<'a>) {}

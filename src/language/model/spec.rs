@@ -44,7 +44,7 @@ pub(crate) struct Spec {
     pub assumptions: Vec<Predicate>,
     pub categories: Vec<Category>,
     pub versions: Vec<Version>,
-    /// What the checker doubted.
+    /// The checker's warnings.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -56,22 +56,22 @@ pub(crate) struct Input {
     pub range: Range,
     /// Of the input's type, and within its range.
     pub default: Option<Value>,
-    /// Where generated values start from. Like the default, it is a value of the input.
+    /// The value that generated tests stay near. Of the input's type, and within its range.
     pub typical: Option<Value>,
 }
 
-/// The bounds declared with `in`. A float input's bounds are exact sizes of floats of its type.
+/// The bounds declared with `in`. A float input's bounds are exactly representable in its type.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Range {
     pub low: Option<Number>,
     pub high: Option<Number>,
     pub high_excluded: bool,
-    /// The strings that the input is among, if the spec lists them.
+    /// The strings that the input may be, if the spec lists them.
     pub words: Vec<Arc<str>>,
 }
 
 impl Input {
-    /// Why the value is not one of this input's, if it is not.
+    /// Why the value is invalid for this input, or `None` if it is valid.
     pub fn objection(&self, value: &Value) -> Option<String> {
         let unranged = || Self { range: Range::default(), ..self.clone() };
         let fault = (!self.admits(value)).then(|| match unranged().admits(value) {
@@ -81,7 +81,7 @@ impl Input {
         Some(format!("{} = {} {fault}", self.name, value.literal(&self.ty)))
     }
 
-    /// Whether the value is one of the input's type, and within its range.
+    /// Whether the value has the input's type and is within its range.
     pub fn admits(&self, value: &Value) -> bool {
         let converted;
         let size = match (value, &self.ty) {

@@ -48,7 +48,7 @@ impl Value {
         }
     }
 
-    /// The exact size of a number or a finite float; 0 or 1 for a Boolean.
+    /// The exact rational value of a number or a finite float; 0 or 1 for a Boolean.
     pub fn exact(&self) -> Option<Number> {
         match self {
             Self::Bool(truth) => Some(u8::from(*truth).into()),
@@ -85,7 +85,8 @@ impl Value {
         }
     }
 
-    /// Identity, across the types of numbers: two versions may return the same size in each.
+    /// Like `==`, but compares a float and an exact number by value, since two versions may return
+    /// different numeric types.
     pub fn is_same_result(&self, other: &Self) -> bool {
         match (self.float_bits(), other.float_bits()) {
             (Some(a), Some(b)) => a == b,

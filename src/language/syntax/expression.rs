@@ -1,4 +1,5 @@
-//! Builds expressions: binds the grammar's flat runs of operands and operators.
+//! Builds expressions from the grammar's flat runs of operands and operators, by precedence
+//! climbing.
 
 use std::iter::Peekable;
 
@@ -12,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 
 type Run<'p> = Peekable<Pairs<'p, Rule>>;
 
-// How tightly operators bind. The levels between and above these are in `level`.
+// Precedence levels, loosest first. The tighter ones are in `level`.
 const OR: u8 = 1;
 const AND: u8 = 2;
 const COMPARISON: u8 = 3;
@@ -39,7 +40,7 @@ pub(super) fn binary(symbol: &str) -> Option<Binary> {
     })
 }
 
-/// How tightly `pair` binds, if it is an infix operator.
+/// The precedence of `pair`, if it is an infix operator.
 fn level(pair: &Pair) -> Option<u8> {
     match pair.as_rule() {
         Rule::membership => Some(COMPARISON),
@@ -87,7 +88,7 @@ impl Reader<'_> {
         Ok(Expr { span: start.to(last.span), kind: ExprKind::Conditional(arms, last.into()) })
     }
 
-    /// Reads on while the operators bind at least as tightly as `loosest`.
+    /// Parses an expression whose operators all have at least the precedence `loosest`.
     fn bind(&self, run: &mut Run, loosest: u8) -> Result<Expr> {
         let mut left = self.operand(run)?;
         while let Some(found) = run.peek().and_then(level).filter(|&found| found >= loosest) {

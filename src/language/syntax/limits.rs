@@ -1,4 +1,4 @@
-//! Refuses text that is too long or too deep, before the parser meets it.
+//! Refuses text that is too long or too deeply nested, before it is parsed.
 
 use super::reader::Reader;
 use super::tokens::{string_length, tokens};
@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_NESTING: usize = 200;
 
-/// A token can take over 300 bytes on its way to the model, and a spec must be checked in 1 GB.
+/// A token can take over 300 bytes of memory during checking, which must fit in 1 GB.
 const MAX_TOKENS: usize = 2_000_000;
 
 /// The size of a spec's files so far.
@@ -18,7 +18,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// Counts in the file `name`, and refuses it if that passes a limit.
+    /// Adds the file `name` to the totals, and fails if that exceeds a limit.
     pub fn add(&mut self, name: &str, text: &str) -> Result<()> {
         self.bytes += text.len();
         check_size(name, self.bytes)?;
@@ -30,7 +30,7 @@ impl Size {
     }
 }
 
-/// Refuses a spec that the file `name` brings to this many `bytes`, if they are too many.
+/// Fails if the spec's total of `bytes` exceeds the limit. `name` is the file to blame.
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
     if bytes <= MAX_BYTES { Ok(()) } else { Err(too_long(name, "16 MiB").into()) }
 }
@@ -46,7 +46,7 @@ pub(super) fn too_deep() -> Diagnostic {
 }
 
 impl Reader<'_> {
-    /// Refuses nesting past the limit, and a string left open.
+    /// Scans the tokens for nesting past the limit, and for an unclosed string.
     pub(super) fn survey(&self) -> Result<()> {
         let (mut braces, mut brackets, mut questions, mut prefixes) = (0usize, 0usize, 0usize, 0);
 
@@ -71,7 +71,7 @@ impl Reader<'_> {
                 }
                 _ => {}
             }
-            // The braces of a version or a function are not nesting.
+            // The outer braces of a version or a function do not count as nesting.
             if braces.saturating_sub(1).max(brackets + questions).max(prefixes) > MAX_NESTING {
                 return Err(self.refuse(span(), too_deep()));
             }

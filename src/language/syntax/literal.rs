@@ -69,7 +69,7 @@ impl Reader<'_> {
         Err(self.refuse(self.span(pair), error))
     }
 
-    /// An exponent makes a few bytes stand for thousands, which count toward the size of a spec.
+    /// Counts a number's expanded digits toward the size limit, since `1e5000` is short to write.
     fn count_digits(&self, value: &Number, pair: &Pair) -> Result<()> {
         let digits = (value.numerator().bit_len() + value.denominator().bit_len()) / 4;
         self.digits.set(self.digits.get() + digits);
@@ -83,7 +83,7 @@ impl Reader<'_> {
     }
 }
 
-/// The character that the text after a backslash stands for, and the text after that.
+/// Decodes the escape that follows a backslash. Returns its character and the remaining text.
 fn unescape(escape: &str) -> Option<(char, &str)> {
     if let Some(code) = escape.strip_prefix("u{") {
         let (digits, rest) = code.split_once('}')?;

@@ -1,4 +1,4 @@
-//! Words a syntax error, from what the grammar expected and the text that stands there instead.
+//! Builds the message for a syntax error, from what the grammar expected and the text found.
 
 use super::Rule;
 use super::reader::{Pair, Reader};
@@ -29,7 +29,7 @@ const RESERVED: [&str; 15] = [
     "otherwise",
 ];
 
-/// What should have come where `rule` matched, and an example of it.
+/// If `rule` is an error production: what was expected there, and help text.
 fn expectation(rule: Rule) -> Option<(&'static str, &'static str)> {
     Some(match rule {
         Rule::no_alternative => ("`:`", "a choice between values is written `test ? a : b`"),
@@ -70,7 +70,7 @@ pub(super) fn assignment_as_test() -> Diagnostic {
     Diagnostic::error("`=` assigns, and cannot stand here").help("to compare, write `==`")
 }
 
-/// What to type for a character that a word processor or a formula puts in.
+/// The ASCII replacement for a typographic or mathematical character.
 fn plain_form(character: &str) -> Option<&'static str> {
     Some(match character {
         "“" | "”" | "„" | "‘" | "’" | "«" | "»" => "\"",
@@ -91,7 +91,7 @@ fn plain_form(character: &str) -> Option<&'static str> {
     })
 }
 
-/// The cure for a statement that starts as it would in another language.
+/// Help text for a statement that starts with another language's keyword.
 fn foreign_statement(word: &str) -> Option<&'static str> {
     Some(match word {
         "elif" | "elsif" | "elseif" => "write `else if`",
@@ -113,7 +113,7 @@ impl Reader<'_> {
         first.map_or(Ok(()), |((expected, example), pair)| Err(self.word(&pair, expected, example)))
     }
 
-    /// Skips to the next declaration after an error: one that starts a line, and is indented no
+    /// Panic-mode recovery: skips to the next declaration that starts a line and is indented no
     /// more than the one that failed.
     pub(super) fn recover(&mut self, error: &Error) {
         let base = self.span_of(0, 0).start;
@@ -165,7 +165,7 @@ impl Reader<'_> {
         };
         let error = Diagnostic::error(format!("expected {expected}, found {shown}"))
             .help(cure(rule, found, rest).unwrap_or_else(|| example.to_owned()));
-        // What is missing at the end of a line is shown there, not at the start of the next.
+        // Report a token missing from the end of a line there, not at the start of the next line.
         let on_later_line = before[previous_end..].contains('\n') && !starts_item(rule);
         let span = if found.is_empty() || on_later_line {
             self.span_of(previous_end, previous_end)
@@ -224,7 +224,7 @@ fn starts_label(first: char) -> bool {
     is_letter(first) || first == '"'
 }
 
-/// Whether the rule stands where the next item of a list would.
+/// Whether the error production matches where a list's next item should start.
 fn starts_item(rule: Rule) -> bool {
     matches!(
         rule,
@@ -236,7 +236,7 @@ fn starts_item(rule: Rule) -> bool {
     )
 }
 
-/// A slip that is known by sight, and how many bytes of `rest` it covers.
+/// Recognises common typos. Returns how many bytes of `rest` to underline, and the error.
 fn slip(rule: Rule, previous: &str, found: &str, rest: &str) -> Option<(usize, Diagnostic)> {
     let error = |message: &str, help: &str| Diagnostic::error(message).help(help);
     let after_value = matches!(
@@ -287,7 +287,7 @@ fn slip(rule: Rule, previous: &str, found: &str, rest: &str) -> Option<(usize, D
     Some((found.len(), known))
 }
 
-/// A cure for the word at the start of a statement or declaration, where one is plain.
+/// Specific help for a wrong first word of a statement or declaration, if there is any.
 fn cure(rule: Rule, found: &str, rest: &str) -> Option<String> {
     let next = rest[found.len()..].trim_start();
     let suggest = |words: &[&str]| {

@@ -1,7 +1,7 @@
-//! Text to tree. The only user of pest.
+//! The parser, from text to syntax tree. The only user of pest.
 //!
-//! Each declaration reports its first mistake. Every node has a span, chains are flat, and no tree is
-//! nested more deeply than the stated limit allows.
+//! Each declaration reports its first syntax error. Every node has a span, operator chains are
+//! flat, and nesting is bounded by `MAX_NESTING`.
 
 mod declaration;
 mod expression;

@@ -1,4 +1,4 @@
-//! What every part of the tree builder needs: spans, children and refusals.
+//! Helpers for building the tree from pest's pairs: spans, children and errors.
 
 use std::cell::Cell;
 
@@ -10,9 +10,9 @@ pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 pub(super) struct Reader<'a> {
     pub sources: &'a Sources,
-    /// The file from the declaration at hand on. Offsets count from its start.
+    /// The rest of the file, from the current declaration on. Offsets count from its start.
     pub text: &'a str,
-    /// Where `text` lies.
+    /// The span of `text`.
     rest: Span,
     /// How many prefix operators enclose the expression being read.
     pub prefixes: Cell<usize>,
@@ -41,12 +41,13 @@ impl<'a> Reader<'a> {
         self.rest.start += length as u32;
     }
 
-    /// For a pair that ends with a token of its own.
+    /// The span of a pair that ends with a required token. Otherwise use `trimmed_span`.
     pub fn span(&self, pair: &Pair) -> Span {
         self.span_of(pair.as_span().start(), pair.as_span().end())
     }
 
-    /// For a pair that ends with an optional part, before which pest skips blanks and comments.
+    /// The span without trailing whitespace and comments, which pest includes when a rule ends with
+    /// an optional part that is absent.
     pub fn trimmed_span(&self, pair: &Pair) -> Span {
         let start = pair.as_span().start();
         let mut last = pair.clone();
@@ -64,12 +65,12 @@ impl<'a> Reader<'a> {
         error.at(self.sources, span).into()
     }
 
-    /// For a shape that the grammar does not produce.
+    /// The error for a parse tree that the grammar should never produce.
     pub fn unreadable(&self, span: Span) -> Error {
         self.refuse(span, Diagnostic::error("this cannot be read"))
     }
 
-    /// A part that the grammar guarantees.
+    /// Unwraps a part that the grammar guarantees, with an error in place of a panic.
     pub fn sure<T>(&self, part: Option<T>) -> Result<T> {
         part.ok_or_else(|| self.unreadable(self.rest))
     }

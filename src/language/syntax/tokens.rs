@@ -1,6 +1,6 @@
 //! A rough split of text into tokens, for the jobs that need no grammar.
 
-/// Each word, string and other character with its offset. Blanks and comments are left out.
+/// Each word, string and other character with its offset, skipping whitespace and comments.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
@@ -32,7 +32,8 @@ pub(super) fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// The length of the string that `text` starts with, or else of the line that leaves it open.
+/// The length of the string literal that starts `text`. If it is unclosed, `Err` with the length up
+/// to the end of the line.
 pub(super) fn string_length(text: &str) -> Result<usize, usize> {
     let mut escaped = false;
     for (offset, byte) in text.bytes().enumerate().skip(1) {

@@ -1,4 +1,4 @@
-//! A spec as it was written.
+//! The syntax tree: a spec as it was written.
 
 use dashu_ratio::RBig;
 
@@ -155,7 +155,7 @@ pub(crate) enum ExprKind {
     Index(Box<Expr>, Vec<Expr>),
     Cast(Box<Expr>, Vec<TypeName>),
     Unary(Unary, Box<Expr>),
-    /// Operators that bind equally, applied from the left. A comparison has one link.
+    /// Left-associative operators of equal precedence. A comparison has exactly one link.
     Chain(Box<Expr>, Vec<Link>),
     /// Two or more operands of `&&`, which stops on false, or of `||`.
     Logic {
@@ -226,7 +226,7 @@ pub(crate) struct Members {
 #[derive(Debug)]
 pub(crate) enum Member {
     Value(Expr),
-    /// At least one bound is there.
+    /// Has at least one bound.
     Range {
         low: Option<Expr>,
         high: Option<Expr>,

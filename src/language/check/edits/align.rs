@@ -1,4 +1,4 @@
-//! Walks two trees side by side, and notes the smallest places in which they differ.
+//! A tree diff: walks two syntax trees together, and records the smallest subtrees that differ.
 
 use std::ops::Range;
 
@@ -11,28 +11,30 @@ use crate::diagnostic::{Sources, Span};
 use crate::language::model::EditKind;
 use crate::language::syntax::{Block, Expr, ExprKind, Stmt, StmtKind, one_line, words};
 
-/// One difference, and how to take it back.
+/// One difference, and the text replacement that undoes it.
 #[derive(Clone)]
 pub(super) struct Change<'a> {
     /// The declaration that holds it.
     pub item: (Kind, &'a str),
     pub kind: EditKind,
     pub span: Span,
-    /// The old code and the new, with enough around them to be understood.
+    /// The old code and the new, with enough context to show to the user.
     pub texts: [String; 2],
-    /// The same, with nothing around them.
+    /// The old code and the new, without context.
     pub bare: [String; 2],
-    /// Text of the new version, and what is to stand in its place.
+    /// Undoes the change: a span of the new version, and the text to replace it with.
     pub splice: (Span, String),
-    /// What is to stand there instead, if changes within this code are undone too.
+    /// For code that both moved and changed: its new span, and the text to use in `splice` when the
+    /// changes within that span are undone too.
     pub whole: Option<(Span, String)>,
     /// The statements that it adds or rewrites.
     pub new_code: Option<Span>,
-    /// The names that it declares or takes away, on which other changes may depend.
+    /// The names that it declares or removes, on which other changes may depend.
     pub declares: Vec<&'a str>,
 }
 
-/// The changes from one declaration to its new form, which is `item`.
+/// Diffs the old and new forms of the declaration `item`. If the first pass finds renamed locals, a
+/// second pass diffs with the new names applied.
 pub(super) fn changes_in<'a>(
     sources: &'a Sources,
     item: (Kind, &'a str),
@@ -51,7 +53,7 @@ pub(super) fn changes_in<'a>(
     }
     let mut second = align(renames);
     for (old_name, new_name) in std::mem::take(&mut second.renames).0 {
-        // It is listed where the name first stands, and undoing it changes nothing.
+        // A rename is reported at the new name's first occurrence, and undoing it is a no-op.
         let code = sources.text(new.span);
         let Some(word) = words(code).find(|&word| word == new_name) else { continue };
         let start = new.span.start + (word.as_ptr().addr() - code.as_ptr().addr()) as u32;
@@ -69,11 +71,11 @@ struct Aligner<'a> {
     changes: Vec<Change<'a>>,
 }
 
-/// What surrounds two nodes.
+/// The context that a pair of nodes inherits from its parents.
 #[derive(Clone, Copy)]
 struct Setting {
     kind: EditKind,
-    /// The code to show, if they are too small to be understood alone.
+    /// The enclosing code to show, if the nodes are too small to be understood alone.
     around: Option<[Span; 2]>,
 }
 
@@ -84,7 +86,7 @@ impl<'a> Aligner<'a> {
         match (old.content, new.content) {
             _ if self.is_same(spans) => {}
             (Some(Node::Expr(a)), Some(Node::Expr(b))) if self.item.0 == Kind::Constant => {
-                // A version's constant may leave its type to the shared one.
+                // A version's constant may omit its type, and inherit the shared constant's.
                 let is_alike = these == those || !these.contains(&":") || !those.contains(&":");
                 if !(is_alike && self.entries([a, b], self.item.1.to_owned())) {
                     self.replace(EditKind::Constant, spans, spans);
@@ -95,7 +97,7 @@ impl<'a> Aligner<'a> {
                 self.nodes([a, b], Setting { kind: EditKind::Statement, around: Some(spans) });
             }
             (Some(a), Some(b)) if self.item.0 == Kind::Function => {
-                // From the parameters on, as the function may have a new name.
+                // Compare from the `(` on, as the function may have been renamed.
                 let signatures = [old.head, new.head].map(|head| {
                     let name = self.sources.text(head).find('(').unwrap_or_default();
                     Span { start: head.start + name as u32, ..head }
@@ -123,7 +125,8 @@ impl<'a> Aligner<'a> {
         }
     }
 
-    /// Notes each entry in which two tables differ. False unless they are tables of one length.
+    /// Records a change for each differing entry. Returns false unless both are array literals of
+    /// the same length.
     fn entries(&mut self, tables: [&Expr; 2], name: String) -> bool {
         let [ExprKind::Array(these), ExprKind::Array(those)] = tables.map(|it| &it.bare().kind)
         else {
@@ -136,8 +139,8 @@ impl<'a> Aligner<'a> {
         true
     }
 
-    /// Where the last change gave a table another length, leaves it no more than that. The entries
-    /// that both tables have are changes of their own.
+    /// If the last change replaced an array literal, narrows it to the change of length.
+    /// Differences in the entries that both arrays have become separate changes.
     fn resized(&mut self, tables: [&Expr; 2], old_head: Span) {
         let [ExprKind::Array(these), ExprKind::Array(those)] = tables.map(|it| &it.bare().kind)
         else {
@@ -169,7 +172,7 @@ impl<'a> Aligner<'a> {
         spans[0] == spans[1] || old.map(|word| self.renames.word(word)).eq(new)
     }
 
-    /// The node's own tokens, with a mark in the place of each child.
+    /// The node's own tokens, with an empty string as a placeholder for each child.
     fn outline(&self, node: Node, children: &[Node]) -> Words<'a> {
         let (mut outline, mut rest) = (Vec::new(), node.span());
         for child in children.iter().map(|child| child.span()) {
@@ -193,7 +196,7 @@ impl<'a> Aligner<'a> {
         let [these, those] = &children;
         let separator =
             nodes[0].separator().filter(|_| nodes[0].separator() == nodes[1].separator());
-        // A range, `_` and an arm without braces have no room for another item.
+        // No item can be spliced into a bare range, a `_` or an arm without braces.
         let is_open = |node: Node| match node {
             Node::Block(Block { statements, span }) => {
                 statements.first().is_none_or(|it| it.span != *span)
@@ -263,7 +266,7 @@ impl<'a> Aligner<'a> {
             _ => Setting { kind: EditKind::Statement, around: None },
         };
         let Matching { stretches, moved } = matching(&words[0], &words[1]);
-        // To undo a move is to put the new code in the old place.
+        // Undoing only the move puts the new text of the item at its old position.
         let (mut restored, mut wholes) = (old.clone(), Vec::new());
         for &[a, b] in &moved {
             self.nodes([old[a], new[b]], setting);
@@ -294,7 +297,7 @@ impl<'a> Aligner<'a> {
         }
     }
 
-    /// Notes that some items of a list took the place of others. Either may be none.
+    /// Records that a run of old list items was replaced by a run of new ones. Either may be empty.
     fn stretch(
         &mut self,
         list: &List<'_, 'a>,

@@ -1,4 +1,5 @@
-//! Puts old items back into a list of statements, branches, arms, members or operands.
+//! Builds the text replacement that restores old items to a list of statements, branches, arms,
+//! members or operands.
 
 use std::ops::Range;
 
@@ -13,7 +14,8 @@ pub(super) struct List<'l, 'a> {
 }
 
 impl List<'_, '_> {
-    /// Puts `text` in the place of some of the new items, with one separator between any two.
+    /// The splice that replaces the new list's `items` with `text`, keeping one separator between
+    /// neighbours.
     pub fn splice(&self, items: Range<usize>, text: &str) -> (Span, String) {
         let (span, separator) = (|at: usize| self.new[at].span(), self.separator);
         let between = |start, end| Span { start, end, ..self.whole[1] };

@@ -1,16 +1,16 @@
-//! Lines up two lists of code: first the items that are the same, then those that are alike.
+//! Aligns two lists of code: equal items by Myers' diff, then the rest by token similarity.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-/// Two items are alike if they share this much of their tokens.
+/// The least Dice coefficient at which two items count as similar.
 const LEAST_LIKENESS: f64 = 0.5;
-/// Two items that are each other's best match are one item, wherever they stand, if they share
-/// this much of at least so many tokens.
+/// The least similarity, and the fewest tokens, for two items that are each other's best match to
+/// count as one item at any position.
 const TWINS: (f64, usize) = (0.7, 6);
-/// A longer stretch of changed items is lined up by position.
+/// Above this many pairs, items are matched by position instead of being compared pairwise.
 const MAX_COMPARISONS: usize = 40_000;
 
 /// An item's tokens.
@@ -18,10 +18,11 @@ pub(super) type Words<'a> = Vec<&'a str>;
 
 #[derive(Default)]
 pub(super) struct Matching {
-    /// The stretches of the old list and of the new that differ, in order. One item on each side
-    /// is an item that changed.
+    /// The diff's hunks, in order, as ranges of the old list and the new. A hunk with one item on
+    /// each side is a modified item.
     pub stretches: Vec<[Range<usize>; 2]>,
-    /// The items that changed and moved too. Each side of one is a stretch by itself.
+    /// The old and new index of each item that both changed and moved. Each also appears in
+    /// `stretches`, as a removal and an insertion.
     pub moved: Vec<[usize; 2]>,
 }
 
@@ -69,8 +70,8 @@ fn in_gap<'a>(
     stretches
 }
 
-/// Pairs of items that have no equal on the other side, and are more like each other than like any
-/// other such item.
+/// Pairs the items that have no exact copy on the other side and are each other's unique best
+/// match.
 pub(super) fn twins<'a>(old: &[Words<'a>], new: &[Words<'a>]) -> Vec<[usize; 2]> {
     let [these, those] = [(old, new), (new, old)].map(|(own, other)| {
         let other: FxHashSet<&Words> = other.iter().collect();
@@ -100,7 +101,8 @@ fn sorted<'a>(words: &Words<'a>) -> Words<'a> {
     words
 }
 
-/// The pairs, in order, whose likeness adds up to the most.
+/// The order-preserving pairing with the greatest total similarity, by dynamic programming as for a
+/// longest common subsequence.
 fn alike<'w, 'a: 'w>(
     old: impl Iterator<Item = &'w Words<'a>>,
     new: impl Iterator<Item = &'w Words<'a>>,

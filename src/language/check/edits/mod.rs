@@ -1,7 +1,8 @@
-//! The edits between two versions, each with the new version as it would be without it.
+//! Finds the edits between two versions, and for each builds the new version with it undone.
 //!
-//! An edit is undone in the text, and the result is checked like any other version. Changes that
-//! do not check when undone alone, such as a new variable and its uses, are joined into one edit.
+//! An edit is undone in the source text, and the result is checked like any other version. Changes
+//! that fail the checker when undone alone, such as a new variable and its uses, are merged into
+//! one edit.
 
 mod align;
 mod list;
@@ -22,20 +23,20 @@ use crate::diagnostic::{Result, Sources};
 use crate::language::model::{Edit, EditKind, Spec, Version};
 use crate::language::syntax::words;
 
-/// Every edit has a copy of the program. Past this many nodes in all, neighbours are joined.
+/// Every edit holds a copy of the program, so changes are merged to keep the total near this size.
 const MAX_NODES: usize = 1_200_000;
-/// How often a change is joined with a neighbour, before it is joined with all of its function.
+/// After this many merges, a group takes in all changes of its declaration, not just the nearest.
 const MAX_JOINS: usize = 4;
 
 pub(crate) struct Alignment {
-    /// In the order of the text, each with the new version in which it alone is undone. The spans
-    /// of such a version lie in no file of the spec.
+    /// In source order, each with the new version in which it alone is undone. Such a version's
+    /// spans point into generated text, not into the spec's files.
     pub edits: Vec<(Edit, Version)>,
-    /// The new version with the edits undone that were asked for together.
+    /// The new version with all the edits in [`align`]'s `together` undone at once.
     pub together: Option<Version>,
 }
 
-/// `together` are positions in the list of edits, which is the same on every call.
+/// Diffs two versions. `together` indexes the list of edits, which is the same on every call.
 pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> Result<Alignment> {
     let text_of = |path: &std::path::Path| {
         let mut files = spec.sources.files();
@@ -54,7 +55,7 @@ pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> 
         return Ok(whole());
     };
     let used = [&before, &after].map(|(own, body)| Used::new(&spec.sources, &declared, own, body));
-    // A name that is a declaration in one version and, say, a built-in function in the other.
+    // Give up if a name is declared in one version but is, say, a built-in function in the other.
     let means_another = |own: &Used, other: &Used, scope| {
         let is_there = |&(kind, name)| named(&declared, scope, name).iter().any(|it| it.0 == kind);
         own.items.keys().skip(1).any(|key| other.words.contains(key.1) && !is_there(key))
@@ -74,7 +75,7 @@ pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> 
     Ok(Alignment { edits: groups.into_iter().map(edit).collect(), together })
 }
 
-/// The one edit of versions that cannot be taken apart.
+/// The fallback when versions cannot be diffed: one edit, whose undoing gives the old version.
 pub(crate) fn whole_version(spec: &Spec, old: usize, new: usize) -> (Edit, Version) {
     let (old, new) = (&spec.versions[old], &spec.versions[new]);
     let decisions = new.program.decisions.iter();
@@ -89,7 +90,7 @@ pub(crate) fn whole_version(spec: &Spec, old: usize, new: usize) -> (Edit, Versi
 
 fn changes<'a>(sources: &'a Sources, [old, new]: &[Used<'a>; 2]) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    // A function that only one version has may be the other's under a new name.
+    // A function that only one version has may have been renamed.
     let [gone, come] = [(old, new), (new, old)].map(|(own, other)| {
         let only = own
             .items
@@ -116,7 +117,8 @@ fn changes<'a>(sources: &'a Sources, [old, new]: &[Used<'a>; 2]) -> Vec<Change<'
     changes
 }
 
-/// Each change by itself, but for code that moved, and as far as there is room.
+/// One group for each change, except that a removal and an insertion of the same code form one
+/// move. Adjacent groups are then merged to leave at most `most`.
 fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
     let (removed, mut others): (Vec<_>, Vec<_>) =
         changes.into_iter().partition(|change| change.kind == EditKind::Removed);
@@ -133,7 +135,7 @@ fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
     groups.chunks(groups.len().div_ceil(most).max(1)).map(<[_]>::concat).collect()
 }
 
-/// Each group, joined with others until it can be undone. `None` if not even all of them can.
+/// Merges groups until undoing each gives a valid version. `None` if even undoing all fails.
 fn undone_groups<'a>(
     undoer: &mut Undoer<'_, 'a>,
     mut waiting: Vec<Vec<Change<'a>>>,
@@ -161,8 +163,8 @@ fn undone_groups<'a>(
     Some(done)
 }
 
-/// Which of the others a group most likely needs: those that use its names, or else its nearest
-/// neighbour, or all of its function, or all.
+/// Which of `others` to merge into `group`. The first rule that selects any wins: those that share
+/// a declared name with it, the nearest, all in the same declaration, all.
 fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool> {
     let mentions = |user: &Change, owner: &Change| {
         let is_local = !owner.declares.contains(&owner.item.1);
@@ -190,7 +192,7 @@ fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool
     picks.find(|picked| picked.contains(&true)).unwrap_or_default()
 }
 
-/// Two edits within one piece of code, such as both ends of a range, would read alike.
+/// Disambiguates edits that would be shown with the same text, such as both ends of a range.
 fn tell_apart(groups: &mut [(Vec<Change>, Version)]) {
     let is_alike = |(a, _): &(Vec<Change>, _), (b, _): &(Vec<Change>, _)| matches!((&a[..], &b[..]), ([a], [b]) if a.texts == b.texts && a.bare != b.bare);
     for (group, _) in groups.chunk_by_mut(is_alike).filter(|alike| alike.len() > 1).flatten() {

@@ -1,4 +1,4 @@
-//! The syntax tree as nodes that all have a span and children, so that one walk can align it.
+//! A uniform view of the syntax tree, as nodes with a span and children, for the tree diff.
 
 use crate::diagnostic::Span;
 use crate::language::syntax::{
@@ -12,14 +12,14 @@ pub(super) enum Node<'a> {
     /// The tests and blocks of an `if` and its `else if`s.
     Branches(&'a [(Expr, Block)]),
     Branch(&'a (Expr, Block)),
-    /// With the span of the `match`.
+    /// The arms, and the span of the whole `match`.
     Arms(&'a [MatchArm], Span),
     Arm(&'a MatchArm),
-    /// With what stands between two of them.
+    /// The members, and their separator.
     Members(&'a Members, &'static str),
     Member(&'a Member),
     Expr(&'a Expr),
-    /// What a statement declares, assigns or calls.
+    /// The name that is declared, assigned or called.
     Name(&'a Name),
 }
 
@@ -40,7 +40,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// What stands between the children, if there may be any number of them.
+    /// The separator between the children, if the node is a list of any length.
     pub fn separator(self) -> Option<&'static str> {
         match self {
             Self::Block(_) => Some("\n"),
@@ -54,7 +54,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Whether it is made of whole statements.
+    /// Whether it is a statement or contains statements, as opposed to part of an expression.
     pub fn is_code(self) -> bool {
         !matches!(self, Self::Members(..) | Self::Member(_) | Self::Expr(_) | Self::Name(_))
     }
@@ -72,7 +72,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// In the order of the text.
+    /// In source order.
     pub fn children(self) -> Vec<Self> {
         match self {
             Self::Block(block) => block.statements.iter().map(Self::Statement).collect(),

@@ -1,5 +1,5 @@
-//! Locals and parameters that have a new name. The old code is read under the new names, so that
-//! a renaming hides no other change.
+//! Renamed locals and parameters. The old code is compared with the new names substituted, so that
+//! a rename hides no other change.
 
 use indexmap::IndexMap;
 
@@ -10,7 +10,8 @@ use crate::language::syntax::words;
 pub(super) struct Renames<'a>(pub IndexMap<&'a str, &'a str>);
 
 impl<'a> Renames<'a> {
-    /// Keeps the likely pairs that are one to one, and of which each code has only its own name.
+    /// Keeps the candidate pairs that are one to one, where the old name does not occur in the new
+    /// code, nor the new name in the old.
     pub fn among(likely: Vec<[&'a str; 2]>, codes: [&str; 2]) -> Self {
         let is_sole = |pair: &&[&str; 2]| {
             let is_rival = |other: &[&str; 2]| (other[0] == pair[0]) != (other[1] == pair[1]);

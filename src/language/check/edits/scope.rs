@@ -18,9 +18,9 @@ pub(super) enum Kind {
 
 pub(super) struct Item<'a> {
     pub name: &'a str,
-    /// For a `var`, from the end of its list of names.
+    /// For a `var`, this starts after its list of names.
     pub span: Span,
-    /// What stands before the content: a name, a type or a signature.
+    /// The text before the content: a name, a type or a signature.
     pub head: Span,
     pub content: Option<Node<'a>>,
 }
@@ -28,14 +28,15 @@ pub(super) struct Item<'a> {
 pub(super) struct Used<'a> {
     /// In the order in which they are first mentioned.
     pub items: IndexMap<(Kind, &'a str), Item<'a>>,
-    /// Every token of those.
+    /// Every token of the items.
     pub words: IndexSet<&'a str>,
-    /// The declarations that stand among the statements of the body.
+    /// The spans of declarations written between the body's statements.
     pub among_statements: Vec<Span>,
 }
 
 impl<'a> Used<'a> {
-    /// Goes by names alone, so it may take in an item that a local hides.
+    /// Collects declarations transitively by name alone, so it may include one that a local
+    /// shadows.
     pub fn new(
         sources: &'a Sources,
         declared: &Declared<'a>,
@@ -59,7 +60,7 @@ impl<'a> Used<'a> {
         let starts = declared.outputs.iter().filter_map(|(_, global)| global.value.as_ref());
         let roots = body.statements.iter().map(|it| it.span).chain(starts.map(|it| it.span));
         used.words.extend(roots.flat_map(|span| words(sources.text(span))));
-        // A `var` starts, and may fault, whether it is used or not.
+        // Every `var` is initialised, and so may fault, even if it is unused.
         let vars = declared.shared.vars().chain(own.vars());
         used.words.extend(vars.map(|(name, _)| name.text.as_str()));
         let mut next = 0;
@@ -74,7 +75,7 @@ impl<'a> Used<'a> {
     }
 }
 
-/// The value and the function that a name stands for.
+/// The declarations called `name`: at most one constant or `var`, and one function.
 pub(super) fn named<'a>(
     declared: &Declared<'a>,
     own: &Scope<'a>,

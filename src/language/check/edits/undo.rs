@@ -1,4 +1,4 @@
-//! Writes and checks the new version with some changes taken back.
+//! Generates and checks the source of the new version with some changes undone.
 
 use indexmap::IndexMap;
 
@@ -16,16 +16,16 @@ type Splice<'t> = (Span, &'t str);
 
 pub(super) struct Undoer<'u, 'a> {
     pub declared: &'u Declared<'a>,
-    /// A copy of the spec's files, to which each version that is written is added.
+    /// A copy of the spec's files. Each generated version is added while it is checked.
     pub sources: Sources,
-    /// By the old version, and by the new.
+    /// The declarations that the old version uses, and those that the new one uses.
     pub used: &'u [Used<'a>; 2],
     /// The new version's name, as it is written.
     pub like: &'a str,
 }
 
 impl Undoer<'_, '_> {
-    /// `None` if the result is no valid version.
+    /// `None` if the result does not parse or check.
     pub fn undo(&mut self, changes: &[Change]) -> Option<Version> {
         let text = self.text(changes)?;
         let end = text.len() as u32;
@@ -46,7 +46,8 @@ impl Undoer<'_, '_> {
         checker.findings.finish().ok().map(|_| undone)
     }
 
-    /// A version like the new one, with the changed declarations and those that only the old uses.
+    /// The source of a version that is `like` the new one. It overrides the changed declarations,
+    /// and adds those that only the old version uses.
     fn text(&self, changes: &[Change]) -> Option<String> {
         let [old, new] = self.used;
         let mut splices = IndexMap::<_, Vec<Splice>>::new();
@@ -60,7 +61,7 @@ impl Undoer<'_, '_> {
                 && !is_at_edge
         };
         for Change { item, splice: (span, text), whole, .. } in changes {
-            // Code that is replaced takes the changes within it along.
+            // Skip a change that lies inside code that another change replaces.
             if !changes.iter().any(|other| holds(other.splice.0, *span)) {
                 let whole = whole
                     .iter()
@@ -99,7 +100,7 @@ impl Undoer<'_, '_> {
                 let among =
                     among.filter(|it| !splices.iter().any(|(span, _)| is_within(*span, it)));
                 splices.extend(among.map(|&span| (span, "")).collect::<Vec<_>>());
-                // A version without statements would take those of the one that it is like.
+                // The `return` keeps the body from being empty, which would inherit one by `like`.
                 (String::new(), all, "\nreturn;\n")
             }
             _ => (String::new(), item.span, ";\n"),
@@ -111,7 +112,7 @@ impl Undoer<'_, '_> {
             text += self.sources.text(Span { end: span.start, ..rest });
             text += replacement;
             rest.start = span.end;
-            // A statement that goes takes its semicolon with it.
+            // A deleted statement's semicolon is deleted too.
             if replacement == "\n" {
                 let after = self.sources.text(rest);
                 rest.start += (after.len() - after.trim_start_matches([' ', ';']).len()) as u32;

@@ -1,4 +1,4 @@
-//! Holds the editors' grammar to the words that the parser and the checker know.
+//! Checks that the editors' TextMate grammar knows every word of the parser and the checker.
 
 use regex::Regex;
 use serde_json::Value;
@@ -9,8 +9,8 @@ use crate::language::check::types::TYPE_NAMES;
 const TEXTMATE: &str = include_str!("../../../../grammar/pdt.tmLanguage.json");
 const PEST: &str = include_str!("../../../../grammar/pdt.pest");
 
-/// Each pattern and its scope, in the order that an editor tries them. Fails on a rule that is not
-/// valid.
+/// Collects each pattern and its scope, in the order that an editor tries them. Panics on an
+/// invalid rule.
 fn patterns(rule: &Value, grammar: &Value, found: &mut Vec<(Regex, String)>) {
     let compiled = |key: &str| rule[key].as_str().map(|pattern| Regex::new(pattern).unwrap());
     let inner = || rule["patterns"].as_array().unwrap();

@@ -1,4 +1,4 @@
-//! Mistakes in names and declarations, with the exact place, message and cure of each.
+//! Errors in names and declarations, with the exact span, message and help of each.
 
 use super::findings;
 

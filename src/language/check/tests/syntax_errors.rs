@@ -1,4 +1,4 @@
-//! Mistakes of form, with the exact place, message and cure of each.
+//! Syntax errors, with the exact span, message and help of each.
 
 use super::findings;
 

@@ -1,4 +1,4 @@
-//! Mistakes of type, with the exact place, message and cure of each.
+//! Type errors, with the exact span, message and help of each.
 
 use super::findings;
 

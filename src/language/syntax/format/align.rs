@@ -1,4 +1,4 @@
-//! Lines as text, with choices, arms and trailing comments set under each other.
+//! Renders lines as text, aligning choices, arms and trailing comments in columns.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -7,9 +7,9 @@ use crate::diagnostic::ORIGIN_MARK;
 use crate::language::syntax::MAX_BYTES;
 
 const INDENT: &str = "    ";
-/// Code that is wider does not push its neighbours out.
+/// Wider code is ignored when choosing the column, so one long line does not shift the others.
 const WIDEST_ALIGNED: usize = 64;
-/// Origin marks stand clear of the code, where the importer puts them.
+/// The column of origin marks (`# @ file:line`), the same as the importer uses.
 const ORIGIN_COLUMN: usize = 73;
 const BEFORE_COMMENT: usize = 3;
 
@@ -57,7 +57,7 @@ fn widest(widths: impl Iterator<Item = usize>) -> usize {
     widths.filter(|&width| width <= WIDEST_ALIGNED).max().unwrap_or(0)
 }
 
-/// Pads each line that has `stop` until it lies in one column, `extra` beyond the furthest.
+/// Pads the lines so that `stop` is in one column, `extra` past its rightmost position.
 fn align(run: &mut [Line], stop: Stop, extra: usize) {
     let offset = |line: &Line| line.stops.iter().find(|found| found.0 == stop).map(|found| found.1);
     let column = widest(run.iter().filter_map(|line| Some(line.code[..offset(line)?].width())));

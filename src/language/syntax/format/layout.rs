@@ -3,7 +3,7 @@
 use super::pieces::Piece;
 use crate::language::syntax::Rule;
 
-/// A place in a line that is set under the same place in the lines around it.
+/// An alignment point: consecutive lines are padded to put it in the same column.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stop {
     /// The test of a choice.
@@ -30,7 +30,7 @@ struct Scope {
     /// The indentation of its closing bracket.
     outer: usize,
     inner: usize,
-    /// Whether it holds the parts of an expression, and not statements or the like.
+    /// Whether it holds the parts of an expression, as opposed to statements, choices or arms.
     is_list: bool,
     /// The indentation of the line on which its latest statement began.
     statement: usize,

@@ -1,8 +1,7 @@
-//! The standard layout of a spec.
+//! The formatter.
 //!
-//! Only blanks change. Every token and comment stays on the line where the author put it, but for
-//! runs of empty lines, which become one. The result is parsed again, and is refused unless it
-//! reads the same.
+//! Only whitespace changes. The author's line breaks are kept, except that a run of empty lines
+//! becomes one. The result is parsed again, and is refused unless it parses the same.
 
 mod align;
 mod layout;
@@ -14,7 +13,7 @@ use super::{MAX_BYTES, Size, parse};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use pieces::{Piece, pieces};
 
-/// `text` in the standard layout, with its own kind of line ending, or its first syntax error.
+/// Formats `text`, keeping its kind of line ending. Fails on a syntax error.
 pub(crate) fn format(name: &str, text: &str) -> Result<String> {
     let too_long = || {
         Diagnostic::error(format!("{name} is past the limit of 16 MiB, or would be once formatted"))

@@ -1,4 +1,4 @@
-//! Every token and comment of a file, each with the part that the grammar gives it.
+//! Splits a file into tokens and comments, each tagged with its grammar rule.
 
 use pest::Parser;
 
@@ -9,7 +9,7 @@ pub(super) struct Piece<'a> {
     pub text: &'a str,
     /// The rule that made it; for punctuation, the rule that holds it.
     pub rule: Rule,
-    /// If it begins a declaration, a statement, a choice or an arm, the rule that holds that.
+    /// If it begins a declaration, a statement, a choice or an arm, the enclosing rule.
     pub begins_in: Option<Rule>,
     /// Whether it is a `..` or a bound that follows another part of its range.
     pub continues_range: bool,
@@ -23,9 +23,10 @@ impl Piece<'_> {
         self.rule == Rule::COMMENT
     }
 
-    /// What two layouts of one spec have in common.
+    /// The fields that formatting must not change.
     pub fn meaning(&self) -> (&str, Rule, Option<Rule>, bool, u16) {
-        // The end of a line tells these two apart, even where no bound could follow.
+        // A line break after `..` decides between these rules even where no bound could follow, so
+        // treat them as one.
         let rule = if self.rule == Rule::onward { Rule::until } else { self.rule };
         (self.text, rule, self.begins_in, self.continues_range, self.depth)
     }
@@ -47,7 +48,7 @@ pub(super) fn pieces(text: &str) -> Option<Vec<Piece<'_>>> {
 
 #[derive(Default)]
 struct Splitter<'a> {
-    /// The file from the declaration at hand on.
+    /// The rest of the file, from the current declaration on.
     rest: &'a str,
     pieces: Vec<Piece<'a>>,
     // What is known so far of the next piece.
@@ -81,7 +82,7 @@ impl<'a> Splitter<'a> {
         self.between(&self.rest[end..span.end()], rule, depth);
     }
 
-    /// Text for which the grammar makes no pair: blanks, comments and punctuation.
+    /// Splits text for which the grammar makes no pair: whitespace, comments and punctuation.
     fn between(&mut self, mut text: &'a str, rule: Rule, depth: u16) {
         while let Some(first) = text.chars().next() {
             let is_pair = ["->", "=>", "\r\n"].iter().any(|pair| text.starts_with(pair));

@@ -15,7 +15,7 @@ fn becomes(text: &str, expected: &str) {
     assert_eq!(format("s.pdt", expected).unwrap(), expected);
 }
 
-/// The syntax tree without its places.
+/// The syntax tree without its spans.
 fn tree(text: &str, place: &Regex) -> Option<String> {
     let mut sources = Sources::default();
     let file = sources.add("s.pdt", text.to_owned());
@@ -52,7 +52,7 @@ fn respaced(text: &str, gaps: &[&str], rng: &mut Rng) -> String {
     let (mut out, mut before) = (String::new(), "");
     for piece in pieces(text).unwrap() {
         out += &"\n".repeat(piece.breaks.into());
-        // Blanks mean something after a `..`.
+        // Whitespace is significant after a `..`.
         out += match before {
             ".." if piece.continues_range => "",
             _ if piece.text == ":" => "",
