@@ -1,4 +1,4 @@
-//! Finds the few conditions among many that contradict each other.
+//! Finds a minimal unsat core of a list of conditions, by QuickXplain.
 
 use super::{Region, Solver, Verdict};
 use crate::analysis::symbolic::Term;
@@ -7,9 +7,8 @@ use crate::analysis::symbolic::Term;
 const MAX_QUESTIONS: usize = 150;
 
 impl Region {
-    /// Given conditions that together leave nothing of the region, the positions of some that still
-    /// do. None of them can be spared, as far as a brief effort can tell. Earlier ones are
-    /// preferred.
+    /// Given conditions that together contradict the region, returns the indices of a subset that
+    /// still does. It is minimal on a best-effort basis, and prefers earlier conditions.
     pub fn conflict(&mut self, solver: &mut Solver, conditions: &[Term]) -> Vec<usize> {
         let (all, until): (Vec<usize>, _) =
             ((0..conditions.len()).collect(), solver.asked + MAX_QUESTIONS);
@@ -19,7 +18,8 @@ impl Region {
         needed
     }
 
-    /// Halves the suspects each time, so a small conflict among thousands takes few questions.
+    /// The suspects that are needed, on top of `given`, for a contradiction. Each level halves
+    /// them, so a small core among thousands takes few questions.
     fn needed(
         &mut self,
         solver: &mut Solver,

@@ -11,7 +11,7 @@ impl Prover<'_> {
         self.solver.gave_up == 0 && self.doubts.is_empty()
     }
 
-    /// Fails if the system refused Z3 memory, since more time would be no cure.
+    /// Fails if Z3 ran out of memory. That is an error of its own, since more time would not help.
     pub fn check_memory(&self) -> Result<()> {
         let error = Diagnostic::error("out of memory")
             .help("allow pdt more memory, or simplify the arithmetic");
@@ -39,8 +39,8 @@ impl Prover<'_> {
         self.doubts.iter().cloned().chain(of_solver).collect()
     }
 
-    /// Unless it is proved that the version keeps to the bounds of its loops, notes that as a doubt
-    /// and returns true. Call it where a claim about all inputs depends on that.
+    /// Returns true, and records a doubt, unless no input can exceed a loop bound of the version.
+    /// Call it before making a claim about all inputs.
     pub fn doubt_bounds(&mut self, version: usize) -> Result<bool> {
         let (spec, past) = (self.spec, self.encoding(version)?.past_bound);
         if past == Term::FALSE {

@@ -1,5 +1,5 @@
-//! A short random walk, for products and floats, where an input is often easy to hit and
-//! slow for Z3 to work out.
+//! A short random walk, for nonlinear and floating-point constraints, where a solution is often
+//! easy to hit by chance but slow for Z3 to find.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ const MAX_STEPS: usize = 300;
 /// The operations that one walk may evaluate.
 const MAX_WORK: usize = 10_000;
 
-/// Whether it leaves values that meet the component. Otherwise it leaves them as they were.
+/// Returns true with a solution in `values`, or false with `values` unchanged.
 pub(super) fn search(terms: &mut Terms, component: &Component, values: &mut [Value]) -> bool {
     let is_slow = |&term: &_| {
         let features = terms.facts(term).features;
@@ -47,7 +47,8 @@ pub(super) fn search(terms: &mut Terms, component: &Component, values: &mut [Val
     false
 }
 
-/// In thousandths. The ends of a range and its low part are where products change most.
+/// A position in a range, in thousandths. Biased toward the ends and the low part, where products
+/// are extreme or change fastest.
 fn skewed_share(rng: &mut Rng) -> u32 {
     match rng.u8(0..6) {
         0 => 0,

@@ -1,5 +1,5 @@
-//! Finds inputs that meet conditions, or proves that there are none. Our terms go in and our
-//! values come out; every answer of Z3 is checked against the terms before it is believed.
+//! Finds inputs that satisfy conditions, or proves that there are none. Cheap methods are tried
+//! before Z3, and each model from Z3 is checked by evaluating the terms.
 
 mod conflict;
 mod doubts;
@@ -33,11 +33,11 @@ pub(crate) use self::z3::version as z3_version;
 pub(crate) use prover::Prover;
 pub(crate) use region::Region;
 
-/// Larger questions seldom come again.
+/// The most variables plus constraints in a cached component. Larger ones seldom recur.
 const MAX_REMEMBERED: usize = 96;
-/// After so many questions have used up their time, the rest get a brief try.
+/// After this many full-effort questions have failed, the rest get only brief effort.
 const MAX_FULL_FAILURES: usize = 3;
-/// After so many timeouts' worth of time is lost, Z3 is asked no more.
+/// Z3 is no longer asked once failed questions have taken this many times the timeout.
 const MAX_LOST: u32 = 6;
 
 /// Whether some input meets a condition.
@@ -45,36 +45,36 @@ const MAX_LOST: u32 = 6;
 pub(crate) enum Verdict {
     Yes,
     No,
-    /// The solver gave up, or knows only of values that cannot be written down.
+    /// The solver gave up, or found only irrational solutions.
     Unknown,
 }
 
-/// Constraints that share variables with each other and with no other constraint.
+/// An independent subproblem: constraints that share variables only with each other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Component {
-    /// In order, each with the values left to it.
+    /// Sorted, each with the values that it may still take.
     vars: Vec<(Var, ValueSet)>,
-    /// In order.
+    /// Sorted, so the newest term is last.
     constraints: Vec<Term>,
 }
 
 /// A value for each variable of a component, or the reason that there is none.
 type Answer = Result<Rc<[Value]>, Verdict>;
 
+/// Owns the terms, and decides satisfiability within time limits, caching the answers.
 pub(crate) struct Solver {
     pub terms: Terms,
     /// How many questions were left undecided.
     pub gave_up: usize,
-    /// Set while asking what it would merely be nice to know: the effort is brief, and giving up is
-    /// not counted.
+    /// Set during best-effort questions: Z3 gets brief effort, and giving up is not counted.
     is_best_effort: bool,
     /// How many questions went to Z3.
     pub asked: usize,
     /// After this, Z3 is asked no more.
     pub deadline: Option<Instant>,
-    /// What is left of the time that questions may use up without an answer.
+    /// The remaining time budget for questions on which Z3 gives up.
     time_to_lose: Duration,
-    /// The causes of giving up so far.
+    /// Why questions were left undecided: the deadline, Z3's timeout, or irrational solutions.
     was_stopped: bool,
     ran_out: bool,
     met_irrational: bool,
@@ -83,7 +83,7 @@ pub(crate) struct Solver {
     refutations: Refutations,
     strings: FxHashMap<Var, StringCases>,
     polished: FxHashMap<Component, Rc<[Value]>>,
-    /// Sets of constraints that used up the time. Nothing that includes one gets as long again.
+    /// Sets of constraints on which full effort failed. A superset gets only brief effort.
     too_hard: Vec<Vec<Term>>,
     /// Questions that a brief effort did not settle.
     beyond_brief: FxHashSet<Component>,
@@ -111,13 +111,14 @@ impl Solver {
         }
     }
 
-    /// Runs questions whose answers only improve a result that is right without them.
+    /// Runs `ask` with brief effort, and does not count giving up. Use it only for questions that
+    /// improve a result which is correct without them.
     pub fn best_effort<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         best_effort(self, |solver| solver, ask)
     }
 
-    /// Changes the component's entries of `values` to meet it. They are left anyhow if it cannot
-    /// be.
+    /// Writes a solution of the component into `values`. Unless the verdict is `Yes`, the
+    /// component's entries are left unspecified.
     fn solve(&mut self, component: Component, values: &mut [Value]) -> Verdict {
         let answer = match self.answers.get(&component) {
             Some(answer) => answer.clone(),

@@ -1,4 +1,4 @@
-//! Turns any values that meet a component into ones that a person would choose.
+//! Simplifies a solution of a component, so that examples have round values near the typical ones.
 
 use rustc_hash::FxHashMap;
 
@@ -7,15 +7,15 @@ use super::{Component, MAX_REMEMBERED, Solver, Verdict};
 use crate::analysis::symbolic::{Axis, Simplicity, Term, ValueSet, Var};
 use crate::language::model::{Number, Op, Value, power_of_ten};
 
-/// A value this close to the plainest of its own set is left alone.
+/// A value this close to the simplest in its set is not worth a search for a smaller one.
 const PLAIN_DISTANCE: i32 = 10;
-/// Variables given a search of their own, in one component.
+/// The most variables of one component for which the solver is asked for a simpler value.
 const MAX_SEARCHED: usize = 12;
-/// Moving a variable reads every variable of its ties. One component may cost this many reads.
+/// The work limit for one component. A move costs one read for each variable of each of its ties.
 const MAX_READS: usize = 1_000_000;
 
 impl Solver {
-    /// `values` meet the component before and after.
+    /// Simplifies `values`, which satisfy the component both before and after.
     pub(super) fn polish(&mut self, component: Component, values: &mut [Value]) {
         if let Some(known) = self.polished.get(&component) {
             return component.assign(known, values);
@@ -44,7 +44,7 @@ impl Solver {
         }
     }
 
-    /// Polishes toward these inputs in place of the typical ones, for as long as `work` runs.
+    /// Runs `work` with these inputs in place of the typical values.
     pub fn starting_from<T>(&mut self, inputs: &[Value], work: impl FnOnce(&mut Self) -> T) -> T {
         let mut typical: Vec<Option<Value>> = inputs.iter().cloned().map(Some).collect();
         let mut polished = FxHashMap::default();
@@ -59,7 +59,8 @@ impl Solver {
         result
     }
 
-    /// Mending the typical values changes fewer of them than sliding back from the solver's.
+    /// Tries to repair the typical values into a solution. That changes fewer of them than moving
+    /// the solver's solution toward them would.
     fn restart_from_typical(&mut self, component: &Component, values: &mut [Value]) {
         let variables = &self.terms.variables;
         if component.vars.iter().all(|&(var, _)| variables[var].typical.is_none()) {
@@ -98,7 +99,7 @@ impl Solver {
         }
     }
 
-    /// Moves one variable to the plainest value that the others allow. Returns whether it moved.
+    /// Moves one variable to the simplest value found with the others fixed. True if it moved.
     fn slide(
         &mut self,
         var: Var,
@@ -155,8 +156,8 @@ impl Solver {
             || variable.typical.is_none() && own.size > best.size + Number::from(PLAIN_DISTANCE)
     }
 
-    /// Asks for a solution with this variable near its plainest value, in ever wider windows, and
-    /// keeps the variable there from then on.
+    /// Asks for a solution with this variable in ever wider windows around its simplest value. On
+    /// success it restricts the variable to that window in `component`.
     fn search_plainer(&mut self, component: &mut Component, at: usize, values: &mut [Value]) {
         let (var, set) = component.vars[at].clone();
         let axis = self.terms.variables[var].axis.clone();
@@ -195,7 +196,8 @@ impl Solver {
         }
     }
 
-    /// That an exact variable has at most this many places, where its type does not say so.
+    /// The condition that an exact variable has at most this many decimal places. `None` for other
+    /// variables, or if the condition folds to a constant.
     fn on_grid(&mut self, var: Var, places: i32) -> Option<Term> {
         let terms = &mut self.terms;
         matches!(terms.variables[var].axis, Axis::Dense | Axis::Grid(_)).then_some(())?;
@@ -214,7 +216,8 @@ fn on_the_way(axis: &Axis, value: &Value, centre: &Number) -> Vec<Value> {
     points.iter().flat_map(|point| roundings(axis, point).take(4)).collect()
 }
 
-/// The value cut to one, two and three digits and to a few places, on each side.
+/// The value rounded down and up: to one, two and three leading digits, and to a few numbers of
+/// decimal places.
 fn roundings<'a>(axis: &'a Axis, value: &Value) -> impl Iterator<Item = Value> + 'a {
     value.exact().into_iter().flat_map(move |number| {
         let digits = dashu_base::UnsignedAbs::unsigned_abs(number.trunc()).to_string().len() as i32;

@@ -1,5 +1,5 @@
-//! Draws the plain consequences of a component's conditions: what is left of each variable's set
-//! once every part that must hold is taken to. Most contradictions show here, without Z3.
+//! Unit propagation: finds the subterms whose values the constraints force, and narrows the
+//! variables' sets to match. This finds most contradictions without Z3.
 
 use rustc_hash::FxHashMap;
 
@@ -28,9 +28,9 @@ pub(super) fn propagate(terms: &mut Terms, component: &Component) -> Option<Comp
 struct Propagation<'a> {
     terms: &'a mut Terms,
     narrowed: Component,
-    /// The value that a term must have, and whether this round has followed that up.
+    /// The value that a term must have, and whether this round has propagated it to the operands.
     forced: FxHashMap<Term, (bool, bool)>,
-    /// Of this round; a `None` may be out of date.
+    /// This round's cache of `value`. A `None` may be stale, which only delays a deduction.
     known: FxHashMap<Term, Option<bool>>,
     learnt: bool,
 }
@@ -60,7 +60,7 @@ impl Propagation<'_> {
         *self.known.entry(term).insert_entry(value).get()
     }
 
-    /// `None` on a contradiction.
+    /// Requires the term to have this value, and propagates that. `None` on a contradiction.
     fn force(&mut self, term: Term, value: bool) -> Option<()> {
         if let Some((var, set)) = self.terms.as_set(term) {
             let own = self.narrowed.set_of_mut(var);
@@ -95,7 +95,7 @@ impl Propagation<'_> {
         })
     }
 
-    /// The operands of a Boolean connective, the last repeated to make three.
+    /// The operands of a Boolean connective, padded to three by repeating the last.
     fn parts(&self, term: Term) -> Option<(Op, [Term; 3])> {
         let Node::App(op @ (Op::Not | Op::And | Op::Select), args) = self.terms.node(term) else {
             return None;

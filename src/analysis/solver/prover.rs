@@ -1,4 +1,4 @@
-//! One spec under analysis: its domain, its versions as formulas, and the solver they share.
+//! The [`Prover`]: a spec's domain, its versions as formulas, and the solver that they share.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::language::model::{Predicate, Spec, Value};
 pub(crate) struct Prover<'a> {
     pub spec: &'a Spec,
     pub solver: Solver,
-    /// Each `assume`.
+    /// The formula of each `assume`.
     pub assumptions: Vec<Term>,
     /// Causes of undecided answers, other than the solver's.
     pub doubts: IndexSet<String>,
@@ -83,7 +83,7 @@ impl<'a> Prover<'a> {
         Region::unconstrained(&self.solver.terms)
     }
 
-    /// The inputs of each run, from an example of a region over two.
+    /// Splits an example of a self-composed region into the inputs of its two runs.
     pub fn two_runs<'v>(&self, values: &'v [Value]) -> [&'v [Value]; 2] {
         let count = self.spec.inputs.len();
         [&values[..count], &values[count + 1..][..count]]
@@ -108,7 +108,7 @@ impl<'a> Prover<'a> {
         best_effort(self, |prover| &mut prover.solver, ask)
     }
 
-    /// For an input that the solver found once and could not find again in time.
+    /// The error for a witness that the solver found once, but could not find again in time.
     pub fn lost(&self) -> Error {
         let message = format!(
             "the solver gave up on a question about {} that it had answered before",
@@ -117,7 +117,7 @@ impl<'a> Prover<'a> {
         Diagnostic::error(message).help("raise `--timeout`").undecided().into()
     }
 
-    /// Refuses an answer that the evaluator does not bear out.
+    /// Fails unless the evaluator's replay agreed and the inputs are in the domain.
     pub fn confirm(&self, inputs: &[Value], is_borne_out: bool) -> Result<()> {
         if is_borne_out && self.spec.objection(inputs).is_none() {
             return Ok(());

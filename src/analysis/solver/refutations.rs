@@ -1,15 +1,15 @@
-//! The contradictions that Z3 has found, each cut down to what it rests on. Packing meets the same
-//! one in many a test, and then Z3 need not be asked again.
+//! A cache of Z3's unsat cores. Packing goals into tests hits the same contradiction many times,
+//! and a component that implies a known core is unsatisfiable without asking Z3.
 
 use rustc_hash::FxHashMap;
 
 use super::Component;
 use crate::analysis::symbolic::Term;
 
-/// Older ones with the same newest constraint are forgotten, so a search stays short.
+/// The most cores kept under one constraint. The oldest are dropped, to keep lookups short.
 const MAX_PER_CONSTRAINT: usize = 64;
 
-/// Each under its newest constraint. It has only the variables whose sets matter.
+/// Cores, indexed by their newest constraint. Each lists only the variables whose sets it needs.
 #[derive(Default)]
 pub(super) struct Refutations(FxHashMap<Term, Vec<Component>>);
 
@@ -22,7 +22,8 @@ impl Refutations {
         }
     }
 
-    /// Whether the component demands all that some refuted one did.
+    /// Whether the component implies a known core: it has all the core's constraints, and its sets
+    /// are subsets of the core's.
     pub fn rule_out(&self, component: &Component) -> bool {
         let has = |term: &Term| component.constraints.binary_search(term).is_ok();
         let mut known = component.constraints.iter().filter_map(|term| self.0.get(term)).flatten();

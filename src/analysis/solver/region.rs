@@ -1,8 +1,8 @@
-//! A set of inputs that is never empty: a conjunction of conditions, with one input that meets
-//! them.
+//! A non-empty set of inputs: a conjunction of conditions, with a witness that satisfies them.
 //!
-//! A condition on one variable narrows that variable's set of values. The solver is asked only when
-//! the input in hand breaks a condition on several, and then only about the variables tied to it.
+//! A condition on one variable usually just narrows that variable's set of values. Any other is
+//! kept as a formula, called a *tie*. The solver is asked only when the witness violates a tie, and
+//! then only about the variables connected to it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,11 +12,12 @@ use super::{Component, Solver, Verdict};
 use crate::analysis::symbolic::{MAX_INTRICACY, Term, Terms, ValueSet, Var};
 use crate::language::model::{Op, Value};
 
+/// An entry of the undo trail.
 #[derive(Clone)]
 enum Change {
     Narrowed(Var, ValueSet),
     Tied(Term),
-    /// A tie that a later one implies was taken off its variables.
+    /// A tie was detached from its variables, because a later one implies it.
     Outdone(Term),
     /// The witness had this value before.
     Moved(Var, Value),
@@ -26,14 +27,14 @@ enum Change {
 pub(crate) struct Region {
     sets: Vec<ValueSet>,
     ties: Ties,
-    /// Every tie, outdone or not, each without its negation, with the value that it must have.
+    /// The required value of every tie, including detached ones, keyed without its outer `Not`.
     tied: FxHashMap<Term, bool>,
     witness: Vec<Value>,
     trail: Vec<Change>,
 }
 
 impl Region {
-    /// Every input within its type and range; none of those may be empty.
+    /// All inputs within their types and ranges. No range may be empty.
     pub(super) fn unconstrained(terms: &Terms) -> Self {
         let (tied, trail) = (FxHashMap::default(), Vec::new());
         let run = &terms.variables[..=terms.input_count()];
@@ -45,7 +46,7 @@ impl Region {
         Self { sets, ties: Ties::new(run.len()), tied, witness, trail }
     }
 
-    /// Takes in a second run, under the same conditions as the first.
+    /// Self-composition: adds the twin variables of a second run, under the same conditions.
     pub fn with_twin(mut self, terms: &mut Terms) -> Self {
         self.sets.extend_from_within(..);
         self.witness.extend_from_within(..);
@@ -62,8 +63,8 @@ impl Region {
         &self.witness
     }
 
-    /// Takes these inputs, which must meet every condition, as the witness. A condition that they
-    /// meet is then added without a search.
+    /// Sets the witness to these inputs, which must satisfy every condition. Adding a condition
+    /// that they satisfy then needs no search.
     pub fn move_to(&mut self, inputs: &[Value]) {
         self.witness[..inputs.len()].clone_from_slice(inputs);
     }
@@ -72,12 +73,12 @@ impl Region {
         self.trail.len()
     }
 
-    /// Makes the conditions so far final, which frees what it would take to drop them or list them.
+    /// Frees the undo trail. The conditions so far can then no longer be undone or listed.
     pub fn forget_marks(&mut self) {
         self.trail = Vec::new();
     }
 
-    /// Drops the conditions added since the mark, and takes back the witness of that time.
+    /// Drops the conditions added since the mark, and reverts the changes they made to the witness.
     pub fn undo(&mut self, terms: &mut Terms, mark: usize) {
         for change in self.trail.drain(mark..).rev() {
             match change {
@@ -92,7 +93,7 @@ impl Region {
         }
     }
 
-    /// The value that a condition plainly has throughout the region.
+    /// The condition's value throughout the region, if the sets or ties show it without a search.
     pub fn settles(&self, terms: &mut Terms, term: Term) -> Option<bool> {
         if let Some((var, set)) = terms.as_set(term) {
             return self.sets[var].lies_in(&set);
@@ -100,7 +101,7 @@ impl Region {
         self.has_tied(terms, term)
     }
 
-    /// Whether it takes no search to see that no input of the region meets the condition.
+    /// Whether the sets and ties refute the condition without a search. False proves nothing.
     pub fn plainly_excludes(&mut self, terms: &mut Terms, term: Term) -> bool {
         let mark = self.mark();
         let is_excluded = !self.record(terms, term);
@@ -126,20 +127,21 @@ impl Region {
         self.with(solver, term, |_, _| ()).err().unwrap_or(Verdict::Yes)
     }
 
-    /// As [`Self::find`], with values of any kind, and for the inputs of one run.
+    /// As [`Self::find`], but does not simplify the values, and returns only the first run's
+    /// inputs.
     pub fn witness_of(&mut self, solver: &mut Solver, term: Term) -> Result<Vec<Value>, Verdict> {
         self.with(solver, term, |region, solver| {
             region.witness[..solver.terms.input_count()].to_vec()
         })
     }
 
-    /// Plain values that meet the region and the condition, or the verdict if there are none.
+    /// Simple values that satisfy the region and the condition, or the verdict if none are found.
     pub fn find(&mut self, solver: &mut Solver, term: Term) -> Result<Vec<Value>, Verdict> {
         self.with(solver, term, |region, solver| region.example(solver))
     }
 
-    /// Plain values for the inputs, meeting every condition. A region over two runs gives a value
-    /// for every variable.
+    /// Simple values for the inputs that satisfy every condition. A region over two runs gives a
+    /// value for every variable, including the selectors.
     pub fn example(&self, solver: &mut Solver) -> Vec<Value> {
         let mut values = self.witness.clone();
         let mut done = vec![false; values.len()];
@@ -161,7 +163,7 @@ impl Region {
         values
     }
 
-    /// As [`Self::example`], changing as little as it can of the nearest of `starts`.
+    /// As [`Self::example`], but starts from the nearest of `starts` and tries to change little.
     pub fn example_near(&self, solver: &mut Solver, starts: &[Vec<Value>]) -> Vec<Value> {
         const MAX_COMPARED: usize = 12;
         let terms = &solver.terms;
@@ -186,7 +188,8 @@ impl Region {
         }
     }
 
-    /// The witness with each input in turn moved at random, as far as the others let it.
+    /// One sweep of Gibbs-style sampling from the witness: each input in turn gets a random value
+    /// that keeps the conditions true.
     pub fn sample(&self, terms: &mut Terms, rng: &mut fastrand::Rng) -> Vec<Value> {
         let mut values = self.witness[..terms.input_count()].to_vec();
         for var in 0..values.len() {
@@ -199,7 +202,8 @@ impl Region {
         values
     }
 
-    /// Runs `work` on the part of the region that meets a condition, if there is known to be one.
+    /// Adds the condition, runs `work`, and undoes both. Returns the verdict instead, unless the
+    /// condition is found satisfiable.
     pub fn with<T>(
         &mut self,
         solver: &mut Solver,
@@ -217,8 +221,8 @@ impl Region {
         }
     }
 
-    /// The conditions added since the mark, in their simplest form: each narrowed variable's set,
-    /// and each other condition.
+    /// The conditions added since the mark: the current set of each narrowed variable, and the ties
+    /// that have not been replaced by stronger ones.
     pub fn since(&self, mark: usize) -> (Vec<(Var, ValueSet)>, Vec<Term>) {
         let (mut sets, mut ties, mut is_listed) =
             (Vec::new(), Vec::new(), vec![false; self.sets.len()]);
@@ -235,7 +239,8 @@ impl Region {
         (sets, ties)
     }
 
-    /// Returns false on a plain contradiction.
+    /// Stores the condition as sets and ties, without updating the witness. Returns false on a
+    /// contradiction that needs no search.
     fn record(&mut self, terms: &mut Terms, term: Term) -> bool {
         let mut waiting = vec![term];
         terms.start_walk();
@@ -259,7 +264,7 @@ impl Region {
                         std::mem::replace(&mut self.sets[var], narrowed),
                     ));
                 }
-                // The later part first: it says the most, and is the likeliest to clash.
+                // Visit `b` first: the later conjunct is the most specific, and likeliest to clash.
                 (None, Some(&[a, b])) => {
                     waiting.extend([a, b].into_iter().filter(|&part| terms.meets_first(part)))
                 }

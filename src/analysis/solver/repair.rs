@@ -1,5 +1,5 @@
-//! Cheap ways to settle a component before Z3 is started: try every input if there are few, or
-//! move one variable at a time.
+//! Cheap ways to decide a component without Z3: enumeration if it has few assignments, or else a
+//! greedy local search that changes one variable at a time.
 
 use rustc_hash::FxHashMap;
 
@@ -46,7 +46,8 @@ fn enumerate(terms: &Terms, component: &Component, values: &mut [Value]) -> Opti
     Some(if found { Verdict::Yes } else { Verdict::No })
 }
 
-/// The values of `set` that `var` can take while the others stay and the conditions hold.
+/// The values in `set` that `var` can take with the other variables fixed and `ties` true. `None`
+/// if some tie cannot be solved for `var`.
 pub(super) fn room(
     terms: &mut Terms,
     var: Var,
@@ -62,7 +63,8 @@ pub(super) fn room(
     })
 }
 
-/// A random member of a set, within 100 of an interval's end where the interval has only one.
+/// A random member of a set, or `None` if the draw misses. An unbounded interval is clipped to a
+/// width of 100.
 pub(super) fn draw(
     terms: &Terms,
     var: Var,
@@ -72,7 +74,7 @@ pub(super) fn draw(
     draw_at(terms, var, set, rng.u32(0..=1000), rng)
 }
 
-/// As [`draw`], so many thousandths of the way along the interval.
+/// As [`draw`], but at a given fraction of the way along a random interval.
 pub(super) fn draw_at(
     terms: &Terms,
     var: Var,
@@ -101,7 +103,7 @@ struct Repair<'a> {
     terms: &'a mut Terms,
     component: &'a Component,
     values: &'a mut [Value],
-    /// A variable moves once, so the search cannot go round in circles.
+    /// The variables already changed. Each changes at most once, so the search cannot cycle.
     moved: &'a mut Vec<Var>,
     known: FxHashMap<Term, Value>,
 }
@@ -113,7 +115,7 @@ impl Repair<'_> {
 
     /// Takes one step toward giving the term the wanted value. Returns false if it finds none.
     fn make(&mut self, mut term: Term, mut wanted: bool) -> bool {
-        // Each is a part whose other value would do. A chain is walked once, whatever its length.
+        // Conjuncts not yet tried; falsifying any one is enough. Iterative, as chains can be long.
         let mut options = Vec::new();
         for _ in 0..MAX_MOVES * 100 {
             let is_set = self.terms.as_set(term).is_some();
@@ -161,7 +163,7 @@ impl Repair<'_> {
         false
     }
 
-    /// Of the candidates that meet the goal, one that breaks the fewest conditions on strings.
+    /// The candidate value that satisfies `goal` and violates the fewest string constraints.
     fn by_trial(&mut self, var: Var, goal: Term) -> Option<Value> {
         let before = self.values[var].clone();
         let on_strings = self
@@ -199,7 +201,7 @@ impl Repair<'_> {
     }
 }
 
-/// Plain members of a set, for conditions whose shape says nothing.
+/// Simple members of a set to try, when the conditions cannot be solved for the variable.
 pub(super) fn candidates(
     terms: &Terms,
     var: Var,

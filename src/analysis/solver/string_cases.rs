@@ -1,5 +1,6 @@
-//! Takes the strings out of a question, since Z3 is far quicker without their theory. A string that
-//! is only tested by itself falls into a few cases, and one example stands for each.
+//! Eliminates string variables by case splitting, since Z3 is far faster without string theory. If
+//! each test of a string reads no other variable, strings that agree on all those tests are
+//! interchangeable, so one example of each equivalence class is enough.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,22 +9,23 @@ use super::{Answer, Component, Solver, Verdict};
 use crate::analysis::symbolic::{Axis, Node, Reads, Rewriter, Sort, Term, Terms, ValueSet, Var};
 use crate::language::model::{Op, Value};
 
-/// For one string, and for all those of a question together.
+/// The most cases, both for one variable and for the product over a question's variables.
 const MAX_CASES: usize = 48;
 
 /// What is known of one string variable.
 #[derive(Default)]
 pub(super) struct StringCases {
     tests: IndexSet<Term>,
-    /// A string for each way that the tests can come out together, unless `is_hopeless`.
+    /// One string for each feasible combination of test outcomes. Incomplete if `is_hopeless`.
     examples: Vec<Value>,
     is_hopeless: bool,
-    /// Each puts one string in the variable's place.
+    /// For each string, the substitution of it for the variable.
     fixed: FxHashMap<Value, Rewriter>,
 }
 
 impl Solver {
-    /// `None` if the question must be asked as it stands.
+    /// Solves the component by substituting each case of its strings. `None` if case splitting does
+    /// not apply, and the component must be solved whole.
     pub(super) fn by_string_cases(
         &mut self,
         whole: &Component,
@@ -57,7 +59,7 @@ impl Solver {
         cases.map(|_| Err(Verdict::No))
     }
 
-    /// Values for the strings that between them stand for all, if there are few enough.
+    /// Every combination of the string variables' cases, if there are few enough.
     fn combinations(
         &mut self,
         whole: &Component,
@@ -78,10 +80,11 @@ impl Solver {
         Some(combinations)
     }
 
-    /// One string for each way that tests of this variable alone can come out, if there are few.
+    /// One string for each feasible combination of outcomes of `tests`, which read only `var`.
+    /// `None` if there are too many, or the solver gives up.
     pub fn string_cases(&mut self, var: Var, tests: &[Term]) -> Option<Vec<Value>> {
         let mut values = vec![Value::String("".into()); var + 1];
-        // Tests that other questions made may tell apart examples that these do not.
+        // The cached examples also distinguish earlier questions' tests, so drop the duplicates.
         let (mut examples, mut met) = (self.examples(var, tests, &mut values)?, Vec::new());
         examples.retain(|example| {
             values[var] = example.clone();
@@ -124,7 +127,7 @@ impl Solver {
         examples
     }
 
-    /// That each test comes out as it does for these values.
+    /// The condition that each test has the same outcome as it has for `values`.
     fn outcomes(&mut self, tests: &[Term], values: &[Value]) -> Term {
         let terms = &mut self.terms;
         let each = tests.iter().map(|&test| terms.is(test, terms.holds(test, values)));
@@ -132,7 +135,7 @@ impl Solver {
         terms.all(each)
     }
 
-    /// `None` if the strings plainly break a constraint.
+    /// Substitutes the case's strings into the constraints. `None` if one folds to false.
     fn with_strings(&mut self, constraints: &[Term], case: &[(Var, Value)]) -> Option<Vec<Term>> {
         let (terms, mut constraints) = (&mut self.terms, constraints.to_vec());
         for (var, text) in case {
@@ -151,8 +154,8 @@ impl Solver {
     }
 }
 
-/// Each test of a string variable. `None` if some string meets another variable before it is
-/// tested.
+/// The atomic tests that read one string variable and nothing else. `None` if a string variable is
+/// used outside such a test, as in `len(s) == x`.
 fn tests_of_one_string(terms: &Terms, constraints: &[Term]) -> Option<Vec<(Var, Term)>> {
     let (mut tests, mut met, mut waiting) =
         (Vec::new(), FxHashSet::default(), constraints.to_vec());

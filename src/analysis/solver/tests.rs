@@ -1,4 +1,4 @@
-//! One solver answers many questions, with all that it remembers, as trying every input would.
+//! Checks the solver against brute force, over many questions so that its caches are exercised.
 
 use std::time::Duration;
 

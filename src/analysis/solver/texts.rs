@@ -1,4 +1,4 @@
-//! Strings worth trying, made from what the conditions name.
+//! Candidate values for a string variable, built from the constants in its conditions.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,8 @@ const MAX_NAMED: usize = 12;
 const MAX_LENGTHS: usize = 4;
 const LONGEST: usize = 1_000;
 
-/// The strings that the conditions name, and the numbers that stand beside a string's length.
+/// The string constants in the conditions, and lengths to try: n and n + 1 for each constant n that
+/// is compared or combined with a `len`.
 fn mentioned(terms: &Terms, conditions: &[Term]) -> (IndexSet<String>, IndexSet<usize>) {
     let (mut named, mut lengths) = (IndexSet::new(), IndexSet::new());
     let (mut met, mut waiting) = (FxHashSet::default(), conditions.to_vec());
@@ -37,8 +38,8 @@ fn mentioned(terms: &Terms, conditions: &[Term]) -> (IndexSet<String>, IndexSet<
     (named, lengths)
 }
 
-/// The named strings, also filled up at either end to each length; and the string in hand with
-/// every character that is not named made a letter.
+/// The string constants, as they are and padded at either end to each length. Also the current
+/// value, with a letter in place of each character that occurs in no constant.
 pub(super) fn candidates(terms: &Terms, conditions: &[Term], current: &Value) -> Vec<Value> {
     let (named, lengths) = mentioned(terms, conditions);
     let mut texts: IndexSet<String> =

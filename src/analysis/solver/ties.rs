@@ -1,5 +1,5 @@
-//! The conditions of a region that are not held as a variable's set of values, by the variables
-//! that they read.
+//! A region's *ties*, indexed by the variables that they read. A tie is a condition that is kept as
+//! a formula, rather than folded into one variable's set of values.
 
 use std::collections::BTreeMap;
 
@@ -8,16 +8,17 @@ use rustc_hash::FxHashMap;
 use crate::analysis::symbolic::{Cut, Term, Terms, ValueSet, Var};
 use crate::language::model::Number;
 
-/// How many of a variable's ties a comparison is held against.
+/// How many of a variable's latest ties are searched for comparisons of the same terms.
 const MAX_RIVALS: usize = 16;
 
-/// Conditions that each take one interval out of a variable, as the arms of a long `match` do: by
-/// where it starts, with where it ends. No two overlap, so a value can break only one.
+/// Ties that each exclude one interval of a variable, as the arms of a long `match` do. Maps the
+/// interval's start to its end and the tie. The intervals are disjoint, so a value can violate at
+/// most one.
 type Holes = BTreeMap<Cut, (Cut, Term)>;
 
 #[derive(Clone)]
 pub(super) struct Ties {
-    /// For each variable, all but its holes.
+    /// For each variable, its ties other than those in `holes`.
     lists: Vec<Vec<Term>>,
     holes: FxHashMap<Var, Holes>,
 }
@@ -36,7 +37,7 @@ impl Ties {
         self.lists[var].iter().copied().chain(holes.map(|&(_, term)| term))
     }
 
-    /// Those that may not hold with the variable at this position.
+    /// The ties to check again when the variable moves to this position.
     pub fn doubtful(&self, var: Var, position: Number) -> impl Iterator<Item = Term> {
         let nearest = |holes: &Holes| Some(holes.range(..=Cut::below(position)).next_back()?.1.1);
         self.lists[var].iter().copied().chain(self.holes.get(&var).and_then(nearest))
@@ -68,7 +69,8 @@ impl Ties {
         }
     }
 
-    /// The gaps that a comparison allows, and those of the latest ties that compare the same terms.
+    /// Reads a comparison as a difference constraint. Returns the differences that it allows, and
+    /// the latest ties on the same two terms, each with the differences that it allows.
     pub fn rivals(
         &self,
         terms: &mut Terms,

@@ -6,8 +6,8 @@ use crate::analysis::symbolic::{Axis, Terms, ValueSet, encode_predicate};
 use crate::diagnostic::Result;
 use crate::language::model::{Category, Choice, Number, Spec, Value, power_of_ten};
 
-/// Takes the input's heaviest choice, or else its range. Zero serves where that holds it. Otherwise
-/// the ends are the least likely values, and the middle is taken.
+/// Picks from the input's heaviest choice, or else from its range: zero if that is in it, and
+/// otherwise a value near the middle, since the ends are the least typical.
 pub(super) fn guess(terms: &mut Terms, spec: &Spec) -> Result<()> {
     let mut likely: Vec<ValueSet> = terms.variables.iter().map(|each| each.span.clone()).collect();
     for test in spec.categories.iter().filter_map(|category| heaviest(category)?.test.as_ref()) {
@@ -34,8 +34,8 @@ fn heaviest(category: &Category) -> Option<&Choice> {
     (category.when.is_none() && rivals.count() == 1).then_some(heaviest)
 }
 
-/// A round number near the middle of the first interval, unless that is too wide to have a
-/// meaningful one.
+/// A round number near the middle of the first interval. `None` if that is unbounded, or too wide
+/// for its middle to be typical.
 fn middle(axis: &Axis, set: &ValueSet) -> Option<Value> {
     const MOST_DIGITS: usize = 6;
     let (low, high) = set.intervals().next()?;

@@ -1,4 +1,5 @@
-//! The values of a type laid out on a line, and which of them a person would choose.
+//! Maps the values of a type to positions on a number line, so that a set of values is a union of
+//! intervals. Also picks a set's simplest member, for readable examples.
 
 use std::sync::Arc;
 
@@ -18,13 +19,13 @@ pub(crate) enum Axis {
     Dense,
     /// A float's position is its rank, with 0.0 at 0 and -0.0 at -1.
     Floats(FloatType),
-    /// The strings that a spec lists for an input, each at its place in the list.
+    /// The strings that a spec lists for an input. A string's position is its index in the list.
     Words(Arc<IndexSet<Arc<str>>>),
-    /// Other strings are on no line: all are at 0, and only the solver tells them apart.
+    /// Arbitrary strings. All have position 0, so a set of positions cannot tell them apart.
     Text,
 }
 
-/// Less is plainer: fewer places, then nearer to zero, then positive.
+/// Orders values, simplest first: fewer decimal places, then nearer to zero, then positive.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Simplicity {
     /// Twice the decimal places, less one if the last digit is a 5.
@@ -50,7 +51,7 @@ impl Simplicity {
         Self { fineness, size: number.abs(), negative }
     }
 
-    /// With `centre`, if there is one, in the place of zero.
+    /// As [`Self::of`], but measures the size from `centre` if there is one.
     pub fn about(value: &Value, centre: Option<&Number>) -> Self {
         match centre.zip(value.exact()) {
             Some((centre, size)) => Self { size: (size - centre).abs(), ..Self::of(value) },
@@ -123,8 +124,8 @@ impl Axis {
         })
     }
 
-    /// Where `slope * x + offset`, compared with 0 by `Eq`, `Lt` or `Le`, is true. The slope is not
-    /// 0.
+    /// The values of `x` for which `slope * x + offset` is `Eq`, `Lt` or `Le` to 0. The slope must
+    /// not be 0.
     pub fn solve(&self, op: Op, slope: Number, offset: Number) -> ValueSet {
         let root = -offset / &slope;
         let from = |included| self.from(&root, included);
@@ -184,14 +185,14 @@ impl Axis {
         }
     }
 
-    /// The set of this value alone.
+    /// The set that holds only this value.
     pub fn only(&self, value: &Value) -> ValueSet {
         let at = self.position(value);
         let end = self.step().map_or_else(|| Cut::above(at.clone()), |step| Cut::below(&at + step));
         ValueSet::between(Some(&Cut::below(at)), Some(&end))
     }
 
-    /// An interval's outermost values, each with whether it is a member.
+    /// An interval's lower and upper bounds, each with whether it is inclusive.
     pub fn ends(&self, low: Option<&Cut>, high: Option<&Cut>) -> [Option<(Value, bool)>; 2] {
         let high = high.map(|cut| match self.step() {
             Some(step) => (self.value_at(&(&cut.at - step)), true),
@@ -219,7 +220,7 @@ impl Axis {
         Some(members)
     }
 
-    /// The plainest member of a set.
+    /// The simplest member of a set, by [`Simplicity`].
     pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
         if set.contains(&Number::ZERO) {
             return Some(self.value_at(&Number::ZERO));
@@ -231,7 +232,7 @@ impl Axis {
         if each.len() > 1 { each.into_iter().min_by_key(Simplicity::of) } else { each.pop() }
     }
 
-    /// The member of a set that is nearest to `centre`, or a rounder one just past that.
+    /// The member of a set nearest to `centre`, or a rounder member slightly further away.
     pub fn nearest(&self, set: &ValueSet, centre: &Value) -> Option<Value> {
         if self.holds(set, centre) {
             return Some(centre.clone());
@@ -243,7 +244,8 @@ impl Axis {
         self.plainest_around(set, &self.position(centre)).min_by_key(distance)
     }
 
-    /// For each interval of a set that lacks `centre`, a plain member at the end that faces it.
+    /// For each interval, a simple member near the end that is closer to `centre`. The set must not
+    /// contain `centre`.
     fn plainest_around(&self, set: &ValueSet, centre: &Number) -> impl Iterator<Item = Value> {
         set.intervals().filter_map(move |(low, high)| {
             self.plainest_from_end(low, high, low.is_some_and(|low| low.at >= *centre))

@@ -1,4 +1,7 @@
-//! Makes terms, folding what is constant and lowering what the solver need not know.
+//! Smart constructors for terms. They fold constants, and lower operations to the smaller set that
+//! the solver handles.
+//!
+//! A *table* is a tree of `Select`s whose leaves, its *entries*, are all constants.
 
 use super::facts::Sort;
 use super::{Node, Term, Terms};
@@ -19,7 +22,7 @@ impl Terms {
         }
     }
 
-    /// That `term` has this value.
+    /// The formula `term == value`.
     pub fn is(&mut self, term: Term, value: bool) -> Term {
         if value { term } else { self.not(term) }
     }
@@ -52,7 +55,8 @@ impl Terms {
         terms.into_iter().fold(Term::TRUE, |all, term| self.and(all, term))
     }
 
-    /// As `all`, for long lists that differ from each other in few places: those share most parts.
+    /// As [`Self::all`], but as a balanced tree, so that long lists that differ in few places share
+    /// most of their subterms.
     pub fn all_by_halves(&mut self, terms: &[Term]) -> Term {
         if terms.len() <= 2 {
             return self.all(terms.iter().copied());
@@ -88,7 +92,7 @@ impl Terms {
         }
     }
 
-    /// Has the value of [`Op::apply`] on every input.
+    /// Builds `op(args)`, simplified. On every input it evaluates to what [`Op::apply`] gives.
     pub fn apply(&mut self, op: Op, args: &[Term]) -> Term {
         match (op, args) {
             (Op::Not, &[a]) => return self.not(a),
@@ -101,7 +105,7 @@ impl Terms {
             (Op::Array, _) => return self.app(op, args),
             (Op::Index, &[array, position]) => return self.index(array, position),
             (Op::Store, &[array, position, value]) => return self.store(array, position, value),
-            // The caller is about to refuse the spec, so nothing more may grow.
+            // The spec is about to be refused, so a wrong term is harmless and stops the growth.
             (Op::Mul | Op::Div | Op::Concat, &[a, _]) if self.overgrown => return a,
             _ => {}
         }
@@ -117,8 +121,8 @@ impl Terms {
         }
     }
 
-    /// Works the operation out for each entry of small tables. Flags and states that are built from
-    /// constants then leave the solver only the conditions, with no bits or arithmetic.
+    /// Distributes the operation over small tables and folds each entry. For flags and states built
+    /// from constants, the solver then sees only the conditions, and no bits or arithmetic.
     fn over_tables(&mut self, op: Op, args: &[Term]) -> Option<Term> {
         let entries = |all: u8, &arg: &Term| all.checked_mul(self.facts(arg).entries?);
         args.iter().try_fold(1, entries).filter(|entries| (2..=MAX_ENTRIES).contains(entries))?;
@@ -188,7 +192,7 @@ impl Terms {
                 let factor = self.number(1u64 << u32::try_from(amount.numerator()).unwrap_or(0));
                 self.apply(Op::Mul, &[a, factor])
             }
-            // One order for the operands, so that `a + b` and `b + a` are seen to be the same.
+            // Sort the operands, so that `a + b` and `b + a` are the same term.
             (Op::Add | Op::Mul | Op::BitAnd(_) | Op::BitOr(_) | Op::BitXor(_), _) => {
                 self.app(op, &[a.min(b), a.max(b)])
             }
@@ -196,7 +200,8 @@ impl Terms {
         }
     }
 
-    /// A comparison of a table's entry with a constant becomes a test of the position.
+    /// Pushes a comparison with a constant into a `Select` that has a constant arm. So
+    /// `table[i] < 5` becomes a test of `i`.
     fn compare(&mut self, op: Op, a: Term, b: Term) -> Term {
         for (side, table, other) in [(0, a, b), (1, b, a)] {
             if let (Some(&[test, this, that]), Some(_)) =
@@ -214,7 +219,7 @@ impl Terms {
         self.app(op, &[a, b])
     }
 
-    /// A comparison with a table's entry, as a choice among comparisons with its constants.
+    /// Rewrites `(t ? a : b) < x` to `t ? a < x : b < x`, if one side of a comparison is a table.
     pub fn spread_over_table(&mut self, term: Term) -> Option<Term> {
         let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.node(term).clone() else {
             return None;
@@ -229,7 +234,7 @@ impl Terms {
         Some(self.select(test, this, that))
     }
 
-    /// Each element, with the test that it is the one at `position`.
+    /// Each element, with the condition that `position` is its index.
     fn elements(&mut self, array: Term, position: Term) -> Vec<(Term, Term)> {
         let elements = self.args_of(array, Op::Array).unwrap_or_default().to_vec();
         let with_test = |(at, element): (usize, Term)| {

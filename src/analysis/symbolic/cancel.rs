@@ -1,5 +1,5 @@
-//! Compares two versions' sums by what they do not share. A total over a thousand decisions, of
-//! which one was edited, then comes to a question about that one.
+//! Compares two versions' sums by cancelling the terms that they share. If a total runs over a
+//! thousand decisions and one was edited, the solver is asked about only that one.
 
 use rustc_hash::FxHashMap;
 
@@ -7,16 +7,17 @@ use super::{Node, Sort, Term, Terms};
 use crate::language::model::Op;
 
 const MAX_PAIRS: usize = 20_000;
-/// How many steps in a row may follow one side alone.
+/// How many consecutive steps may decompose only one of the two sides.
 const MAX_LONE_STEPS: usize = 6;
 
 impl Terms {
-    /// That two values of one type are the same.
+    /// The condition that two values of the same type are identical.
     pub fn identical(&mut self, a: Term, b: Term) -> Term {
         self.equal_by_cancelling(a, b).unwrap_or_else(|| self.apply(Op::Identical, &[a, b]))
     }
 
-    /// `None` unless they are exact numbers, and most of them cancels.
+    /// `a == b` as `a - b == 0` with shared terms cancelled. `None` unless both are exact numbers
+    /// and cancelling more than halves the size.
     pub(super) fn equal_by_cancelling(&mut self, a: Term, b: Term) -> Option<Term> {
         let is_exact = |side| matches!(self.facts(side).sort, Sort::Int | Sort::Real);
         (a != b && is_exact(a) && is_exact(b)).then_some(())?;
@@ -32,7 +33,8 @@ struct Subtraction<'a> {
 }
 
 impl Subtraction<'_> {
-    /// `a - b`, if every path through them ends in a term that they share or in constants.
+    /// `a - b`, simplified. `None` unless every branch reduces to a shared term or to two
+    /// constants.
     fn of(&mut self, a: Term, b: Term, lone_steps: usize) -> Option<Term> {
         if let Some(&known) = self.known.get(&(a, b)) {
             return known;
@@ -48,7 +50,7 @@ impl Subtraction<'_> {
         *self.known.entry((a, b)).or_insert(rest)
     }
 
-    /// Where both sides end in the same operation on a shared term.
+    /// Decomposes both sides at once, if they apply the same operation and share an operand.
     fn in_step(&mut self, a: Term, b: Term) -> Option<Term> {
         let (Node::App(op, ours), Node::App(other, theirs)) =
             (self.terms.node(a), self.terms.node(b))
@@ -67,7 +69,7 @@ impl Subtraction<'_> {
         }
     }
 
-    /// Takes apart the side that was made later, since it may hold the other.
+    /// Decomposes one side: the newer term, since only it can contain the other.
     fn lone(&mut self, a: Term, b: Term, steps: usize) -> Option<Term> {
         let is_left = self.terms.value(b).is_some() || a > b && self.terms.value(a).is_none();
         let Node::App(op, args) = self.terms.node(if is_left { a } else { b }).clone() else {
@@ -97,7 +99,7 @@ mod tests {
     use super::{FxHashMap, Op, Subtraction, Term, Terms};
     use crate::language::model::Value;
 
-    /// A running total over four inputs. `edited` is the step that is drawn differently.
+    /// A random running total over four inputs. Step `edited` uses a different seed.
     fn total(terms: &mut Terms, seed: u64, edited: Option<u64>) -> Term {
         (0..8).fold(terms.var(0), |sum, step| {
             let mut rng =

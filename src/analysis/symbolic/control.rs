@@ -1,13 +1,13 @@
-//! The state of a symbolic run: where it may be, what its variables hold, and how paths rejoin.
+//! The state of symbolic execution: path conditions, variables' values, and the merging of paths.
 
 use std::rc::Rc;
 
 use super::{Event, EventKind, Term, Terms};
 
-/// `None` where a slot has no value yet, or a value is computed by code that cannot be reached.
+/// A variable's or expression's value. `None` if it is unassigned, or the code is unreachable.
 pub(super) type Slot = Option<Term>;
 
-/// Copies share their slots until one is assigned.
+/// The values of all variables. Clones are copy-on-write.
 #[derive(Clone, Default)]
 pub(super) struct State {
     pub globals: Rc<Vec<Slot>>,
@@ -36,8 +36,8 @@ pub(super) fn join(terms: &mut Terms, test: Term, a: Slot, b: Slot) -> Slot {
     a.zip(b).map(|(a, b)| terms.select(test, a, b)).or(a).or(b)
 }
 
-/// A path that has left the straight line: by `return`, `error`, `break` or `continue`, or at the
-/// end of a branch.
+/// A path waiting to be merged. It ended at a `return`, `break` or `continue`, or at the end of a
+/// branch or loop.
 #[derive(Clone)]
 pub(super) struct Path {
     pub when: Term,
@@ -45,7 +45,7 @@ pub(super) struct Path {
     pub state: State,
 }
 
-/// Rejoins paths. The first whose test holds is taken, and the last if none does.
+/// Merges paths into one. The first whose `when` holds is taken, or the last if none does.
 pub(super) fn rejoin(terms: &mut Terms, paths: Vec<Path>) -> Option<Path> {
     paths.into_iter().rev().reduce(|rest, path| Path {
         when: Term::TRUE,
@@ -54,15 +54,15 @@ pub(super) fn rejoin(terms: &mut Terms, paths: Vec<Path>) -> Option<Path> {
     })
 }
 
-/// That the run gets here, said three ways.
+/// The path condition, measured from three starting points.
 #[derive(Clone, Copy)]
 pub(super) struct Guard {
     /// From the start of the run.
     pub run: Term,
-    /// From the start of the innermost call or condition. Values are built on this one, so that a
-    /// skipped condition has the value that it would have had.
+    /// From the start of the innermost call or condition. Values are merged on this one rather than
+    /// on `run`, so a condition that short-circuiting skips keeps the value it would have had.
     pub frame: Term,
-    /// From the start of the innermost scope.
+    /// From the start of the innermost scope, such as a branch or a loop iteration.
     pub scope: Term,
 }
 
@@ -80,7 +80,8 @@ impl Guard {
     }
 }
 
-/// What has happened in the innermost call or condition, each with its [`Guard::frame`].
+/// The faults, errors and jumps in the innermost call or condition, each with the [`Guard::frame`]
+/// under which it happens.
 #[derive(Default)]
 pub(super) struct Frame {
     /// False in a version's body, where a `return` ends the run.
@@ -92,7 +93,8 @@ pub(super) struct Frame {
     pub continues: Vec<Path>,
 }
 
-/// The events so far. Within a scope the guard only narrows, which gives each its `skip_to`.
+/// The events so far. Within a scope the path condition only gets stronger, so a run that misses
+/// one event misses the rest of the scope. An event's `skip_to` is therefore its scope's end.
 #[derive(Default)]
 pub(super) struct Events {
     pub all: Vec<Event>,

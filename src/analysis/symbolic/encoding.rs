@@ -1,7 +1,7 @@
 //! A version as formulas, with calls inlined and loops unrolled.
 //!
-//! The formulas carry on past a fault as if it had not happened, which keeps them small. So a
-//! statement about a whole run must also say that [`Encoding::faults`] is false.
+//! The formulas continue past a fault as if it had not happened, which keeps them small. So a claim
+//! about a whole run must also require that [`Encoding::faults`] is false.
 
 use super::facts::Sort;
 use super::{Term, Terms};
@@ -10,24 +10,24 @@ use crate::language::model::{DecisionId, ExprId, Fault, FloatType, Op, Type};
 
 #[derive(Debug)]
 pub(crate) struct Encoding {
-    /// In the order in which a run meets them.
+    /// In execution order.
     pub events: Vec<Event>,
     pub sites: Vec<Site>,
     /// For each decision, its sites.
     pub sites_of: Vec<Vec<usize>>,
     pub comparisons: Vec<Comparison>,
     pub faults: Term,
-    /// That the first fault is a loop past its bound, so that nothing is known of the result.
+    /// True if the run's first fault is a loop passing its bound. Its result is then unknown.
     pub past_bound: Term,
     pub ending: Ending,
-    /// Which `return` or `error` ends the run, as a number.
+    /// The index in `events` of the exit that ends the run.
     pub exit: Term,
 }
 
 #[derive(Debug)]
 pub(crate) struct Event {
     pub reached: Term,
-    /// A run that does not reach this event reaches none before the one at this position.
+    /// A run that misses this event can reach no later one before this index.
     pub skip_to: usize,
     pub kind: EventKind,
 }
@@ -48,14 +48,14 @@ pub(crate) enum EventKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
     pub decision: DecisionId,
-    /// That the evaluation is completed.
+    /// The path condition under which this evaluation finishes.
     pub reached: Term,
     pub outcome: Term,
-    /// How many of the next sites lie in the code that a true outcome leads to.
+    /// How many of the following sites are inside the branch taken on a true outcome.
     pub enclosed: usize,
     /// Each condition's value, skipped or not.
     pub values: Vec<Term>,
-    /// That evaluating the condition would fault or raise an error.
+    /// For each condition, true if evaluating it would fault or raise an error.
     pub undefined: Vec<Term>,
 }
 
@@ -68,7 +68,7 @@ pub(crate) struct Comparison {
     pub bound: usize,
     pub reached: Term,
     pub sides: [Term; 2],
-    /// The site and the position of the condition that it is, if it is one.
+    /// If the comparison is a whole condition: its site, and its index among the conditions.
     pub condition: Option<(usize, usize)>,
 }
 
@@ -91,7 +91,8 @@ impl Ending {
         Self { kind: change(self.kind), value: self.value.map(change), outputs }
     }
 
-    /// That two runs without faults have different results. `types` are those of the two values.
+    /// The condition that two fault-free runs have different results. `types` are the types of the
+    /// two returned values.
     pub fn differs(&self, terms: &mut Terms, other: &Self, types: [Option<&Type>; 2]) -> Term {
         let mut same = terms.apply(Op::Eq, &[self.kind, other.kind]);
         if let (Some(a), Some(b), [Some(of_a), Some(of_b)]) = (self.value, other.value, types) {
@@ -110,7 +111,7 @@ impl Ending {
     }
 }
 
-/// As [`crate::language::model::Value::is_same_result`].
+/// The symbolic form of [`crate::language::model::Value::is_same_result`].
 fn same_value(terms: &mut Terms, a: Term, b: Term) -> Term {
     match [a, b].map(|side| matches!(terms.facts(side).sort, Sort::Float(_))) {
         [true, true] => {

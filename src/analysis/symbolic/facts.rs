@@ -1,4 +1,5 @@
-//! What is known of a term from its form alone.
+//! Static facts about a term, computed bottom-up when it is created: its sort, the variables and
+//! theories that it uses, and its bounds by interval arithmetic.
 
 use dashu_base::{Abs, BitTest};
 use dashu_int::IBig;
@@ -6,13 +7,13 @@ use dashu_int::IBig;
 use super::{Node, Term, Terms, Var};
 use crate::language::model::{FloatType, Op, Type, Value};
 
-/// The most bits that a value may be able to take.
+/// The limit on a value's estimated size, in bits.
 const MAX_GROWTH: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
     Bool,
-    /// Always a whole number. It may stand wherever a real may.
+    /// An integer. It may be used wherever a real is expected.
     Int,
     Real,
     Float(FloatType),
@@ -27,7 +28,7 @@ pub(crate) enum Reads {
     Many,
 }
 
-/// What a term holds that decides how the solver is best asked about it.
+/// The kinds of operation and value in a term. They decide which theory Z3 is asked in.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Features {
     pub bitwise: bool,
@@ -35,7 +36,7 @@ pub(crate) struct Features {
     pub nonlinear: bool,
     pub floats: bool,
     pub strings: bool,
-    /// A real, or a whole number without bounds.
+    /// Contains a real, or an integer without known bounds.
     pub unbounded: bool,
 }
 
@@ -57,12 +58,11 @@ pub(crate) struct Facts {
     pub sort: Sort,
     pub reads: Reads,
     pub features: Features,
-    /// The least and the most that a whole number can be.
+    /// Inclusive bounds, for an integer term that has them.
     pub bounds: Option<Box<(IBig, IBig)>>,
-    /// For a table, which is a constant or a choice between two tables: how many constants it
-    /// holds.
+    /// The number of leaves, if the term is a table: a constant, or a `Select` between two tables.
     pub(super) entries: Option<u8>,
-    /// About how many bits its value takes, when each input takes 64.
+    /// An estimate of the value's size in bits, counting 64 for each input.
     growth: u32,
 }
 
@@ -85,7 +85,7 @@ impl Facts {
         self.growth > MAX_GROWTH
     }
 
-    /// The bits that hold it in two's complement.
+    /// The number of bits that a bounded integer needs in two's complement.
     pub fn width(&self) -> Option<u32> {
         let (low, high) = self.bounds.as_deref()?;
         let magnitude = |end: &IBig| if *end < IBig::ZERO { !end } else { end.clone() };

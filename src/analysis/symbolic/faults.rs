@@ -1,14 +1,15 @@
-//! When an operation faults, as a formula. It mirrors [`Op::fault`].
+//! The conditions under which operations fault. They must agree with [`Op::fault`].
 
 use super::facts::Sort;
 use super::{Axis, Term, Terms};
 use crate::language::model::{Fault, FloatType, IntType, Op, Value};
 
-/// A signed result this wide is cut back to its type, lest a loop of sums grow without end.
+/// A result wider than this many bits keeps its `Fit`, which resets its bounds to the type's.
+/// Otherwise the bounds of a sum in a loop would keep growing.
 const MAX_WIDTH: u32 = 96;
 
 impl Terms {
-    /// Each fault that the operation can have, with when, in the order that they are looked for.
+    /// The operation's possible faults with their conditions, in the evaluator's order.
     pub(super) fn faults_of(&mut self, op: Op, args: &[Term]) -> Vec<(Term, Fault)> {
         match (op, args) {
             (Op::Div, &[_, divisor]) if matches!(self.facts(divisor).sort, Sort::Float(_)) => {
@@ -48,7 +49,8 @@ impl Terms {
         }
     }
 
-    /// The operation's value where it does not fault.
+    /// The operation's value, assuming that it does not fault. `Fit` is then the identity, so it is
+    /// dropped unless its bounds are needed to keep bit-vectors narrow.
     pub(super) fn apply_unfaulted(&mut self, op: Op, args: &[Term]) -> Term {
         if let (Op::Fit(_), &[a]) = (op, args) {
             let facts = self.facts(a);
@@ -60,12 +62,12 @@ impl Terms {
         self.apply(op, args)
     }
 
-    /// The float whose whole part the term is.
+    /// The float `x`, if the term is `Trunc(Exact(x))`.
     pub fn truncated_float(&self, term: Term) -> Option<Term> {
         Some(self.args_of(self.args_of(term, Op::Trunc)?[0], Op::Exact)?[0])
     }
 
-    /// That a float's whole part is of the type.
+    /// The condition that the float, truncated toward zero, fits in `int`.
     pub fn float_fits(&mut self, float: Term, int: IntType) -> Term {
         let axis = Axis::Floats(self.float_type(float));
         let fitting = axis.from(&(int.min() - 1).into(), false);

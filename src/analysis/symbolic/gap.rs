@@ -1,10 +1,10 @@
-//! A comparison as a set of values for the gap between two terms. Comparisons of the same two, such
-//! as the rungs of a ladder on `x + y`, can then settle each other without the solver.
+//! Comparisons as difference constraints: `a - b` lies in a set. Comparisons of the same two terms,
+//! such as successive thresholds on `x + y`, then imply or refute each other without the solver.
 
 use super::{Axis, Node, Sort, Term, Terms, ValueSet};
 use crate::language::model::{Number, Op, Value};
 
-/// That the first term less the second lies in the set. `None` stands for zero.
+/// The constraint that `between[0] - between[1]` lies in `set`. `None` stands for zero.
 #[derive(Clone)]
 pub(crate) struct DifferenceConstraint {
     pub between: [Option<Term>; 2],
@@ -12,7 +12,7 @@ pub(crate) struct DifferenceConstraint {
 }
 
 impl Terms {
-    /// For a comparison of exact numbers, or its negation.
+    /// `None` unless the term is a comparison of exact numbers, or the negation of one.
     pub fn as_gap(&mut self, term: Term) -> Option<DifferenceConstraint> {
         let (comparison, value) = self.positive(term);
         let &Node::App(op @ (Op::Eq | Op::Lt | Op::Le), ref args) = self.node(comparison) else {
@@ -39,7 +39,7 @@ impl Terms {
         Some(DifferenceConstraint { between, set: axis.solve(op, slope, added - taken) })
     }
 
-    /// An exact number as a term plus a constant.
+    /// Splits a numeric term into a base term and a constant offset.
     fn offset(&self, term: Term) -> (Option<Term>, Number) {
         let number = |term| self.value(term).and_then(Value::exact);
         let split = match self.node(term) {

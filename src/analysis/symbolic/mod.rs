@@ -1,6 +1,6 @@
-//! Code as formulas over the inputs. Nothing here asks the solver anything.
+//! Symbolic execution: code as formulas over the inputs. Nothing here calls the solver.
 //!
-//! A formula means something only on inputs within their types and ranges.
+//! A formula is valid only for inputs within their types and ranges; simplifications rely on that.
 
 mod axis;
 mod build;

@@ -1,12 +1,12 @@
-//! Replaces terms inside terms, and folds what that makes constant.
+//! Substitution of terms for terms, with constant folding.
 
 use rustc_hash::FxHashMap;
 
 use super::{Node, Term, Terms};
 use crate::language::model::Op;
 
-/// It remembers its work, and can forget back to a mark. A term rewritten before a replacement was
-/// made keeps its older form, which is equal wherever the replacements hold.
+/// A memoised substitution that can backtrack to a mark. A new replacement does not invalidate
+/// cached results: they are less simplified, but still equal wherever the replacements hold.
 #[derive(Clone, Default)]
 pub(crate) struct Rewriter {
     known: FxHashMap<Term, Term>,
@@ -19,7 +19,7 @@ impl Rewriter {
         self.trail.push((term, before));
     }
 
-    /// Takes a Boolean term to have this value.
+    /// Replaces a Boolean term by a constant.
     pub fn pin(&mut self, terms: &Terms, term: Term, value: bool) {
         match terms.args_of(term, Op::Not) {
             Some(&[inner]) => self.replace(inner, Term::of(!value)),
@@ -71,7 +71,7 @@ impl Rewriter {
 }
 
 impl Terms {
-    /// The same term about a second run.
+    /// The term with each variable replaced by its twin, for the second run in self-composition.
     pub fn twin(&mut self, term: Term) -> Term {
         let mut twins = std::mem::take(&mut self.twins);
         let twin = twins.rewrite(self, term);

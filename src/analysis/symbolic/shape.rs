@@ -1,5 +1,5 @@
-//! What a term can be as a function of one variable, and what each operation makes of that. A shape
-//! says nothing of values outside the variable's type and range.
+//! An abstract domain for terms as functions of one variable: mostly piecewise linear functions and
+//! sets. A shape is valid only within the variable's type and range.
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ pub(super) enum Shape {
     Line(Number, Number),
     /// The float variable itself, perhaps widened.
     Float,
-    /// The variable of words itself.
+    /// The listed string variable itself.
     Word,
     /// A Boolean: true on this set.
     Set(ValueSet),
-    /// On each of some sets that share out the values, a constant or a line.
+    /// A piecewise function: disjoint sets that cover the range, each with a constant or a line.
     TestCases(Arc<[(ValueSet, Shape)]>),
     Unknown,
 }
@@ -131,7 +131,7 @@ impl Variable {
         self.joined(vec![(test.clone(), if_true), (test.complement(), if_false)])
     }
 
-    /// The sets share out the values.
+    /// Combines cases into one shape. Their sets must be disjoint and cover the variable's range.
     fn joined(&self, cases: Vec<(ValueSet, Shape)>) -> Option<Shape> {
         let is_true = |all: ValueSet, (set, shape): &(ValueSet, Shape)| {
             Some(all.union(&set.intersection(&shape.clone().set()?)))
@@ -157,7 +157,7 @@ impl Variable {
         }
     }
 
-    /// Where a line of whole numbers is of the type.
+    /// The values of the variable for which an integer-valued line fits in `int`.
     fn fitting(&self, line: &Shape, int: IntType) -> Option<ValueSet> {
         let (slope, offset) = line.line()?;
         let below = self.solve(Op::Lt, slope.clone(), &offset - Number::from(int.min())).set()?;
@@ -165,7 +165,7 @@ impl Variable {
         Some(up_to.intersection(&below.complement()))
     }
 
-    /// `None` unless the line wraps at most once in each direction.
+    /// The line wrapped to `int`, piecewise. `None` if it can wrap more than once in a direction.
     fn wrapped(&self, line: &Shape, int: IntType) -> Option<Shape> {
         let ((slope, offset), mut cases) = (line.line()?, Vec::new());
         let mut left = self.span.clone();
@@ -178,7 +178,7 @@ impl Variable {
         self.joined(cases).filter(|_| left.is_empty())
     }
 
-    /// Where `slope * x + offset`, compared with 0, is true.
+    /// The shape of comparing `slope * x + offset` with 0. The slope may be 0.
     fn solve(&self, op: Op, slope: Number, offset: Number) -> Shape {
         if slope.is_zero() {
             return Shape::Fixed(op.apply(&[Value::Number(offset), Value::whole(0)]));

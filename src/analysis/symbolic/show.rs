@@ -1,12 +1,12 @@
-//! Terms in the language's own notation.
+//! Prints terms in the spec language's syntax.
 
 use super::{Axis, Node, Simplicity, Term, Terms, ValueSet, Var};
 use crate::language::model::{Op, Type, Value};
 
-/// A shared term can be exponentially long when written out.
+/// The most nodes to print. A term with shared subterms can be exponentially long as text.
 const MAX_PARTS: usize = 120;
 
-/// How tightly a piece of text binds.
+/// Operator precedence, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
     Choice,
@@ -20,12 +20,12 @@ enum Binding {
 }
 
 impl Terms {
-    /// Fit to stand between two `&&`.
+    /// The term as text, parenthesised if needed to be an operand of `&&`.
     pub fn show(&self, term: Term) -> String {
         Writer { terms: self, parts: 0 }.at_least(Binding::And, term, None)
     }
 
-    /// That `var` lies in `set`, fit to stand between two `&&`.
+    /// `var in set` as text, parenthesised if needed to be an operand of `&&`.
     pub fn show_set(&self, var: Var, set: &ValueSet) -> String {
         let variable = &self.variables[var];
         let (name, axis, span) = (&variable.name, &variable.axis, &variable.span);
@@ -61,7 +61,7 @@ impl Terms {
         let text = |value: &Value| value.literal(&variable.ty);
         let (least, most) = span.intervals().next().unwrap_or_default();
         let interval = |(low, high)| {
-            // Of a bound's two neighbours, the rounder one is likely the one in the spec.
+            // `x >= 10` and `x > 9` are the same; the rounder bound is likely the spec's.
             let [beyond_high, beyond_low] = axis.ends(high, low);
             let oddness =
                 |value: &Value| (Simplicity::of(value).fineness, unroundness(&text(value)));
@@ -96,7 +96,7 @@ impl Terms {
     }
 }
 
-/// Ranks numbers as bounds, so that `dir < 0` is written for `dir <= -1`.
+/// Lower is rounder. Used to prefer `dir < 0` to `dir <= -1`.
 fn unroundness(digits: &str) -> u8 {
     match digits {
         "0" => 0,
@@ -112,7 +112,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// `beside` is the other side of a comparison, whose type tells how to write a constant.
+    /// Writes the term, in parentheses if it binds more loosely than `binding`. `beside` is the
+    /// other side of a comparison, whose type decides how a constant is written.
     fn at_least(&mut self, binding: Binding, term: Term, beside: Option<Term>) -> String {
         let (text, own) = self.write(term, beside);
         if own < binding { format!("({text})") } else { text }
@@ -149,7 +150,7 @@ impl Writer<'_> {
                 (sides.join(" || "), Binding::Or)
             }
             Node::App(Op::Eq, args) => self.comparison(args, "!=", "!="),
-            // A NaN is neither below a bound nor at or above it.
+            // With floats, `!(a < b)` is not `a >= b`, because of NaN.
             Node::App(Op::Lt, args) if !self.terms.facts(term).features.floats => {
                 self.comparison(args, ">=", "<=")
             }
@@ -160,7 +161,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A constant goes on the right, and so does the later input.
+    /// Puts a constant on the right, and two inputs in their order of declaration.
     fn comparison(&mut self, args: &[Term], sign: &str, mirrored: &str) -> (String, Binding) {
         let both_inputs = args.iter().all(|&arg| matches!(self.terms.node(arg), Node::Var(_)));
         let mirror = self.terms.value(args[0]).is_some() || both_inputs && args[0] > args[1];

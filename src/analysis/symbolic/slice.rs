@@ -1,5 +1,5 @@
-//! A term as a function of one variable. Most conditions are, or become, a set of values in this
-//! way, and then no solver is needed.
+//! Solves a condition for one variable, giving the set of values that satisfy it. Most conditions
+//! reduce to such a set, and then need no solver.
 
 use rustc_hash::FxHashMap;
 
@@ -8,13 +8,14 @@ use super::shape::Shape;
 use super::{Axis, Node, Term, Terms, ValueSet, Var};
 use crate::language::model::{Number, Op, Value};
 
-/// Beyond this a set is not worth keeping: a long chain of tests would make one for each link.
+/// The most interval ends that a set may have. Without a limit, a long chain of tests would build
+/// an ever larger set at each link.
 pub(crate) const MAX_INTRICACY: usize = 64;
-/// A variable of so few values is tried at each.
+/// A variable with at most this many values may be solved for by trying each.
 const MAX_TRIED: usize = 32;
 
 impl Terms {
-    /// The variable and the values that a Boolean term allows it, if that is all the term says.
+    /// A Boolean term as `var in set`, if it reads one variable and can be solved for it.
     pub fn as_set(&mut self, term: Term) -> Option<(Var, ValueSet)> {
         let Reads::One(var) = self.facts(term).reads else { return None };
         if self.sets.len() <= term.index() {
@@ -31,7 +32,7 @@ impl Terms {
         Slicer { terms: self, var, values, shapes: FxHashMap::default() }.shape(term).set()
     }
 
-    /// The values that make a term true, if the one variable that it reads has at most `most`.
+    /// Solves a term that reads only `var` by trying each value. `None` if there are over `most`.
     pub fn set_by_trial(&self, term: Term, var: Var, most: usize) -> Option<ValueSet> {
         let variable = &self.variables[var];
         let members = variable.axis.members(&variable.span, most)?;
@@ -46,7 +47,7 @@ impl Terms {
         Some(set)
     }
 
-    /// That `var` lies in `set`. What its type and range already say is left out.
+    /// The formula `var in set`, without the bounds that the variable's type and range imply.
     pub fn within(&mut self, var: Var, set: &ValueSet) -> Term {
         let (axis, span) = (self.variables[var].axis.clone(), self.variables[var].span.clone());
         if let Some(truth) = span.lies_in(set) {
@@ -98,12 +99,13 @@ struct Slicer<'a> {
     terms: &'a mut Terms,
     var: Var,
     values: &'a [Value],
-    /// For terms that read other variables. The rest are kept in `terms`, for good.
+    /// The cache for terms that read other variables, whose shapes depend on `values`. Terms that
+    /// read only `var` are cached permanently in `terms`.
     shapes: FxHashMap<Term, Shape>,
 }
 
 impl Slicer<'_> {
-    /// Leaves out an operand that another makes irrelevant.
+    /// The shape of `op(args)`. Short-circuits `Select` and `And`, to skip irrelevant operands.
     fn applied(&mut self, op: Op, args: &[Term]) -> Option<Shape> {
         match (op, args) {
             (Op::Select, &[test, then, otherwise]) => match self.shape(test) {

@@ -1,4 +1,5 @@
-//! The store of terms. Equal terms are stored once, so a term is a number and shared work is free.
+//! The hash-consed store of terms. Equal terms are stored once, so a term is a number and shared
+//! work is free.
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use super::{Axis, DifferenceConstraint, ValueSet};
 use crate::diagnostic::Span;
 use crate::language::model::{Input, Op, Range, Type, Value};
 
+/// An index into [`Terms`]. A term's operands have lower indices than it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term(u32);
 
@@ -31,16 +33,17 @@ impl Term {
     }
 }
 
-/// With n inputs: each input, then the selector, then a twin of each of those n + 1. Twins stand
-/// for a second run; the selector picks one of the evaluations of a decision in a run.
+/// A variable's index. With n inputs, `0..n` are the inputs and `n` is the selector, which picks
+/// one of a decision's evaluations in a run. The next n + 1 are their twins: copies that stand for
+/// the second run in self-composition.
 pub(crate) type Var = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
     Const(Value),
     Var(Var),
-    /// `Or`, `Min`, `Max`, `SignedRem`, `Index` and `Store` never stand here; `Round` only on
-    /// floats.
+    /// `Or`, `Min`, `Max`, `SignedRem`, `Index` and `Store` are lowered to other operations, and
+    /// never appear here. Nor does `Round`, except on floats.
     App(Op, Box<[Term]>),
 }
 
@@ -49,14 +52,14 @@ pub(crate) struct Variable {
     pub name: String,
     pub ty: Type,
     pub axis: Axis,
-    /// What its type and range allow.
+    /// The values that its type and range allow.
     pub span: ValueSet,
-    /// The value to stay near, if there is a better one than zero.
+    /// The value that examples should stay near. `None` means zero.
     pub typical: Option<Value>,
 }
 
 impl Variable {
-    /// The member of a set that a person would choose.
+    /// The member of `set` to use in an example: near the typical value, or else the simplest.
     pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
         match &self.typical {
             Some(typical) => self.axis.nearest(set, typical),
@@ -70,20 +73,20 @@ pub(crate) struct Terms {
     nodes: IndexSet<Node, FxBuildHasher>,
     facts: Vec<Facts>,
     pub variables: Vec<Variable>,
-    /// Set once a term could take values too long to compute with.
+    /// Set once a term's value could exceed the size limit. The encoder then refuses the code.
     pub overgrown: bool,
     pub(super) messages: IndexSet<Arc<str>>,
     pub(super) shapes: FxHashMap<Term, Shape>,
-    /// By term: the set that it stands for, once that has been asked. It is asked all the time.
+    /// The cache of `as_set`, indexed by term. A vector, because the lookup is hot.
     pub(super) sets: Vec<Option<Option<ValueSet>>>,
     pub(super) gaps: FxHashMap<Term, Option<DifferenceConstraint>>,
     pub(super) twins: super::Rewriter,
-    /// The value of each input whose strings are listed, as a table, with its variable.
+    /// Maps the `Select` chain that `as_read` built for a listed string input back to its variable.
     pub(super) word_tables: FxHashMap<Term, Var>,
-    /// Each input's value as code reads it.
+    /// The term that code gets when it reads each input.
     pub(super) inputs: Vec<Term>,
     supports: FxHashMap<Term, Arc<[Var]>>,
-    /// For each term, the number of the last walk that met it; and the current walk's.
+    /// Visited marks: the number of the last walk to visit each term, and of the current walk.
     walks: (Vec<u64>, u64),
 }
 
@@ -167,7 +170,7 @@ impl Terms {
         }
     }
 
-    /// An array is held element by element, so that arrays never reach the solver.
+    /// An array becomes one term for each element, so the solver needs no theory of arrays.
     pub fn constant(&mut self, value: Value) -> Term {
         let node = match value {
             Value::Array(elements) => Node::App(
@@ -189,24 +192,24 @@ impl Terms {
         Term(index as u32)
     }
 
-    /// Starts a walk over terms. Walks do not nest.
+    /// Starts a traversal by clearing the visited marks. Traversals must not nest.
     pub fn start_walk(&mut self) {
         self.walks.1 += 1;
     }
 
-    /// Whether the current walk meets this term for the first time.
+    /// Marks the term as visited, and returns whether this is the current walk's first visit.
     pub fn meets_first(&mut self, term: Term) -> bool {
         let (last, current) = &mut self.walks;
         last.resize(self.facts.len(), 0);
         std::mem::replace(&mut last[term.index()], *current) != *current
     }
 
-    /// The term without its negation, and whether it had none.
+    /// Strips an outer `Not`. The flag is the polarity: false if there was one.
     pub fn positive(&self, term: Term) -> (Term, bool) {
         self.args_of(term, Op::Not).map_or((term, true), |inner| (inner[0], false))
     }
 
-    /// The parts that must all hold, each once, from left to right.
+    /// The operands of nested `And`s, from left to right and without duplicates.
     pub fn conjuncts(&self, term: Term) -> Vec<Term> {
         let (mut found, mut met, mut waiting) = (Vec::new(), FxHashSet::default(), vec![term]);
         while let Some(next) = waiting.pop() {
@@ -218,7 +221,7 @@ impl Terms {
         found
     }
 
-    /// The variables that a term reads, in order.
+    /// The variables that a term reads, sorted.
     pub fn support(&mut self, term: Term) -> Arc<[Var]> {
         if let Some(known) = self.supports.get(&term) {
             return known.clone();
@@ -236,12 +239,12 @@ impl Terms {
         self.supports.entry(term).or_insert(vars.into()).clone()
     }
 
-    /// How many operations the terms have between them.
+    /// The number of operations in the terms, counting shared ones once.
     pub fn size(&mut self, terms: &[Term]) -> usize {
         self.weight(terms, |_, _| 1)
     }
 
-    /// The sum over those operations, each weighed by its kind and the sort of its result.
+    /// As [`Self::size`], but `weigh` gives each operation's cost from its kind and result sort.
     pub fn weight(&mut self, terms: &[Term], weigh: impl Fn(Op, Sort) -> usize) -> usize {
         let (mut size, mut waiting) = (0, terms.to_vec());
         self.start_walk();
@@ -260,7 +263,7 @@ impl Terms {
         self.evaluate(term, values, &mut FxHashMap::default()).is_true()
     }
 
-    /// `known` may be kept from call to call for as long as `values` stay the same.
+    /// `known` caches the values of subterms, and may be reused while `values` stay the same.
     pub fn evaluate(
         &self,
         term: Term,

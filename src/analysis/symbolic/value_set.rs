@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::language::model::{Number, compare_numbers};
 
-/// The gap just below or just above a number.
+/// An interval's end: the point just below or just above a number, as in a Dedekind cut.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cut {
     pub at: Number,
@@ -38,8 +38,8 @@ impl Cut {
     }
 }
 
-/// Membership flips at each cut. On a discrete axis every cut lies just below a value of the axis,
-/// so equal sets are equal here too, and an interval is never without a member.
+/// A union of intervals, stored as the sorted cuts at which membership flips. On a discrete axis
+/// every cut lies just below a value, so the form is canonical and no interval is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ValueSet {
     starts_inside: bool,
@@ -93,7 +93,8 @@ impl ValueSet {
             .map(|end| (end.checked_sub(1).map(|start| &self.cuts[start]), self.cuts.get(end)))
     }
 
-    /// True if all of `self` lies in `other`, false if none does.
+    /// `Some(true)` if all of `self` lies in `other`, `Some(false)` if none does, and `None` if
+    /// only part does. An empty set gives `Some(false)`.
     pub fn lies_in(&self, other: &Self) -> Option<bool> {
         let mut side = None;
         for (low, high) in self.intervals() {

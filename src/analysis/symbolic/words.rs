@@ -1,11 +1,12 @@
-//! Inputs whose strings the spec lists. Such a variable is only ever compared with one of its
-//! words, so its conditions are sets of positions, and Z3 sees a number.
+//! String inputs that range over a list of strings, their *words*. Such a variable appears only in
+//! equalities with its words, so its conditions are sets of indices and Z3 sees an integer.
 
 use super::{Axis, Node, Term, Terms, Var};
 use crate::language::model::{Op, Value};
 
 impl Terms {
-    /// The variable as code reads it. For one of words, that is a table of them.
+    /// The term that code gets when it reads the variable. For a listed string this is a `Select`
+    /// chain over its words, so string operations fold on each word.
     pub(super) fn as_read(&mut self, var: Var) -> Term {
         let Axis::Words(words) = self.variables[var].axis.clone() else { return self.var(var) };
         let words = words.iter().rev().map(|word| self.constant(Value::String(word.clone())));
@@ -18,7 +19,7 @@ impl Terms {
         table
     }
 
-    /// That two terms are equal, if one is a variable of words or its table, and one a constant.
+    /// The formula `a == b`, if one side is a listed string input and the other a constant.
     pub(super) fn compare_with_word(&mut self, a: Term, b: Term) -> Option<Term> {
         let (subject, constant) = if self.value(a).is_some() { (b, a) } else { (a, b) };
         let Value::String(word) = self.value(constant)? else { return None };
@@ -33,7 +34,8 @@ impl Terms {
         })
     }
 
-    /// The variable of words that a node is, or tests; and the position of the word tested for.
+    /// Matches a listed string variable, or its equality with a word. Returns the variable and, for
+    /// an equality, the word's index.
     pub fn as_word_test(&self, node: &Node) -> Option<(Var, Option<usize>)> {
         let (subject, word) = match node {
             Node::App(Op::Eq, args) => (self.node(args[0]), self.value(args[1])),

@@ -1,5 +1,5 @@
-//! Questions on which Z3 may not look at the clock for minutes. Each gets a thread and a Z3 of its
-//! own, which is left behind if it overruns.
+//! Runs questions on which Z3 may ignore its time limit for minutes. Each gets its own thread and
+//! Z3 context, and the thread is abandoned if it overruns.
 
 use std::sync::mpsc;
 use std::thread;
@@ -12,7 +12,7 @@ use crate::analysis::symbolic::Terms;
 use crate::language::model::Value;
 
 const GRACE: Duration = Duration::from_millis(500);
-/// A thread that is left behind keeps its core and its memory until Z3 does stop.
+/// The most abandoned threads at once. Each holds a core and its memory until Z3 stops.
 const MAX_LEFT_BEHIND: usize = 2;
 const STACK_BYTES: usize = 16 << 20;
 
@@ -35,7 +35,7 @@ impl Z3 {
         let work = move || {
             let mut z3 = Self::new(time);
             let reply = z3.solve_here(&mut terms, &component, &mut own, effort, time);
-            // Nobody listens if it is too late.
+            // The receiver is gone if this thread was abandoned.
             let _ = sender.send((reply, own, z3.lacked_memory));
         };
         let Ok(thread) = thread::Builder::new().stack_size(STACK_BYTES).spawn(work) else {
@@ -49,7 +49,7 @@ impl Z3 {
             self.left_behind.push(thread);
             return Reply::GaveUp;
         };
-        // Its Z3 is freed before the process can end.
+        // Join, so that the thread's Z3 context is freed before the process can exit.
         let _ = thread.join();
         values.clone_from_slice(&found);
         self.lacked_memory |= lacked_memory;

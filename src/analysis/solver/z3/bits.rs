@@ -12,7 +12,7 @@ pub(super) fn constant(whole: &IBig) -> Option<BV> {
     BV::from_str(width as u32, &whole.rem_euclid(IBig::ONE << width).to_string())
 }
 
-/// The same number if it fits, else its low bits.
+/// Sign-extends or truncates to `width` bits.
 fn resized(ast: &Ast, width: u32) -> Option<BV> {
     match ast {
         Ast::Bits(bits) if bits.get_size() <= width => Some(bits.sign_ext(width - bits.get_size())),
@@ -22,13 +22,13 @@ fn resized(ast: &Ast, width: u32) -> Option<BV> {
     }
 }
 
-/// Bits of the type's own size, as the number that they stand for.
+/// Converts a value of `int`'s own width to our signed form: an unsigned type gains a zero bit.
 fn of_type(int: IntType, bits: &BV) -> Ast {
     Ast::Bits(bits.zero_ext((!int.signed).into()))
 }
 
-/// `width` is that of the result. A sum or a product is right at that width whatever it cuts off
-/// its operands, since the result fits.
+/// `width` is that of the result. Truncating the operands of a sum or product to it is sound: the
+/// arithmetic is exact modulo 2^width, and the result is known to fit.
 pub(super) fn apply(op: Op, args: &[Ast], width: Option<u32>) -> Option<Ast> {
     let values = &args[usize::from(op == Op::Select)..];
     let size = |ast: &Ast| if let Ast::Bits(bits) = ast { bits.get_size() } else { 0 };
@@ -75,7 +75,7 @@ pub(super) fn bitwise(op: Op, args: &[Ast]) -> Option<Ast> {
         Op::BitOr(int) => logic(int, BV::bvor),
         Op::BitXor(int) => logic(int, BV::bvxor),
         Op::Shl(int) | Op::Shr(int) => {
-            // After an overflow an operand can be wider than its type, and is still exact.
+            // Overflow does not wrap in the formulas, so an operand can be wider than its type.
             let size = |ast: &Ast| if let Ast::Bits(bits) = ast { bits.get_size() } else { 128 };
             let room = if op == Op::Shl(int) { u32::from(int.bits) } else { 0 };
             let width = (size(&args[0]) + room).max(size(&args[1])).max(8);

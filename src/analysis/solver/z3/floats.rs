@@ -7,7 +7,7 @@ use super::numbers::as_real;
 use super::translate::Ast;
 use crate::language::model::{FloatType, Op};
 
-/// Holds the whole part of any float that fits a sized type.
+/// Wide enough for the integer part of any float that fits a sized type.
 const WHOLE_PART_BITS: u32 = 67;
 
 fn sort(float: FloatType) -> Sort {
@@ -51,7 +51,8 @@ pub(super) fn convert(from: &Ast, to: FloatType) -> Option<Float> {
     }
 }
 
-/// 0 for a float that is too large for any sized type, which is also what `Fit` makes of it.
+/// The float truncated toward zero, as a bit-vector. It is zero for a NaN or a magnitude of at
+/// least 2^65, which is sound because the caller applies `Fit`, and that gives zero out of range.
 pub(super) fn whole_part(float: &Float) -> Ast {
     let limit = Float::from_f64(2f64.powi(65));
     let limit =

@@ -1,4 +1,4 @@
-//! The only user of Z3. It is started by the first question that needs it.
+//! The only module that uses Z3. Z3 starts with the first question that needs it.
 
 mod apart;
 mod bits;
@@ -22,7 +22,7 @@ use crate::analysis::symbolic::{Features, Sort, Term, Terms, Var};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::model::{Op, Value};
 
-/// How often a model with irrational values is nudged toward a rational one.
+/// The most models to try when rounding irrational values to a rational solution.
 const MAX_NUDGES: usize = 4;
 
 /// The version of the Z3 that this process loaded.
@@ -31,7 +31,7 @@ pub(crate) fn version() -> String {
     version.strip_prefix("Z3 ").unwrap_or(version).to_owned()
 }
 
-/// Older ones ignore time limits on some questions, and would hang.
+/// Refuses Z3 before version 5, which ignores time limits on some questions and would hang.
 pub(super) fn refuse_if_old() -> Result<()> {
     let loaded = version();
     let major = loaded.split('.').next().and_then(|major| major.parse::<u32>().ok());
@@ -52,22 +52,22 @@ pub(super) enum Effort {
 }
 
 pub(super) enum Reply {
-    /// The values that meet the component are left in place.
+    /// Satisfiable. The solution is in `values`.
     Met,
-    /// A part of the component that no values meet.
+    /// Unsatisfiable, with an unsat core.
     Refuted(Component),
-    /// Z3's values could not be written down, nor any near them.
+    /// Z3's model was irrational, and rounding it gave no solution.
     Irrational,
     GaveUp,
 }
 
 pub(super) struct Z3 {
-    /// Set once a question that mattered was given up for want of memory.
+    /// Set once a full-effort question, or the start of a thread, fails for lack of memory.
     pub lacked_memory: bool,
     left_behind: Vec<std::thread::JoinHandle<()>>,
     timeout: Duration,
     translators: [Translator; 3],
-    /// For brief questions. Making a solver costs the time of many questions.
+    /// Solvers reused for brief questions, since creating one costs as much as many questions.
     shared: FxHashMap<(Theory, Memory), Session>,
 }
 
@@ -154,8 +154,9 @@ fn features_of(terms: &Terms, component: &Component) -> Features {
     all.fold(Features::default(), |all, term| all.with(terms.facts(term).features))
 }
 
-/// Whether it has many products of floats or of unbounded numbers. Brief questions about the
-/// latter are too many to give each a Z3.
+/// Whether Z3 may ignore its time limit, so that the question needs its own thread: it has many
+/// products of floats or of unbounded numbers. Brief questions about unbounded numbers are exempt,
+/// as there are too many to start a Z3 for each.
 fn may_overrun(terms: &mut Terms, component: &Component, effort: Effort) -> bool {
     const MAX_PRODUCTS: usize = 6;
     let (features, is_product) =
@@ -164,8 +165,9 @@ fn may_overrun(terms: &mut Terms, component: &Component, effort: Effort) -> bool
         && terms.weight(&component.constraints, is_product) > MAX_PRODUCTS
 }
 
-/// A solver that is kept turns floats into bits without looking at the clock. For a product, or a
-/// long chain of any arithmetic, that takes seconds and gigabytes.
+/// Whether bit-blasting the floats is too slow for a brief question. An incremental solver ignores
+/// its time limit while it does that, and a product or a long chain of arithmetic takes seconds and
+/// gigabytes.
 fn is_slow_as_bits(terms: &mut Terms, component: &Component, features: Features) -> bool {
     const MAX_ADDITIONS: usize = 12;
     let in_additions = |op, sort| match (op, sort) {
@@ -179,7 +181,7 @@ fn is_slow_as_bits(terms: &mut Terms, component: &Component, features: Features)
             || terms.weight(&component.constraints, in_additions) > MAX_ADDITIONS)
 }
 
-/// The theories to try briefly, in order, and then the one that may take all the time.
+/// The theories to try with brief effort, in order, and the one to try with full effort.
 fn theories(features: Features, is_slow_as_bits: bool) -> (&'static [Theory], Theory) {
     if is_slow_as_bits {
         (&[Theory::FloatsAsReals], Theory::Bits)
@@ -199,12 +201,13 @@ struct Question<'a> {
     component: &'a Component,
     claims: &'a [Term],
     values: &'a mut [Value],
-    /// Whether some model held only before its values were rounded.
+    /// Whether some model stopped being a solution when its values were rounded.
     was_rounded: bool,
 }
 
 impl Question<'_> {
-    /// What these claims say of the component. Its constraints were claimed first, then its sets.
+    /// The part of the component at these sorted claim indices. The claims are its constraints
+    /// followed by its variables' sets.
     fn part(&self, claims: &[usize]) -> Component {
         let Component { vars, constraints } = self.component;
         let (of_constraints, of_sets) =
@@ -215,7 +218,7 @@ impl Question<'_> {
         }
     }
 
-    /// `None` where Z3 gives up, or its model is of no use.
+    /// Asks Z3 and checks its model. `None` if Z3 gives up or no model passes the check.
     fn put(
         &mut self,
         translator: &mut Translator,
@@ -237,7 +240,7 @@ impl Question<'_> {
             if self.component.is_met(self.terms, self.values) {
                 return Some(Reply::Met);
             }
-            // Holding one rounded value may leave the others a solution that can be written down.
+            // Fix one variable at its rounded value: the rest may then have a rational solution.
             let var = rounded?;
             self.was_rounded = true;
             let held = [self.terms.var(var), self.terms.constant(self.values[var].clone())];

@@ -1,4 +1,4 @@
-//! Z3's values as ours.
+//! Reads values out of Z3's models.
 
 use z3::Model;
 
@@ -7,11 +7,11 @@ use super::{numbers, strings};
 use crate::analysis::symbolic::{Axis, Terms, Var};
 use crate::language::model::{FloatType, Number, Value, parse_number};
 
-/// The places kept of an irrational value.
+/// The decimal places kept of an irrational value.
 const PLACES: usize = 12;
 
 impl Translator {
-    /// A variable's value in a model, and whether it came over without rounding.
+    /// A variable's value in a model, and whether it is exact rather than rounded.
     pub fn read(&mut self, terms: &Terms, model: &Model, var: Var) -> Option<(Value, bool)> {
         let axis = &terms.variables[var].axis;
         let exact = match self.ast(terms, terms.var(var))? {

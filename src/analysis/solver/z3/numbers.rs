@@ -32,7 +32,7 @@ pub(super) fn as_real(ast: &Ast) -> Option<Real> {
     }
 }
 
-/// What integers and reals have in common.
+/// The operations that translate the same way for `Int` and `Real`.
 macro_rules! shared {
     ($kind:ident, $op:expr, $args:expr, $values:expr, $zero:expr, $other:expr) => {
         Some(match ($op, &$args[0], &$values[..]) {
@@ -63,7 +63,7 @@ pub(super) fn apply(op: Op, args: &[Ast]) -> Option<Ast> {
     }
 }
 
-/// Z3's `div` and `mod` keep the remainder positive; ours follow the dividend.
+/// Z3's `div` and `mod` are Euclidean; ours truncate, so a remainder has the dividend's sign.
 fn on_ints(op: Op, args: &[Int]) -> Option<Int> {
     let zero = Int::from_i64(0);
     Some(match (op, args) {

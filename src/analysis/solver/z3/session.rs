@@ -1,4 +1,4 @@
-//! A Z3 solver, and how claims are put to it.
+//! A Z3 solver instance, used incrementally or for one question. A *claim* is a term to assert.
 
 use std::sync::Once;
 use std::time::Duration;
@@ -11,25 +11,26 @@ use super::Effort;
 use super::translate::Translator;
 use crate::analysis::symbolic::{Term, Terms, Var};
 
-/// Z3's own count of work, which unlike time is the same on every machine. About a tenth of a
-/// second.
+/// The `rlimit` of a brief question, about a tenth of a second. Unlike time, Z3's resource count is
+/// the same on every machine.
 const BRIEF_WORK: u32 = 400_000;
-/// A brief question that does no counted work is still cut off.
+/// A wall-clock backstop, for work that `rlimit` does not count.
 pub(super) const BRIEF_TIME: Duration = Duration::from_secs(2);
-/// With more claims than this in store, the idle ones cost more than reading the others again.
+/// Beyond about this many stored claims, the inactive ones cost more than starting afresh.
 const MAX_STORED: usize = 400;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Memory {
-    /// Each claim is read once, and switched on by a question that makes it. What Z3 learns stays.
+    /// Each claim is asserted once, behind an activation literal that a question assumes. Z3 keeps
+    /// the clauses that it learns.
     Keeps,
-    /// Claims are taken back after each question. For theories in which an idle claim is not free.
+    /// Claims are popped between questions. For theories in which inactive claims slow Z3 down.
     Forgets,
-    /// It serves one question, and so may use tactics that are not incremental.
+    /// Used for one question only, so Z3 may use non-incremental tactics.
     Single,
 }
 
-/// A model of the claims, or else the positions, in order, of some that cannot all hold.
+/// A model of the claims, or else an unsat core as sorted indices into them.
 pub(super) type Checked = Result<Model, Vec<usize>>;
 
 pub(super) struct Session {
@@ -60,7 +61,7 @@ impl Session {
             self.forget();
         }
         let checked = self.ask(translator, terms, vars, claims);
-        // Z3 may have spent its effort on the numbers in claims that are not being made.
+        // Z3 may have spent its budget on inactive claims, so retry without them.
         if checked.is_none() && self.switches.keys().any(|claim| !claims.contains(claim)) {
             self.forget();
             return self.ask(translator, terms, vars, claims);
@@ -129,14 +130,14 @@ pub(super) fn new_solver(effort: Effort, time: Duration) -> z3::Solver {
         Effort::Brief => (BRIEF_WORK, time.min(BRIEF_TIME)),
         Effort::Full => (0, time),
     };
-    // Paths share their beginnings, which flattening would copy into each. Z3 takes this setting
-    // only for the whole process.
+    // Path conditions share prefixes, which flattening nested `and`s would copy into each. Z3
+    // accepts this setting only globally.
     static KEEP_SHARING: Once = Once::new();
     KEEP_SHARING.call_once(|| z3::set_global_param("rewriter.flat_and_or", "false"));
     let mut params = Params::new();
     params.set_u32("rlimit", work);
     params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
-    // Else Z3 takes Ctrl-C for itself, and merely gives up on one question.
+    // Otherwise Z3 catches Ctrl-C, and only cancels the current question.
     params.set_bool("ctrl_c", false);
     let solver = z3::Solver::new();
     solver.set_params(&params);

@@ -1,4 +1,4 @@
-//! Strings, passed by code point: the crate's own calls would pass bytes.
+//! Strings, passed to Z3 as code points. The `z3` crate's own functions would pass bytes.
 
 use z3::ast::Ast as _;
 use z3::{Context, ast};
@@ -6,9 +6,9 @@ use z3::{Context, ast};
 use super::translate::Ast;
 use crate::language::model::Op;
 
-/// Z3 knows no character above this one.
+/// The highest code point that Z3 supports.
 const LAST_CHARACTER: u32 = 0x2FFFF;
-/// The most bytes of a repetition that are written out.
+/// The most bytes to which a repetition in a model is expanded.
 const LONGEST: usize = 1 << 20;
 
 pub(super) fn constant(text: &str) -> Option<ast::String> {
@@ -24,7 +24,7 @@ pub(super) fn constant(text: &str) -> Option<ast::String> {
     }
 }
 
-/// A model writes a long string as joined and repeated parts.
+/// Reads a string from a model, where a long one is a tree of concatenations and repetitions.
 pub(super) fn read(text: &ast::String) -> Option<String> {
     let parts = text.children();
     let part = |part: &ast::Dynamic| read(&part.as_string()?);
@@ -38,7 +38,7 @@ pub(super) fn read(text: &ast::String) -> Option<String> {
     }
 }
 
-/// A surrogate, which no text can hold, becomes a letter; the replay will tell if that mattered.
+/// A surrogate is not a valid `char`, so it becomes `x`. Checking the model catches any harm.
 fn literal(literal: &ast::String) -> Option<String> {
     let (context, ast) = (literal.get_ctx().get_z3_context(), literal.get_z3_ast());
     // SAFETY: `ast` is a live string literal, and `points` has room for all of it.

@@ -41,10 +41,10 @@ fn samples(count: u64) -> impl Iterator<Item = Sample> {
     })
 }
 
-/// How an input is held to its value.
+/// How an input is fixed to its value in Z3.
 #[derive(Clone, Copy, PartialEq)]
 enum Hold {
-    /// Z3 folds it into constants, so it always decides, but its theories go untried.
+    /// `x == v`. Z3 folds the constants, so it always decides, but its theory solvers go untested.
     Equation,
     Bounds,
 }
@@ -78,7 +78,7 @@ impl Sample {
         }
     }
 
-    /// Every term under the fault and the result.
+    /// Every subterm of the fault condition and the result.
     fn parts(&self) -> BTreeSet<Term> {
         let mut waiting: Vec<Term> = self.encoding.ending.value.into_iter().collect();
         waiting.push(self.encoding.faults);
@@ -119,8 +119,8 @@ impl Sample {
         self.terms.all(bounds)
     }
 
-    /// Asserts that on new inputs Z3 allows the evaluator's answer and no other, unless it gives
-    /// up. Returns whether it decided both.
+    /// Asserts that, on random inputs, Z3 allows the evaluator's result and no other, unless it
+    /// gives up. Returns whether Z3 decided both questions.
     fn race_z3(&mut self, theory: Theory, hold: Hold) -> bool {
         let (inputs, mut translator) = (self.draw_all(), Translator::new(theory));
         let mut given = Vec::new();
@@ -190,7 +190,7 @@ fn z3s_theories_never_contradict_the_evaluator() {
     assert!(decided.iter().filter(|&&each| each).count() * 2 > decided.len(), "{decided:?}");
 }
 
-/// These cross from one theory to another, and random expressions seldom get them decided.
+/// These casts cross theories, and Z3 seldom decides them inside random expressions.
 #[test]
 fn z3_rounds_between_floats_and_exact_numbers() {
     for (from, to) in

@@ -1,5 +1,5 @@
-//! Our terms as Z3's. A translation fails, and the question stays undecided, where Z3 has no way to
-//! say a thing.
+//! Translates terms to Z3's ASTs. If Z3 cannot express a term, the result is `None` and the
+//! question stays undecided.
 
 use rustc_hash::FxHashMap;
 use z3::ast::{BV, Bool, Float, Int, Real};
@@ -10,12 +10,12 @@ use crate::language::model::{FloatType, Op, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Theory {
-    /// Whole numbers are integers.
+    /// Integers are Z3's unbounded `Int`s.
     Arithmetic,
-    /// A whole number with bounds is a signed bit-vector just wide enough, so nothing overflows.
+    /// A bounded integer is a signed bit-vector wide enough for its bounds, so nothing overflows.
     Bits,
-    /// As `Arithmetic`, with no rounding. Its solutions are mere guesses, and its refusals mean
-    /// nothing.
+    /// As `Arithmetic`, with floats approximated by reals. A model is only a guess to be checked,
+    /// and unsat proves nothing.
     FloatsAsReals,
 }
 
@@ -46,7 +46,7 @@ impl Translator {
         }
     }
 
-    /// That a variable is within its type and range.
+    /// The constraint that a variable is within its type and range.
     pub fn span(&mut self, terms: &Terms, var: Var) -> Option<Bool> {
         let (variable, subject) = (&terms.variables[var], self.ast(terms, terms.var(var))?);
         let mut bounds = Vec::new();

@@ -1,4 +1,4 @@
-//! Expressions, calls and decisions on symbols.
+//! Symbolic execution of expressions, calls and decisions.
 
 use super::Executor;
 use crate::analysis::symbolic::control::Slot;
@@ -110,7 +110,8 @@ impl<'a> Executor<'a> {
         outcome
     }
 
-    /// Fills in the site's conditions, and lists the comparisons that are whole conditions.
+    /// Evaluates a decision's logic with short-circuiting, and records each condition in `site`.
+    /// `compared` gets the comparisons that are whole conditions, each with the condition's index.
     fn logic(
         &mut self,
         decision: &'a Decision,

@@ -1,4 +1,4 @@
-//! Runs checked code on symbols, down every path at once. It mirrors the evaluator.
+//! Symbolic execution of all paths in one pass, by state merging. It mirrors the evaluator.
 
 mod expressions;
 mod statements;
@@ -35,7 +35,7 @@ fn past_bound(terms: &mut Terms, events: &[super::Event]) -> Term {
     past
 }
 
-/// The version as it would be if one Boolean expression gave the opposite answer.
+/// Encodes the version with one Boolean expression negated.
 pub(crate) fn encode_flipped(
     terms: &mut Terms,
     spec: &Spec,
@@ -46,7 +46,7 @@ pub(crate) fn encode_flipped(
     Executor { flipped: Some(expr), ..executor }.version(spec, &spec.versions[version])
 }
 
-/// That the predicate is true, without a fault or an error.
+/// The condition that the predicate is true, without a fault or an error.
 pub(crate) fn encode_predicate(
     terms: &mut Terms,
     spec: &Spec,
@@ -58,7 +58,8 @@ pub(crate) fn encode_predicate(
     Ok(terms.without(value.unwrap_or(Term::FALSE), undefined))
 }
 
-/// Only the terms of the code that is refused are wrong, so others may still be made afterwards.
+/// Fails if a value could exceed the size limit. Only the refused code's terms are wrong, so the
+/// flag is cleared and the store stays usable.
 fn refuse_overgrown(terms: &mut Terms, spec: &Spec, span: Span) -> Result<()> {
     if !std::mem::take(&mut terms.overgrown) {
         return Ok(());
@@ -129,7 +130,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// The result over all exits, and the number of the exit taken.
+    /// Merges the results of all exits. Also returns the event index of the exit taken.
     fn ending(&mut self, unreached: Ending) -> (Ending, Term) {
         let terms = &mut *self.terms;
         let mut all: Option<(Ending, Term)> = None;
@@ -176,8 +177,8 @@ impl<'a> Executor<'a> {
         self.narrow(other);
     }
 
-    /// Runs `code` where `test` holds, and puts the guard back. Also gives the condition under
-    /// which a run that enters comes out at the end.
+    /// Runs `code` in a new scope with `test` added to the path condition, then restores the guard.
+    /// Also returns the condition under which a run that enters the scope reaches its end.
     fn under<T>(&mut self, test: Term, code: impl FnOnce(&mut Self) -> T) -> (T, Term) {
         let (before, scope) = (self.guard, self.events.open_scope());
         self.narrow(test);
@@ -187,8 +188,8 @@ impl<'a> Executor<'a> {
         (result, std::mem::replace(&mut self.guard, before).scope)
     }
 
-    /// Runs a call or a condition. Also gives the condition under which it faults or raises an
-    /// error, once entered.
+    /// Runs a call or a condition in a new frame. Also returns the condition under which it faults
+    /// or raises an error, given that it is entered.
     fn framed<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> (T, Term) {
         let outer =
             std::mem::replace(&mut self.frame, Frame { is_nested: true, ..Frame::default() });

@@ -1,4 +1,4 @@
-//! Statements, branches and loops on symbols.
+//! Symbolic execution of statements, branches and loops.
 
 use std::rc::Rc;
 
@@ -9,7 +9,8 @@ use crate::diagnostic::Span;
 use crate::language::model::{Arm, DecisionId, Fault, FunctionId, Lvalue, Stmt, StmtKind};
 
 impl<'a> Executor<'a> {
-    /// Leaves each way out of the function, its end included, among the frame's returns.
+    /// Runs a function's body. Each return, including the implicit one at the end, is added to the
+    /// frame's `returns`.
     pub(super) fn body(&mut self, id: FunctionId, mut args: Vec<Slot>) {
         let function = &self.program.functions[id];
         args.resize(function.locals.len(), None);
@@ -80,7 +81,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// An `if`, a `match` or a `?:`. A chain of any length takes no more stack than one arm.
+    /// Runs an `if`, a `match` or a `?:`. Iterative, so a long chain cannot overflow the stack.
     pub(super) fn branch<T>(
         &mut self,
         arms: &'a [Arm<T>],
@@ -122,7 +123,7 @@ impl<'a> Executor<'a> {
         self.resume(paths)
     }
 
-    /// Goes on from where the paths meet.
+    /// Merges the paths, and continues from the merged state.
     pub(super) fn resume(&mut self, paths: Vec<Path>) -> Slot {
         let Some(path) = rejoin(self.terms, paths) else {
             self.narrow(Term::FALSE);
@@ -194,7 +195,7 @@ impl<'a> Executor<'a> {
     }
 }
 
-/// How many paths had left by each way, at some moment.
+/// A snapshot of the lengths of the frame's lists, used to find the paths that leave after it.
 #[derive(Clone, Copy)]
 struct Departures {
     errors: usize,

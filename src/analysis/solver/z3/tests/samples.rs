@@ -50,14 +50,14 @@ const FLOATS: [f64; 16] = [
     5e-324,
 ];
 
-/// A spec whose one version returns `expression`.
+/// A spec with one version, whose body is `expression`.
 pub fn spec(expression: &str) -> String {
     let inputs = TYPES.iter().enumerate().map(|(at, ty)| format!("input a{at}, b{at}: {ty}\n"));
     let inputs: String = inputs.collect();
     format!("enum Suit {{ clubs, hearts, spades }}\n{inputs}version v {{ {expression} }}")
 }
 
-/// It may be outside the input's range.
+/// A random value of the type, biased toward edge cases. It may be outside the input's range.
 pub fn value(rng: &mut Rng, ty: &Type) -> Value {
     let sign = if rng.bool() { 1i8 } else { -1 };
     let fraction = parse_number(pick(rng, &FRACTIONS)).unwrap() * Number::from(sign);
