@@ -24,7 +24,7 @@ pub(crate) struct Calling {
     pub unsettable: Vec<String>,
     /// Variables that hold the arguments.
     pub declarations: Vec<String>,
-    /// Globals that go back to their first values before each test.
+    /// Globals that are restored to their initial values before each test.
     pub resets: Vec<String>,
     /// A C variable, and the input that it takes.
     pub sets: Vec<(String, String)>,
@@ -61,7 +61,7 @@ impl Calling {
             .collect()
     }
 
-    /// What the version's comments say, and the name of the file that holds them.
+    /// Parses the version's `# c` comments. Also returns the name of the file that holds them.
     pub fn read(spec: &Spec, version: usize) -> Result<(Self, &str)> {
         let span = spec.versions[version].span;
         let (file, text) = spec.sources.files().nth(span.file as usize).unwrap_or_default();

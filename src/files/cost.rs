@@ -58,7 +58,7 @@ impl CostUnit {
     }
 }
 
-/// The cure for a cell that is no cost.
+/// Help text for a cell that is not a cost.
 fn cure_for(word: &str) -> String {
     match word.split_once(':') {
         Some((first, rest)) if !rest.contains(':') => format!(
@@ -71,7 +71,7 @@ fn cure_for(word: &str) -> String {
 }
 
 impl Cost {
-    /// The error is the cure.
+    /// Fails with help text.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
         let time = || {
             parse_seconds(text).filter(is_manageable).map(|amount| Self { amount, is_time: true })
@@ -82,7 +82,7 @@ impl Cost {
 }
 
 impl Budget {
-    /// The error is the cure.
+    /// Fails with help text.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
         Ok(Self(match text.strip_suffix('%') {
             Some(percent) => {
@@ -125,12 +125,12 @@ impl FromStr for Budget {
     }
 }
 
-/// A heading's last word, and what comes before. Something must part them: `costs` has no unit.
+/// Splits off a heading's last word. It needs a separator, so the `s` of `costs` is not a unit.
 fn split_heading(heading: &str) -> Option<(&str, &str)> {
     heading.trim_end_matches([')', ']']).rsplit_once(['(', '[', '_', ' ', '-'])
 }
 
-/// Whether a cost or worth is short enough to work with.
+/// Whether a cost or worth has few enough digits for exact arithmetic to be fast.
 pub(crate) fn is_manageable(number: &Number) -> bool {
     number.numerator().bit_len().max(number.denominator().bit_len()) <= MOST_BITS
 }

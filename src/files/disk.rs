@@ -24,7 +24,7 @@ pub(crate) fn spec_text(path: &Path) -> Result<String> {
     Ok(source.text()?.into_owned())
 }
 
-/// Suggests a file of a similar name where there is none of this one.
+/// The error for a file that cannot be read. If it does not exist, suggests a similar name.
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let failure = Diagnostic::error(format!("cannot read {}: {error}", path.display()));
     match similar_file(path).filter(|_| error.kind() == ErrorKind::NotFound) {
@@ -50,7 +50,7 @@ pub(crate) fn spec_bytes(input: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file whose size is over the limit is refused unread.
+/// Reads a file, refusing one over the size limit without reading it.
 pub(crate) fn file_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     stream_bytes(&file, file.metadata()?.len())
@@ -89,7 +89,7 @@ pub(crate) fn load_history(
     reader.finish()
 }
 
-/// At any depth, in the order of their names.
+/// The XML files at any depth, sorted by name.
 fn xml_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
@@ -107,7 +107,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The way to `path` from the folder of the file `written`. An absolute path stays as it is.
+/// `path` relative to the folder of the file `written`. An absolute path is left as it is.
 pub(crate) fn seen_from(written: Option<&Path>, path: &Path) -> String {
     let folder = written.map_or(Path::new("."), folder_of);
     let relative = || pathdiff::diff_paths(path.canonicalize().ok()?, folder.canonicalize().ok()?);

@@ -17,8 +17,8 @@ pub(crate) fn unit_seconds(name: &str) -> Option<Number> {
     Some(Number::from(seconds) / Number::from(parts))
 }
 
-/// The seconds in `90s`, `1.5h`, `1h 30m` or `01:30:00`. A bare number is no duration, and nor is
-/// `1:30`, which may start with hours or with minutes.
+/// The seconds in `90s`, `1.5h`, `1h 30m` or `01:30:00`. `None` for a bare number, and for `1:30`,
+/// which could be hours and minutes or minutes and seconds.
 pub(crate) fn parse_seconds(text: &str) -> Option<Number> {
     let mut rest = text.trim();
     if rest.contains(':') {

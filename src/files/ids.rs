@@ -1,4 +1,5 @@
-//! The ids of tests, which are compared as written, and the slips that would split one test in two.
+//! Test ids, which are compared as written, and detection of typos that would split one test in
+//! two.
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -32,8 +33,8 @@ pub(super) fn rows_by_id(table: &Table, column: usize) -> Result<FxHashMap<&str,
     Ok(rows)
 }
 
-/// An id without what typing and spreadsheets vary: case, the encoding of accents, leading zeros,
-/// and a full stop or `.0` at the end.
+/// Normalises an id for finding near duplicates: ignores case, Unicode form, leading zeros, and a
+/// trailing `.` or `.0`.
 pub(crate) fn loosely(id: &str) -> String {
     let id = id.strip_suffix(".0").unwrap_or(id).trim_start_matches('0').trim_end_matches('.');
     if id.is_ascii() {
@@ -43,7 +44,7 @@ pub(crate) fn loosely(id: &str) -> String {
     }
 }
 
-/// A warning for the first two `names` that may be one `noun`.
+/// A warning for the first two `names` that are equal under [`loosely`].
 pub(super) fn look_alikes<'a>(
     noun: &str,
     names: impl IntoIterator<Item = &'a String>,

@@ -35,7 +35,7 @@ pub(super) fn is_xml(source: &Source) -> bool {
     source.encoding.decode(opening).0.trim_start().starts_with('<')
 }
 
-/// What is wrong, and the cure.
+/// An error's message and its help text.
 struct Flaw(String, &'static str);
 
 fn malformed(error: impl std::fmt::Display) -> Flaw {
@@ -56,7 +56,7 @@ pub(super) fn read(source: &Source) -> Result<Content> {
 
 fn content(reader: &mut Reader<&[u8]>, mark: Option<DecimalMark>) -> Result<Content, Flaw> {
     let mut cases: Vec<Case> = Vec::new();
-    // For each open element, the case that it is.
+    // For each open element, its index in `cases` if it is a `testcase`.
     let mut open: Vec<Option<usize>> = Vec::new();
     let mut has_root = false;
     loop {
@@ -105,7 +105,7 @@ impl Case {
         Ok(Self { origin, verdict, earlier_failures: 0, nanoseconds })
     }
 
-    /// Takes in a child element. A failure outweighs a skip.
+    /// Records a child element. A failure overrides a skip.
     fn note(&mut self, tag: &str) {
         match tag {
             "failure" | "error" => self.verdict = Some(Verdict::Failed),
@@ -118,7 +118,8 @@ impl Case {
     }
 }
 
-/// The nanoseconds in a `time`, which is in seconds. A clock that was set back makes it negative.
+/// Converts a `time` in seconds to nanoseconds. A negative one, from a clock that was set back,
+/// counts as unknown.
 fn duration(time: &str, mark: Option<DecimalMark>) -> Result<Option<u64>, Flaw> {
     if ["", "NaN", "undefined"].contains(&time) {
         return Ok(None);

@@ -15,7 +15,7 @@ pub(crate) fn read_profile(
     let (header, mut columns) = (table.header(), Vec::new());
     for input in &spec.inputs {
         let name = &*input.name;
-        // A column spelt exactly as one input goes to no other that only resembles it.
+        // A heading that exactly names another input cannot match this one loosely.
         let is_free =
             |at: usize| header.names()[at] == name || !names.contains(&&*header.names()[at]);
         let column = source.column(header, name, is_free)?;
@@ -45,7 +45,7 @@ pub(crate) fn read_profile(
     Ok((rows, first_unfit.map(|first| Diagnostic::warning(message).note(first))))
 }
 
-/// The inner error says why the row is no input of the domain.
+/// The row's inputs. The inner error says why they are outside the domain.
 fn inputs_in(
     spec: &Spec,
     row: Row,

@@ -1,7 +1,7 @@
-//! A suite: a table of tests, and which of its columns is which.
+//! A suite: a table of tests, and the role of each column.
 //!
-//! Every row has an id of its own. What the input and `expected` cells mean is the spec's business,
-//! and columns that mean nothing to pdt are carried along.
+//! Every row has a unique id. The input and `expected` cells are interpreted in `cases`, against a
+//! spec, and unknown columns are carried along.
 
 use rustc_hash::FxHashMap;
 
@@ -15,9 +15,9 @@ use crate::plan::{CostUnit, SuiteEntry};
 /// The columns that pdt itself gives a meaning. Each may have `test_` in front.
 pub(super) const OWN_COLUMNS: [&str; 6] =
     ["id", "expected", "cost", "worth", "requires", "must_run"];
-/// What stands in for a missing `id`.
+/// Fallback headings for a missing `id`.
 const OTHER_IDS: [&str; 4] = ["test", "test_name", "test_case", "name"];
-/// Each of the planner's columns, then the words that others use for it.
+/// Each of the planner's columns, followed by its common synonyms.
 pub(super) const PLANNER_WORDS: [&[&str]; 4] = [
     &["cost", "duration", "time", "runtime", "elapsed", "effort"],
     &["worth"],
@@ -25,7 +25,7 @@ pub(super) const PLANNER_WORDS: [&[&str]; 4] = [
     &["must_run", "mandatory"],
 ];
 
-/// The heading under which to write one of pdt's own columns, beside these inputs.
+/// The heading for one of pdt's own columns, with `test_` in front if an input has its name.
 pub(crate) fn heading(own: &str, inputs: &[&str]) -> String {
     let taken = inputs.iter().any(|input| folded(input) == folded(own));
     if taken { format!("test_{own}") } else { own.to_owned() }
@@ -51,7 +51,7 @@ impl Columns {
     fn find(source: &Source, header: &Header, inputs: &[&str]) -> Result<Self> {
         let names = header.names();
         let mut free = vec![true; names.len()];
-        // A column spelt exactly as one input goes to no other that only resembles it.
+        // A heading that exactly names an input cannot match another name loosely.
         let spoken_for = |column: usize, name: &str| {
             names[column] != name && inputs.contains(&names[column].as_str())
         };
@@ -92,10 +92,9 @@ impl Columns {
 pub(crate) struct Suite {
     table: Table,
     columns: Columns,
-    /// Says that a row of totals was set aside, if one was.
+    /// The warning that a row of totals was set aside, if one was.
     totals: Option<Diagnostic>,
-    /// The planner's columns that the suite lacks and `--column` does not settle, as in
-    /// [`PLANNER_WORDS`].
+    /// The entries of [`PLANNER_WORDS`] whose column is absent and not mentioned by `--column`.
     missing: Vec<&'static [&'static str]>,
 }
 
@@ -150,8 +149,8 @@ impl Suite {
         self.table.rows().map(state).collect()
     }
 
-    /// Fails if an unread column has the name of one that the planner lacks. Gives warnings for
-    /// looser likenesses, and for a row of sums.
+    /// Fails if an unread column is a synonym or misspelling of a missing planner column. Returns
+    /// warnings for weaker resemblances, and for a row of totals.
     pub fn check_for_planning(&self) -> Result<Vec<Diagnostic>> {
         let (header, mut warnings) = (self.table.header(), Vec::new());
         for name in self.columns.others.iter().map(|&column| &header.names()[column]) {
@@ -190,7 +189,7 @@ impl Suite {
     }
 
     fn required(&self, cell: Cell<'_>, rows: &FxHashMap<&str, u32>) -> Result<Vec<u32>> {
-        // An id may itself hold a separator, so text is split only while it is no id.
+        // An id may itself contain a separator, so a part is split only if it is not an id.
         let mut parts = vec![cell.word()];
         for separators in [&['|', '\n'][..], &[',', ';'], &[' ', '\t', '\u{a0}']] {
             let split = parts.into_iter().flat_map(|part| {

@@ -1,4 +1,4 @@
-//! A spreadsheet's last row of sums, which is no test.
+//! Detects a spreadsheet's last row of totals, which is not a test.
 
 use super::table::{Table, folded};
 use crate::diagnostic::{Diagnostic, Result};

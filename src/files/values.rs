@@ -4,7 +4,7 @@ use super::table::{Cell, Entry};
 use crate::diagnostic::{Result, nearest};
 use crate::language::model::{End, Input, Number, Op, Type, Value, parse_number};
 
-/// `None` for an empty cell; the inner error says why a word is not among an enum's members.
+/// `None` for an empty cell. The inner error is for a word that is not a member of the enum.
 pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
     let word = cell.word();
     let value = match ty {
@@ -58,7 +58,8 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     Ok(value.map(Ok))
 }
 
-/// An input's value from its cell, or else its default. The inner error says why the cell holds none.
+/// An input's value from its cell, or its default if that is empty. The inner error says why the
+/// cell's value is invalid.
 pub(super) fn input_in(cell: Option<Cell>, input: &Input) -> Result<Option<Result<Value, String>>> {
     let cell = cell.filter(|cell| !cell.is_blank());
     Ok(match cell.map_or(Ok(None), |cell| value_in(cell, &input.ty))? {

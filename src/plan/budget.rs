@@ -2,7 +2,8 @@
 
 use crate::language::model::Number;
 
-/// What a bare number of cost stands for. Parse one from `ns`, `us`, `ms`, `s`, `min`, `h` or `d`.
+/// The unit of a cost given as a bare number. Parse one from `ns`, `us`, `ms`, `s`, `min`, `h` or
+/// `d`.
 #[derive(Clone, Debug)]
 pub struct CostUnit {
     pub(crate) name: String,
@@ -23,7 +24,7 @@ impl Cost {
     }
 }
 
-/// The time there is. Parse one from a [`Cost`], or a share of all tests' cost such as `22%`.
+/// The time available. Parse one from a [`Cost`], or a share of all tests' cost such as `22%`.
 #[derive(Clone, Debug)]
 pub struct Budget(pub(crate) Allowance);
 
@@ -34,7 +35,7 @@ pub(crate) enum Allowance {
 }
 
 impl Budget {
-    /// The budget for tests that together cost `whole`.
+    /// The budget in `unit`, where `whole` is the cost of all tests.
     pub(crate) fn counted_in(&self, unit: &CostUnit, whole: &Number) -> Number {
         match &self.0 {
             Allowance::Fixed(cost) => cost.counted_in(unit),

@@ -6,7 +6,7 @@ use crate::language::model::{Number, power_of_ten};
 /// How many of a test's latest durations decide its cost.
 const RECENT_DURATIONS: usize = 5;
 
-/// What a suite says of one test.
+/// The planning columns of one test's row in a suite.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SuiteEntry {
     pub id: String,
@@ -38,11 +38,11 @@ pub(crate) struct Pricing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
     SuiteEntry,
-    /// Nothing tells it from other tests.
+    /// There is no stated worth and no history, so the worth is 1.
     Equal,
     LastRan(u32),
     NeverRan,
-    /// It has a risk from so many earlier versions, the last of them and the last that it failed.
+    /// A risk, estimated from the earlier versions in which the test ran.
     Tried {
         versions: u32,
         failures: u32,
@@ -110,7 +110,7 @@ fn risk(record: Option<&Record>, version: u32) -> (Number, Basis) {
     (evidence.risk(version), last_ran.map_or(Basis::NeverRan, tried))
 }
 
-/// The cost of a test that has none, among tests with these `costs`.
+/// The cost of a test that has none: `default`, else the median of the known `costs`, else 1.
 pub(super) fn assumed_cost<'a>(
     costs: impl Iterator<Item = &'a Option<Number>> + Clone,
     default: Option<&Number>,
@@ -120,7 +120,7 @@ pub(super) fn assumed_cost<'a>(
     default.cloned().or_else(usual).unwrap_or(Number::ONE)
 }
 
-/// The cost that `record` states, or else the one that these `runs` of it show.
+/// The cost that `record` states, or else the median of the latest durations in `runs`.
 pub(crate) fn recorded_cost(record: &Record, runs: &[Run], unit: &CostUnit) -> Option<Number> {
     record.cost.clone().or_else(|| {
         let durations = runs.iter().rev().filter_map(|run| run.nanoseconds());

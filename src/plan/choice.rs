@@ -1,6 +1,6 @@
-//! From exact amounts to the knapsack and back.
+//! Scales exact costs and worths to the knapsack's integers, and its solutions back.
 //!
-//! A choice always fits the budget exactly. Where amounts have too many digits for the knapsack and
+//! A choice never exceeds the exact budget. Where amounts have too many digits for the knapsack and
 //! must be rounded, a choice is called optimal only if rounding cannot have hidden a better one.
 
 use schemars::JsonSchema;
@@ -30,22 +30,22 @@ pub(crate) struct Choice {
     pub chosen: Vec<bool>,
     pub worth: Number,
     pub cost: Number,
-    /// The optimum has no more worth than this.
+    /// An upper bound on the optimum's worth.
     pub bound: Number,
     pub status: PlanStatus,
-    /// For each target.
+    /// Whether each target is reached.
     pub reached: Vec<bool>,
     /// How many of those reached are edits.
     edits: usize,
 }
 
 impl Choice {
-    /// Edits apart.
+    /// The number of targets reached, not counting edits.
     pub fn targets_reached(&self) -> usize {
         self.reached.iter().filter(|&&reached| reached).count() - self.edits
     }
 
-    /// What ranks above worth.
+    /// The edits shown and the other targets reached, which outrank worth in that order.
     pub(super) fn coverage(&self) -> (usize, usize) {
         (self.edits, self.targets_reached())
     }
@@ -64,9 +64,9 @@ impl Choice {
 /// How much of the targets the suite can reach, with any budget.
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
-    /// Edits apart.
+    /// The number of reachable targets, not counting edits.
     pub reachable: usize,
-    /// Enough to reach them all, and to show every edit that the suite can.
+    /// A budget that reaches them all, and shows every edit that the suite can.
     pub budget: Number,
     pub budget_is_least: bool,
 }
@@ -74,12 +74,14 @@ pub(crate) struct Reach {
 pub(super) struct Chooser<'a> {
     request: &'a Request<'a>,
     targets: &'a [Target],
-    /// The cost of what must run, which is settled exactly and hidden from the knapsack.
+    /// The exact cost of the forced tests. It comes off the budget, and they cost 0 in the
+    /// knapsack.
     committed: Number,
     costs: Vec<Number>,
     cost_scale: Scale,
     worth_scale: Scale,
-    /// With costs rounded down and worths up, so that its optimum bounds the true one.
+    /// A relaxation, with costs rounded down and worths up, so that its optimum bounds the true
+    /// one.
     generous: Problem,
 }
 
@@ -100,7 +102,8 @@ impl<'a> Chooser<'a> {
         let mut costs: Vec<Number> = tests.iter().map(|test| test.cost.clone()).collect();
         forced.iter().for_each(|&test| costs[test] = Number::ZERO);
         let mut cost_scale = Scale::of(&costs);
-        // One vast cost would blur the rest. With targets, its size counts in the least budget.
+        // One huge cost would coarsen the scale for all, so cap those that cannot fit anyway. Not
+        // with targets, where the true cost counts toward the least budget.
         if !cost_scale.exact && targets.is_empty() {
             let too_much = Number::from(room.floor() * 2 + 2);
             costs
@@ -143,7 +146,8 @@ impl<'a> Chooser<'a> {
             _ => ideal.clone(),
         };
         if choice.coverage() < ideal.coverage() {
-            // The true optimum may reach less than the ideal, and be worth more for it.
+            // The true optimum may cover less than the relaxation and have more worth, so the
+            // relaxation's bound does not hold.
             choice.bound = total(self.request.tests.iter().map(|test| &test.worth));
         } else if proved && choice.worth >= choice.bound {
             choice.status = PlanStatus::Optimal;
@@ -171,7 +175,7 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    /// With costs rounded up, so that whatever fits here truly fits.
+    /// The problem with costs rounded up, so that any solution fits the exact budget.
     fn cautious(&self) -> Problem {
         let cost = self.costs.iter().map(|cost| self.cost_scale.up(cost)).collect();
         Problem { cost, ..self.generous.clone() }
@@ -186,7 +190,7 @@ impl<'a> Chooser<'a> {
         OverBudget { needed: self.committed.clone() }
     }
 
-    /// What a solution comes to in exact amounts.
+    /// Converts a knapsack solution back to exact amounts.
     fn judge(&self, solution: &Solution, bound: u64, status: PlanStatus) -> Choice {
         self.weigh(solution.chosen.clone(), self.worth_scale.amount(bound), status)
     }

@@ -1,7 +1,7 @@
-//! Prerequisites read from a history: i requires j if j ran in every version in which i ran.
+//! Prerequisites inferred from a history: i requires j if j ran in every version in which i ran.
 //!
-//! There can be a pair for nearly any two tests, so only enough are kept to imply the rest. Tests
-//! that always ran together form a group, tied in a ring; a group is tied to another only where no
+//! The relation can be quadratic in size, so only its transitive reduction is kept. Tests that
+//! always ran together form a group, linked in a cycle; a group is linked to another only where no
 //! third lies between them.
 
 use indexmap::IndexMap;
@@ -10,18 +10,18 @@ use rustc_hash::FxBuildHasher;
 use super::{Candidate, History, Record};
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The most 64-bit words that the sets and the ties may take: 512 MB.
+/// The most 64-bit words that the bitsets and the ties may take: 512 MB.
 const MOST_WORDS: usize = 1 << 26;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CoOccurrence {
     /// `(i, j)`: i requires j.
     pub ties: Vec<(u32, u32)>,
-    /// For each test, the rough cost of it and all that it is tied to; 0 if it never ran.
+    /// For each test, the approximate cost of it and all that it requires; 0 if it never ran.
     pub tied_costs: Vec<f64>,
 }
 
-/// A set of groups, as the non-zero words of its bitmap with their positions.
+/// A sparse bitset of groups: each non-zero word, with its index.
 type Groups = Vec<(usize, u64)>;
 
 fn members(groups: &Groups) -> impl Iterator<Item = usize> {
@@ -33,7 +33,8 @@ fn members(groups: &Groups) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The ties that the first `versions` of a history show. `advance` hears of the tests done.
+/// Infers prerequisites from the first `versions` of a history. `advance` is called with the number
+/// of tests just finished, to report progress.
 pub(crate) fn co_occurrence(
     tests: &[Candidate],
     history: &History,
@@ -79,7 +80,7 @@ pub(crate) fn co_occurrence(
         let tied_cost = members(&always).map(|other| costs[other]).sum();
         own.iter().for_each(|&test| found.tied_costs[test as usize] = tied_cost);
         words_used += 2 * always.len();
-        // Each tie is copied several times on its way through the knapsack.
+        // A tie counts as 8 words, since the knapsack copies it several times.
         within_limit(words_used + 8 * found.ties.len())?;
         required.push(always);
         advance(own.len());
@@ -88,7 +89,8 @@ pub(crate) fn co_occurrence(
     Ok(found)
 }
 
-/// The tests that ran, by the versions they ran in. A group can require only earlier ones.
+/// Groups the tests that ran by the versions they ran in. Groups with the most versions come first,
+/// so a group can require only earlier ones.
 fn groups(
     tests: &[Candidate],
     history: &History,

@@ -1,16 +1,16 @@
-//! What goes with a choice: the order to run it in, why each test is there, and what would be next.
+//! Explains a choice: the order to run it in, why each test is there, and what more budget adds.
 
 use super::prerequisites::Prerequisites;
 use super::{Candidate, Choice, Request, total};
 use crate::language::model::Number;
 
-/// "A little more" is this share of the budget.
+/// The share by which an extension may exceed the budget.
 const EXTRA_SHARE: f64 = 0.1;
 /// Trying a test can walk the whole suite, so the search for an extension stops after this many
 /// that do not fit.
 const MOST_MISFITS: usize = 100;
 
-/// A chosen test, and what it serves besides its own worth.
+/// A chosen test, and the reasons for it besides its own worth.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub test: usize,
@@ -28,7 +28,7 @@ pub(crate) struct Extension {
     pub budget: Number,
 }
 
-/// All tests, by falling worth for their cost, and else in their own order.
+/// All tests by decreasing worth per cost, with ties in their original order.
 pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
     let value = |test: &Candidate| match (test.worth.is_zero(), test.cost.is_zero()) {
         (true, _) => 0.0,
@@ -41,8 +41,8 @@ pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
     order
 }
 
-/// The `taken` tests in their order, except that those that must run come first and those that
-/// show an edit next, and each is preceded by what it requires.
+/// Orders the `taken` tests: those that must run, then those that show an edit, then the rest as
+/// given. Each is preceded by its prerequisites.
 pub(super) fn steps(
     request: &Request<'_>,
     prerequisites: &Prerequisites,
@@ -55,7 +55,7 @@ pub(super) fn steps(
     let is_edit = |&target: &usize| request.targets.is_some_and(|all| all.targets[target].is_first);
     order.sort_by_key(|&test| (!request.tests[test].must_run, !reaches[test].iter().any(is_edit)));
     let order = prerequisites.closure(order, &mut unseen());
-    // Within a cycle of ties, the stated prerequisites still decide.
+    // Sort again by stated prerequisites alone, so that they hold within co-occurrence cycles.
     let order = Prerequisites::new(request.tests, &[]).closure(order, &mut unseen());
     let mut required_by = vec![Vec::new(); request.tests.len()];
     for (test, needed) in
@@ -89,8 +89,8 @@ pub(super) fn credits(request: &Request<'_>, choice: &Choice) -> Vec<Vec<usize>>
     credits
 }
 
-/// What a little more budget would add to the plan as it stands, or failing that, one cheap test
-/// with its prerequisites. Planning afresh with that budget may do better still.
+/// What slightly more budget would add to the plan as it stands, or failing that, one cheap test
+/// with its prerequisites. Planning again with that budget may do better.
 pub(super) fn extension(
     request: &Request<'_>,
     prerequisites: &Prerequisites,

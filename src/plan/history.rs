@@ -14,7 +14,7 @@ pub(crate) const MAX_RUNS: usize = 20_000_000;
 pub(crate) enum Verdict {
     Passed,
     Failed,
-    /// The test ran, but the file does not say how it ended, or says so in an unexplained number.
+    /// The test ran, but the file gives no verdict, or a numeric code whose meaning is not known.
     Unknown,
 }
 
@@ -79,7 +79,7 @@ pub(crate) struct History {
 }
 
 impl History {
-    /// Fails with the question that would settle the verdicts, unless all are known.
+    /// Fails unless all verdicts are known, with an error that says how to supply them.
     pub fn require_verdicts(&self) -> Result<()> {
         match &self.doubt {
             Some(Doubt::Unexplained(question) | Doubt::NoVerdicts(question)) => {
@@ -92,9 +92,9 @@ impl History {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Doubt {
-    /// A number may be a pass or a failure.
+    /// The verdicts are numeric codes, and it is not known which mean failure.
     Unexplained(Diagnostic),
-    /// A log has no column for them.
+    /// A log has no verdict column.
     NoVerdicts(Diagnostic),
 }
 

@@ -1,7 +1,7 @@
-//! What to run in the time there is.
+//! Test planning: which tests to run within a budget.
 //!
-//! [`candidates`] settles each test's worth and cost from a suite and a history, and [`choose`]
-//! picks among them. All amounts are exact, and costs are in one unit that the caller chooses.
+//! [`candidates`] finds each test's worth and cost from a suite and a history, and [`choose`] picks
+//! among them. All amounts are exact, and costs are in one unit that the caller chooses.
 
 mod budget;
 mod candidate;
@@ -49,15 +49,15 @@ pub enum Method {
     Greedy,
 }
 
-/// What a spec asks of a plan. Edits are the targets that come first. Tests are named by their
-/// rows in the suite.
+/// The edits and coverage that a plan should reach. Edits are the targets with `is_first`. Tests
+/// are identified by their rows in the suite.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Targets {
-    /// What one of the other targets is called, such as `subdomain`.
+    /// The word for a target that is not an edit, such as `subdomain`.
     pub noun: &'static str,
     /// One for each of `targets`.
     pub ids: Vec<String>,
-    /// What a reader is shown for each.
+    /// The display name of each target.
     pub names: Vec<String>,
     pub targets: Vec<Target>,
     /// Rows that cannot run on this version, and so have no worth.
@@ -74,10 +74,10 @@ impl Targets {
 
 pub(crate) struct Request<'a> {
     pub tests: &'a [Candidate],
-    /// `(i, j)`: i requires j, besides what the tests state themselves.
+    /// `(i, j)`: i requires j, in addition to the tests' own `requires`.
     pub ties: &'a [(u32, u32)],
     pub targets: Option<&'a Targets>,
-    /// For each worker.
+    /// The budget of each worker.
     pub budget: Number,
     pub workers: usize,
     pub method: Method,
@@ -91,7 +91,7 @@ pub(crate) struct Plan {
     pub reach: Option<Reach>,
     /// The chosen tests, in the order to run them.
     pub steps: Vec<Step>,
-    /// The other tests, by falling worth for their cost.
+    /// The other tests, by decreasing worth per cost.
     pub left_out: Vec<usize>,
     pub extension: Option<Extension>,
     /// One for each worker, if there are several.
@@ -135,7 +135,7 @@ fn alone(request: &Request<'_>, prerequisites: &Prerequisites) -> Result<Selecti
     let (choice, baseline, reach) = match request.method {
         Method::Optimal => {
             let (best, reach) = chooser.best()?;
-            // A search that ran out of time must not end below the baseline.
+            // A search that ran out of time may be worse than greedy, which is then used instead.
             let best = if greedy.rank() > best.rank() { best.outdone_by(&greedy) } else { best };
             (best, Some(greedy), reach)
         }

@@ -19,8 +19,8 @@ impl Prerequisites {
         })
     }
 
-    /// The `roots` and all that they require, less those already `seen`, which then includes them.
-    /// Outside a cycle, each comes after what it requires.
+    /// The `roots` and their transitive prerequisites, skipping those already `seen` and marking
+    /// the rest. The order is depth-first postorder, so outside a cycle prerequisites come first.
     pub fn closure(&self, roots: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
         let (mut order, mut path) = (Vec::new(), Vec::new());
         for root in roots {

@@ -1,7 +1,7 @@
-//! How many past failures each way of planning would have found.
+//! Backtesting: how many past failures each planning method would have found.
 //!
 //! Each version after the first is planned from the versions before it. Only the list of its tests
-//! comes from the version itself, and for hindsight their verdicts.
+//! comes from the version itself, and, for the hindsight method, their verdicts.
 
 use std::time::Duration;
 
@@ -98,14 +98,15 @@ impl Replay<'_> {
         Ok(score)
     }
 
-    /// Each version with its tests, as they were known before it. One without failures has none.
+    /// Each version with its tests, and what was known of them before it. The list is empty for a
+    /// version without failures, which needs no plan.
     fn rounds(&self) -> impl Iterator<Item = (u32, Vec<Entrant>)> + Send {
         let History { versions, tests, .. } = self.history;
         let mut ran_in = vec![Vec::new(); versions.len()];
         for (test, record) in (0u32..).zip(tests.values()) {
             record.versions().for_each(|version| ran_in[version as usize].push(test));
         }
-        // For each test, how many of its runs are past, and what they show.
+        // For each test, the number of its runs before this version, and their evidence.
         let mut known = vec![(0, Evidence::NONE); tests.len()];
         (0u32..).zip(ran_in).map(move |(version, ran)| {
             let mut pasts = Vec::with_capacity(ran.len());

@@ -11,14 +11,14 @@ const NEW: f64 = 0.4;
 const LATEST: f64 = 0.5;
 /// The weight of the lifetime failure rate beside the recent average.
 const LIFETIME: f64 = 0.3;
-/// The most that sitting out adds, so that no test is passed over for good.
+/// The most risk that staleness adds, so that no test is skipped forever.
 const STALE: f64 = 0.05;
-/// The versions sat out that add half of that.
+/// The number of skipped versions that adds half of `STALE`.
 const HALF_STALE: f64 = 10.0;
 /// A risk is a whole number of millionths, so that plans add it up exactly.
 const STEPS: u32 = 1_000_000;
 
-/// What a test's runs so far say of it.
+/// A summary of a test's runs so far, from which its risk is estimated.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
     recent: f64,
@@ -35,7 +35,7 @@ impl Evidence {
     /// With later `runs` added, which must be whole versions, oldest first.
     pub fn with(mut self, runs: &[Run]) -> Self {
         for runs in runs.chunk_by(|a, b| a.version == b.version) {
-            // A failure that a rerun cleared says less of the next version than one that stayed.
+            // A failure that a rerun cleared is less predictive, so only the last run counts here.
             let ended_failing = runs[runs.len() - 1].verdict == Verdict::Failed;
             self.recent += LATEST * (f64::from(ended_failing) - self.recent);
             self.versions += 1;

@@ -1,4 +1,4 @@
-//! Exact amounts as the whole numbers that the knapsack takes.
+//! Scales exact amounts to the integers that the knapsack takes.
 
 use dashu_base::Gcd;
 use dashu_int::{IBig, UBig};
@@ -42,7 +42,7 @@ impl Scale {
     }
 }
 
-/// Only a budget can pass the cap, and it then holds everything.
+/// Only a budget can exceed the cap, and everything then fits in it anyway.
 fn capped(steps: IBig) -> u64 {
     u64::try_from(steps).unwrap_or(u64::MAX).min(2 * MOST_STEPS - 1)
 }

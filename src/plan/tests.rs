@@ -45,7 +45,7 @@ fn optimum(tests: &[Candidate], budget: &Number) -> Option<Number> {
         .max()
 }
 
-/// Tenths, each moved by a few times `dust`.
+/// Worths and costs are multiples of 0.1, each plus a small multiple of `dust`.
 fn random_suite(random: &mut fastrand::Rng, size: usize, dust: &Number) -> Vec<Candidate> {
     let one = |index| {
         let [worth, cost] = [0; 2].map(|_| {

@@ -1,8 +1,8 @@
-//! A plan for several workers that run side by side, each within the budget.
+//! A plan for several parallel workers, each within the budget.
 //!
-//! The best choice for their pooled time bounds what is possible, and is then dealt out. The plan
-//! is optimal only if nothing is lost in the dealing. A worker runs all that its tests require, so
-//! a prerequisite may run on several.
+//! The best choice for their pooled time is an upper bound, and is then assigned to workers by list
+//! scheduling. The plan is optimal only if that loses nothing. A worker runs all that its tests
+//! require, so a prerequisite may run on several.
 
 use std::cmp::Reverse;
 use std::time::Instant;
@@ -15,8 +15,8 @@ use super::prerequisites::Prerequisites;
 use super::{Candidate, Method, OverBudget, PlanStatus, Request, Selection, total};
 use crate::language::model::Number;
 
-/// Sizing each test with its prerequisites only tightens the bound, so it stops after this many
-/// steps.
+/// Costing each test with its prerequisites only tightens the bound, so it is safe to stop after
+/// this many steps.
 const MOST_SIZING_STEPS: usize = 5_000_000;
 
 /// What one worker runs.
@@ -29,9 +29,9 @@ pub(crate) struct Share {
 /// Which of the workers that have room gets a test.
 #[derive(Clone, Copy)]
 enum Rule {
-    /// The one that already runs most of what it requires, and then the idlest.
+    /// The one that already runs most of its prerequisites, and on a tie the least loaded.
     Together,
-    /// As that, but then the busiest, which leaves the largest gaps.
+    /// Like `Together`, but on a tie the most loaded (best fit), which leaves the largest gaps.
     Tight,
     /// The one that would finish first.
     Soonest,
@@ -84,7 +84,8 @@ pub(super) fn share(
         }
     }
     if choice.coverage() != ideal.coverage() {
-        // The true optimum may reach less than the ideal, and be worth more for it.
+        // The true optimum may cover less than the pooled plan and have more worth, so the pooled
+        // bound does not hold.
         choice.bound = total(tests.iter().map(|test| &test.worth));
     }
     choice.bound = choice.bound.max(choice.worth.clone());
@@ -107,7 +108,8 @@ struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    /// The tests that must run, dealt by each rule that finds room for them all. Never empty.
+    /// Schedules the tests that must run by each rule, and keeps the schedules that fit. Never
+    /// empty.
     fn starts(&self) -> Result<Vec<(Vec<Share>, Rule)>, OverBudget> {
         let Request { tests, workers, budget, .. } = self.request;
         let must_run =
@@ -167,7 +169,8 @@ impl Scheduler<'_> {
         (total(group.iter().map(|&test| &self.request.tests[test].cost)), group.len())
     }
 
-    /// The tests, with those that fit no worker priced out of the `pool`.
+    /// The tests, where any that is too large for one worker is given a cost above the whole
+    /// `pool`.
     fn without_oversized(&self, pool: &Number) -> Vec<Candidate> {
         let mut tests = self.request.tests.to_vec();
         let (mut nothing, mut steps) = (vec![false; tests.len()], 0);
@@ -184,7 +187,8 @@ impl Scheduler<'_> {
         tests
     }
 
-    /// The `wanted` tests in groups that prerequisites join, the dearest group and test first.
+    /// Sorts `wanted` by connected component of the prerequisites, costliest component and test
+    /// first.
     fn largest_first(&self, mut wanted: Vec<usize>) -> Vec<usize> {
         let tests = self.request.tests;
         let mut involved = vec![false; tests.len()];

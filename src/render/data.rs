@@ -10,7 +10,7 @@ use super::document::{Cell, CellKind, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::table::{Entry, csv_of};
 
-/// Raised when a JSON document changes in a way that could break a script.
+/// Incremented when a JSON document changes in a way that could break a script.
 const JSON_FORMAT: u32 = 1;
 
 /// A JSON document.
@@ -46,8 +46,8 @@ fn entry(cell: &Cell) -> Entry<'_> {
     }
 }
 
-/// `text` with escapes for the characters that would steer a terminal or reorder a line.
-/// Line breaks stay.
+/// Escapes control characters and bidirectional overrides, which could steer a terminal or reorder
+/// a line. Line breaks are kept.
 pub(super) fn harmless(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         (c.is_control() && c != '\n')
@@ -66,12 +66,12 @@ impl Table {
         csv_of([header]) + &csv_of(self.rows.iter().map(|row| row.iter().map(entry)))
     }
 
-    /// The cells of a column, from the rows that reach it.
+    /// The cells of a column, skipping rows that are too short.
     pub(super) fn column(&self, column: usize) -> impl Iterator<Item = &Cell> {
         self.rows.iter().filter_map(move |row| row.get(column))
     }
 
-    /// Whether a column is set to the right.
+    /// Whether a column holds a number, and so is right-aligned.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
         self.column(column).any(|cell| cell.kind == CellKind::Number)
     }

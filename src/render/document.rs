@@ -1,4 +1,4 @@
-//! What a result looks like to a reader, before it is set in one of the forms.
+//! A format-neutral document, which is then rendered for a terminal, as Markdown or as HTML.
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
@@ -30,7 +30,7 @@ pub(crate) struct Cell {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CellKind {
     Text,
-    /// Set to the right, and a number in a spreadsheet.
+    /// Right-aligned, and a number in a spreadsheet.
     Number,
     Good,
     Doubtful,
@@ -96,7 +96,7 @@ impl Document {
     }
 }
 
-/// Result data. It is its own JSON document, and can describe itself to a reader.
+/// A command's result. It serialises as its JSON document, and describes itself for people.
 pub(crate) trait Report: serde::Serialize {
     fn describe(&self, document: &mut Document);
 

@@ -3,7 +3,7 @@
 use super::document::{Block, Document, Table};
 use crate::render::data::harmless;
 
-/// A longer table is folded, so that it does not bury a pull request's discussion.
+/// A longer table is collapsed, so that it does not bury a pull request's discussion.
 const MOST_OPEN_ROWS: usize = 30;
 
 pub(crate) fn markdown(document: &Document) -> String {
@@ -44,7 +44,7 @@ fn prose(text: &str) -> String {
         };
         parts.iter().enumerate().map(set).collect()
     };
-    // What would start a list or a rule.
+    // Escape a start that Markdown would read as a list or a rule.
     let after_digits = out.trim_start_matches(|c: char| c.is_ascii_digit());
     if out.starts_with(['-', '+'])
         || after_digits.starts_with(". ")
@@ -64,7 +64,8 @@ fn escaped(text: &str) -> String {
         match character {
             '\n' => out.push_str("<br>"),
             '_' if word_follows && before.ends_with(char::is_alphanumeric) => out.push('_'),
-            // GitHub finds mentions and references after undoing backslashes.
+            // GitHub finds mentions and references even after a backslash, so use a zero-width
+            // space.
             '@' | '#' if word_follows => out.extend([character.to_string().as_str(), "&#8203;"]),
             ':' if after.starts_with("//") => out.push_str(":&#8203;"),
             '.' if before.ends_with("www") => out.push_str("&#8203;."),

@@ -1,6 +1,6 @@
-//! Shares and probabilities, as a reader sees them.
+//! Formats shares and probabilities as percentages.
 
-/// Three figures. Only exactly 1 reads 100%, and only exactly 0 reads 0%.
+/// Up to three significant digits. Only exactly 1 is shown as 100%, and only exactly 0 as 0%.
 pub(crate) fn percent(share: f64) -> String {
     let value = share * 100.0;
     match value {
@@ -14,8 +14,8 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
-/// A probability, marked if it is an estimate with this `interval`. Where no sample or every sample
-/// fell one way, only a bound is known.
+/// A probability, marked as an estimate if it has an `interval`. An estimate very near 0 or 1 is
+/// shown as a bound from that interval.
 pub(crate) fn chance(probability: f64, interval: Option<[f64; 2]>) -> String {
     let bound = |sign: char, share: f64| {
         format!("{sign}{}", percent(share.min(0.9999)).trim_start_matches(['<', '>']))

@@ -26,7 +26,7 @@ const STYLE: TableStyle = TableStyle::new()
 const GAP: usize = 2;
 /// Longer lines of prose are hard to read, however wide the terminal.
 const WIDEST_PROSE: usize = 100;
-/// Even in a pipe, since every row is padded to the widest cell.
+/// Applies even in a pipe, since every row is padded to the widest cell.
 const WIDEST_COLUMN: usize = 1_000;
 /// A column is not narrowed below this, and a longer word may be broken.
 const NARROWEST_WRAPPED: usize = 18;
@@ -103,7 +103,7 @@ fn span(widths: impl Iterator<Item = usize>) -> usize {
     widths.map(|width| width + GAP).sum::<usize>().saturating_sub(GAP)
 }
 
-/// Runs of columns that fit side by side, each led by the first column.
+/// Splits the columns into bands that fit the width, each repeating the first column.
 fn bands(mut columns: impl Iterator<Item = Column>, room: usize) -> Vec<Vec<Column>> {
     let Some(first) = columns.next() else { return Vec::new() };
     let (mut full, mut band, mut used) = (Vec::new(), vec![first], first.least_width);
@@ -119,7 +119,7 @@ fn bands(mut columns: impl Iterator<Item = Column>, room: usize) -> Vec<Vec<Colu
     full
 }
 
-/// Takes from the widest columns until the band fits.
+/// Narrows the widest columns until the band fits.
 fn narrow(band: &mut [Column], room: usize) {
     for _ in room..span(band.iter().map(|column| column.width)) {
         let yielding = band.iter_mut().filter(|column| column.width > column.least_width);

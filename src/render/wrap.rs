@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 /// Where to break, best first.
 const BREAKS: [&str; 5] = ["; ", ", ", " && ", " || ", " "];
 
-/// Only a single word can be left wider than `width`.
+/// Only a single word can make a line wider than `width`.
 pub(crate) fn wrap(text: &str, width: usize) -> String {
     let mut lines = Lines { width, full: Vec::new(), current: String::new() };
     for paragraph in text.split('\n') {
@@ -37,7 +37,7 @@ impl Lines {
         for end in text.match_indices(separator).map(|(at, _)| at + kept).chain([text.len()]) {
             let clause = &text[start..end];
             let is_broken = clause.trim_end().width() > self.width;
-            // An operand that needs several lines has them to itself.
+            // An operand that needs several lines shares none with its neighbours.
             if is_operator && start > 0 && (is_broken || follows_broken) {
                 self.end_line();
             }

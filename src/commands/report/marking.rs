@@ -1,4 +1,4 @@
-//! Which lines of a spec make up a version, and what a suite does for each of its conditions.
+//! The source lines that make up each version, and the coverage of each of its conditions.
 
 use crate::analysis::coverage::{Aim, Criterion, Goal, goals_of};
 use crate::analysis::suite::{Audit, Detail, Test};
@@ -30,7 +30,7 @@ impl Analysis<'_> {
             let goals = results.by_ref().take(own.len()).collect();
             let (text, kind) = match condition(first) {
                 None if criterion == Criterion::Branch => (&decision.text, SubjectKind::Lone),
-                // Its goals are those of its one condition over again.
+                // A decision with one condition has the same goals as that condition.
                 None if is_lone => continue,
                 None => (&decision.text, SubjectKind::Compound),
                 Some(at) if is_lone => (&decision.conditions[at].text, SubjectKind::Lone),
@@ -85,7 +85,7 @@ impl<'s> Layout<'s> {
     fn of_version(&self, version: usize) -> impl Iterator<Item = Lines> {
         let version = &self.spec.versions[version];
         let functions = &version.program.functions;
-        // Inherited code is shown under the first line of the version that holds it.
+        // For inherited code, also show the first line of the version that declares it.
         let starts = || functions.iter().filter_map(|function| Some(function.body.first()?.span));
         let holds = move |outer: Span| {
             starts().any(|at| at.file == outer.file && (outer.start..outer.end).contains(&at.start))
@@ -99,7 +99,8 @@ impl<'s> Layout<'s> {
         functions.chain([self.lines(version.extent)]).map(|lines| self.with_comment(lines))
     }
 
-    /// A version's body may be inherited, and so lie far from its name.
+    /// A function's lines. A version's body starts at its first statement, not at its name, since
+    /// it may be inherited from elsewhere.
     fn of_function(&self, function: &Function) -> Option<Lines> {
         let first = function.body.first()?.span;
         let is_named = !function.name.is_empty() && function.span.file == first.file;
@@ -115,7 +116,7 @@ impl<'s> Layout<'s> {
         Some(lines)
     }
 
-    /// With the comment that stands right above.
+    /// Extends the lines upward over the comment directly above them.
     fn with_comment(&self, mut lines: Lines) -> Lines {
         let above = self.files[lines.file as usize].iter().take(lines.range.start).rev();
         let is_comment = |line: &&&str| ["#", "//"].iter().any(|it| line.trim().starts_with(it));
@@ -135,7 +136,7 @@ fn end_of(block: &[Stmt]) -> u32 {
     })
 }
 
-/// In order, with those that touch made one.
+/// Sorts the ranges, and merges those that overlap or are adjacent.
 fn merged(mut all: Vec<Lines>) -> Vec<Lines> {
     all.sort_by_key(|lines| (lines.file, lines.range.start));
     all.dedup_by(|next, kept| {

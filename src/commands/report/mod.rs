@@ -1,5 +1,5 @@
-//! `pdt report`: all that the HTML page shows. The pair and criterion that were asked for get all the work
-//! they need; the other versions and criteria get a fixed allowance.
+//! `pdt report`: gathers the data for the HTML page. The requested pair and criterion are analysed
+//! in full; the other versions and criteria are best effort, within fixed limits.
 
 mod marking;
 mod survey;
@@ -56,7 +56,7 @@ impl<'s> Analysis<'s> {
         let mut complete = suite.complete
             && answer.change().is_none_or(|change| change.diff.verdict != DiffVerdict::Undecided);
         let mut surveys = Vec::new();
-        // With `--minimal` from the user, no criterion lists subdomains.
+        // Skip the surveys if the user passed `--minimal`, but not if it was only a fallback.
         if !self.options.minimal || unlisted.is_some() {
             surveys.push(self.survey(&shown, old.map(|old| Pair { old, new }), Some(&answer))?);
             for criterion in [Criterion::Branch, Criterion::Cdc, Criterion::Mcdc] {
@@ -93,7 +93,8 @@ impl<'s> Analysis<'s> {
         Ok((page, typed))
     }
 
-    /// Falls back on goals where the subdomains cannot be listed, and then says why.
+    /// If the subdomains cannot be listed, retries as with `--minimal`, and also returns the
+    /// reason.
     fn answer_within_limits<'a>(
         &mut self,
         old: Option<usize>,
@@ -101,7 +102,8 @@ impl<'s> Analysis<'s> {
         given: Option<&'a TestCases<'a>>,
     ) -> Result<(Answer, WorkingSuite<'a>, Option<String>)> {
         if !self.options.minimal {
-            // A fault in the categories is the user's to mend, and no reason to fall back.
+            // Check the categories first, so that an error in them is reported instead of causing
+            // the fallback.
             self.categories()?;
         }
         match self.answer(old, new, given) {
@@ -132,7 +134,7 @@ impl<'s> Analysis<'s> {
         Ok((Answer::OneVersion(Box::new(suite), impact), typed))
     }
 
-    /// Also says whether the solver answered everything.
+    /// The survey under another criterion, and whether the solver decided every query.
     fn survey_under(&self, criterion: Criterion, shown: &[usize]) -> Result<(Survey, bool)> {
         let options = Options { criterion: Some(criterion), ..self.options.clone() };
         let mut analysis = Analysis::new(self.spec, options)?;
@@ -141,7 +143,7 @@ impl<'s> Analysis<'s> {
     }
 }
 
-/// With no old version, a test is wrong if it expects something else than the spec gives.
+/// The impact when there is no old version: every mismatch with the spec counts as wrong.
 fn impact_of_generating(suite: &SuiteReport) -> Impact {
     let count = |kinds: &[NoticeKind]| {
         suite.notices.iter().filter(|notice| kinds.contains(&notice.kind)).count()
@@ -153,7 +155,7 @@ fn impact_of_generating(suite: &SuiteReport) -> Impact {
     Impact { kept, changed: 0, wrong, obsolete, added }
 }
 
-/// The pair and the latest others, in the spec's order.
+/// The requested pair and the latest other versions, in the spec's order.
 fn shown_versions(count: usize, old: Option<usize>, new: usize) -> Vec<usize> {
     let others = (0..count).rev().filter(|&version| version != new && Some(version) != old);
     let mut shown: Vec<usize> =

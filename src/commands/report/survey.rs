@@ -1,4 +1,5 @@
-//! Subdomains and reuse between all the versions shown, under one criterion, within an allowance.
+//! A best-effort survey of subdomains and reuse between all the versions shown, under one
+//! criterion.
 
 use std::collections::BTreeSet;
 
@@ -15,9 +16,9 @@ use crate::render::html::{MAX_GRID, MAX_SIDE_GRID, mentioned_in_flow, mentioned_
 use crate::report::page::{Answer, ListedSubdomain, Listing, Survey, SurveyedPair};
 use crate::report::{PairReuse, Place, Values};
 
-/// For a partition that nobody asked for.
+/// The limits for a partition that the user did not request.
 const CHEAP: Limits = Limits { subdomains: 2_000, solver_questions: Some(2_000) };
-/// The sizes of both partitions, summed over the pairs that nobody asked for.
+/// The limit on both partitions' sizes, summed over all pairs that the user did not request.
 const PAIR_ALLOWANCE: usize = 20_000;
 
 #[derive(Default)]
@@ -81,7 +82,8 @@ impl Analysis<'_> {
         Ok(Survey { metric: self.criterion(), listings, pairs })
     }
 
-    /// Neighbouring versions come first, and the latest of those, lest the allowance run out.
+    /// Adds the reuse of other pairs while the allowance lasts: closest versions first, and of
+    /// those the latest.
     fn add_pairs(&mut self, partitions: &[AnyPartition], pairs: &mut Vec<SurveyedPair>) {
         let mut open = Vec::new();
         for (old, new) in

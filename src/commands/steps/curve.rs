@@ -10,10 +10,10 @@ use crate::report::{PlanBaseline, PlanReport};
 
 /// The budgets divide the cost of all tests into this many equal steps.
 const STEPS: usize = 8;
-/// For the proof at a budget that nobody asked for.
+/// The time limit for planning each extra budget.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// `plan` answers `request`. Budgets too small for the tests that must run are left out.
+/// `plan` is the result for `request`. Budgets too small for the tests that must run are left out.
 pub(crate) fn with_curve(plan: PlanReport, request: &Request, setting: &Setting) -> Planning {
     let total = plan::total(request.tests.iter().map(|test| &test.cost));
     let step = total / Number::from(STEPS * request.workers);

@@ -1,4 +1,4 @@
-//! Warnings of cut cells: by input in `check`, and one line elsewhere.
+//! Warnings about conditions that cut a cell: grouped by input in `check`, and a count elsewhere.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -22,7 +22,8 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    /// The caller is to count those that it is given.
+    /// The `versions` whose cuts are not yet counted. Marks them as counted, so the caller must
+    /// count them.
     pub(crate) fn not_counted_for_cuts(&mut self, versions: &[usize]) -> Vec<usize> {
         versions.iter().copied().filter(|&version| self.checked_for_cuts.insert(version)).collect()
     }
@@ -38,7 +39,7 @@ impl Analysis<'_> {
     }
 }
 
-/// Counts those that are quick to find. Versions often share a condition, and it counts once.
+/// A best-effort count of the conditions that cut a cell. One that versions share counts once.
 pub(crate) fn cutting_conditions(
     prover: &mut Prover,
     categories: &Categories,

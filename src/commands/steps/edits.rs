@@ -13,12 +13,12 @@ use crate::diagnostic::Result;
 use crate::language::model::Value;
 use crate::report::{Edit, EditExample, EditStatus, Place, RunResult, Values};
 
-/// The edits of each pair of versions that has been asked about.
+/// Caches the edits of each pair of versions.
 #[derive(Default)]
 pub(crate) struct EditCache(FxHashMap<Pair, Rc<Edits>>);
 
 impl EditCache {
-    /// New witnesses resemble `starts`.
+    /// The pair's edits, computed on first use. Their witnesses are chosen near `starts`.
     pub fn get(
         &mut self,
         prover: &mut Prover,
@@ -32,7 +32,7 @@ impl EditCache {
         Ok(self.0[&pair].clone())
     }
 
-    /// Works out the pair's edits, given how its results differ.
+    /// Computes and caches the pair's edits, reusing differences that are already known.
     pub fn find(
         &mut self,
         prover: &mut Prover,
@@ -50,7 +50,7 @@ impl EditCache {
 }
 
 impl Analysis<'_> {
-    /// `id` is `None` for a test that is not to be named.
+    /// `id` gives a row's test id, or `None` to leave that test out of the report.
     pub(crate) fn edit_reports<'t>(
         &mut self,
         edits: &Edits,
@@ -92,7 +92,8 @@ impl Analysis<'_> {
         Ok(reports)
     }
 
-    /// `tested` are the inputs of a test that shows the subject, for where the solver found none.
+    /// An example that shows the edit, confirmed by the evaluator. `tested` are the inputs of a
+    /// test that shows it, used if the solver found no witness.
     fn example(
         &mut self,
         pair: Pair,

@@ -1,4 +1,4 @@
-//! What to say of each of the tester's tests, and which of them fail.
+//! Notices about the user's tests: which are set aside, and which fail.
 
 use crate::analysis::reuse::Pair;
 use crate::analysis::suite::{Audit, Exclusion, Tests};
@@ -9,7 +9,8 @@ use crate::language::model::Outcome;
 use crate::report::{Notice, NoticeKind};
 
 impl Analysis<'_> {
-    /// `audit` is of `tests`. A mismatch is outdated if the test is right for the `old` version.
+    /// `audit` must be that of `tests`. A mismatch is outdated if the test passes on the `old`
+    /// version.
     pub(crate) fn notices<'t>(
         &self,
         audit: &Audit,

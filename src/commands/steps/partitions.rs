@@ -1,4 +1,4 @@
-//! The categories, cells and subdomains of a spec, each worked out once.
+//! Caches of a spec's categories, cells and subdomains.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -54,7 +54,7 @@ impl Domain {
         self.cells.get_or_insert_with(|| Cells::new(prover, categories))
     }
 
-    /// `None` if they would take long to find.
+    /// `None` if they would be expensive to compute.
     pub fn cells_if_cheap(
         &mut self,
         prover: &mut Prover,
@@ -65,7 +65,7 @@ impl Domain {
     }
 }
 
-/// The subdomains of each version that has been asked about.
+/// Caches the subdomains of each version.
 pub(crate) struct Partitions {
     metric: Metric,
     are_paths: bool,
@@ -81,7 +81,7 @@ impl Partitions {
         self.by_version.get(&version)
     }
 
-    /// Fails past `most` subdomains.
+    /// Fails if there are more than `most` subdomains.
     pub fn get(
         &mut self,
         prover: &mut Prover,
@@ -97,7 +97,7 @@ impl Partitions {
         Ok(self.by_version[&version].clone())
     }
 
-    /// `None` unless all are found within the limits, with no hard question to the solver.
+    /// Best effort: `None` unless all are found within the limits and no solver query is undecided.
     pub fn get_if_cheap(
         &mut self,
         prover: &mut Prover,

@@ -1,4 +1,4 @@
-//! How far one version's tests serve another, and the splits that make them serve in full.
+//! How well one version's tests cover another, and the splits that bring that to 100%.
 
 use crate::analysis::partition::subdomain_id;
 use crate::analysis::reuse::{Chance, Incidence, Matrix, Overlap, Pair, Refinement, Weights};
@@ -10,32 +10,32 @@ use crate::language::model::Value;
 use crate::render::text::grid::MAX_NAMED_PATHS;
 use crate::report::{MatrixEntry, PairReuse, ReuseSource, ReuseTarget};
 
-/// Two lists of paths may meet in this many times as many places as one may have paths.
+/// The limit on intersections of two versions' paths, as a multiple of the limit on subdomains.
 const MEETINGS_PER_SUBDOMAIN: usize = 10;
 
-/// How far the figures for a pair are worked out.
+/// The effort to spend on a pair's reuse matrix.
 #[derive(Clone, Copy)]
 pub(crate) struct Depth {
-    /// Of a larger matrix, only the columns at risk.
+    /// In a matrix with more entries, only the columns below 100% are computed in full.
     pub entries: usize,
     pub sampling: usize,
 }
 
 impl Depth {
     pub const FULL: Self = Self { entries: 10_000, sampling: 8_000_000 };
-    /// For a pair that nobody asked for.
+    /// For a pair that the user did not request.
     pub const CHEAP: Self = Self { entries: 1_024, sampling: 500_000 };
 }
 
-/// Where the subdomains of two versions meet.
+/// The intersections of two versions' subdomains.
 pub(crate) enum Intersections<'p> {
     Subdomains(Incidence<'p>),
     Paths(Overlap<'p>),
 }
 
 impl Analysis<'_> {
-    /// Takes the weights of later figures from rows of real inputs, as `--profile` does. The rows
-    /// need no ids.
+    /// Weights later reuse figures by rows of real inputs, as `--profile` does. The rows need no
+    /// ids.
     pub fn use_profile(&mut self, rows: &Suite) -> Result<()> {
         if self.options.paths || self.options.minimal {
             let error = Diagnostic::error("a profile weighs the default subdomains alone");
@@ -70,7 +70,8 @@ impl Analysis<'_> {
         }
     }
 
-    /// `simulations` is the number of suites to draw.
+    /// Computes the reuse probabilities. `simulations` is the number of random suites to draw as
+    /// well.
     pub(crate) fn weigh(
         &mut self,
         sides: &[AnyPartition; 2],
@@ -111,7 +112,8 @@ impl Analysis<'_> {
         }
     }
 
-    /// `tests` may serve as examples, and other examples resemble `starts`.
+    /// Splits the old subdomains so that every new one is reached. `tests` may serve as the parts'
+    /// examples, and new examples are chosen near `starts`.
     pub(crate) fn carve(
         &mut self,
         intersections: &mut Intersections,

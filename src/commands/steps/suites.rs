@@ -48,12 +48,12 @@ impl Tests for WorkingSuite<'_> {
 }
 
 impl Analysis<'_> {
-    /// Some of the tester's own tests, for new ones to resemble.
+    /// Some of the user's own inputs, for generated tests to stay near.
     pub(crate) fn starts(&self, given: Option<&TestCases>) -> Result<Vec<Vec<Value>>> {
         given.map_or(Ok(Vec::new()), |given| starts_among(self.spec, given))
     }
 
-    /// `updates` are the results that some of the given rows are to expect from now on.
+    /// `updates` are new expected results for some of the given rows, sorted by row.
     pub(crate) fn suite_report(
         &mut self,
         (old, version): (Option<usize>, usize),
@@ -125,7 +125,7 @@ impl Analysis<'_> {
     }
 }
 
-/// Adds tests for the subdomains that have none, or without subdomains for the goals.
+/// Adds tests for the subdomains that have none, or, with no partition, for the missed goals.
 pub(crate) fn cover(suite: &mut SuiteBuilder, partition: Option<&AnyPartition>) -> Result<()> {
     match partition {
         Some(AnyPartition::Subdomains(subdomains)) => suite.reach(subdomains, &[]),
@@ -136,7 +136,8 @@ pub(crate) fn cover(suite: &mut SuiteBuilder, partition: Option<&AnyPartition>) 
     }
 }
 
-/// Adds what the options ask for beyond the criterion. Also says whether the suite is the minimum.
+/// Adds boundary and fault tests if the options ask. Also returns whether the suite is proved
+/// minimum.
 pub(crate) fn finish(mut suite: SuiteBuilder, options: &Options) -> Result<(Vec<Test>, bool)> {
     if options.boundary {
         suite.straddle_boundaries()?;
@@ -160,7 +161,7 @@ pub(crate) fn finish(mut suite: SuiteBuilder, options: &Options) -> Result<(Vec<
     Ok((suite.finish(), is_minimum))
 }
 
-/// The version's partition, if there is one, may remember the run.
+/// Runs the version, through its partition if there is one, since that may have cached the run.
 pub(crate) fn outcome(
     spec: &Spec,
     version: usize,
@@ -170,7 +171,7 @@ pub(crate) fn outcome(
     partition.map_or_else(|| spec.run(version, inputs, &mut ()), |it| it.run(spec, inputs).outcome)
 }
 
-/// What a test's own cells expect, if they say anything.
+/// The result that a test's `expected` cells state. `None` if they are all empty.
 fn stated(
     spec: &Spec,
     version: usize,

@@ -1,4 +1,4 @@
-//! From a spec and a suite to what a plan must serve: the edits, and then the subdomains or goals.
+//! Builds a plan's targets from a spec and a suite: the edits, and the subdomains or goals.
 
 use crate::analysis::coverage::goals_of;
 use crate::analysis::partition::subdomain_id;
@@ -60,7 +60,7 @@ impl Analysis<'_> {
         })
     }
 
-    /// An edit that is proved to have no effect needs no test.
+    /// Adds a target for each edit, except those proved to have no effect.
     fn add_edits(&mut self, targets: &mut Targets, pair: Pair, suite: &WorkingSuite) -> Result<()> {
         let (spec, starts) = (self.spec, self.starts(suite.given)?);
         let edits = self.edits.get(&mut self.prover, pair, &starts)?;
@@ -75,7 +75,7 @@ impl Analysis<'_> {
     }
 }
 
-/// The ways to a target that each of `rows` reaches alone.
+/// The ways to reach a target that any one of `rows` reaches.
 fn any_of(rows: Vec<usize>) -> Vec<Way> {
     if rows.is_empty() {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! Columns that could be meant for the spec, but that it would not read.
+//! Finds columns that the spec would ignore, but that may be misnamed inputs or results.
 
 use super::{TestCases, input_names, output_headings};
 use crate::diagnostic::{Diagnostic, Result, nearest, some_of};
@@ -11,7 +11,7 @@ const REMARKS: [&str; 7] =
     ["note", "notes", "comment", "comments", "description", "remark", "remarks"];
 const RESULT_WORDS: [&str; 7] =
     ["result", "outcome", "output", "want", "soll", "erwartet", "attendu"];
-/// Usual columns of a test plan, whose values only happen to look like an input's or a result's.
+/// Common headings in test plans, which are never taken for a misnamed column by their values.
 const OF_TEST_PLANS: [&str; 10] = [
     "priority",
     "severity",
@@ -34,7 +34,8 @@ enum Content<'s> {
 }
 
 impl<'s> TestCases<'s> {
-    /// Fails if a column that nothing reads could be one that is missing, or if no input has one.
+    /// Fails if an unread column may be a missing one under another name, or if no input has a
+    /// column.
     pub(super) fn check_columns(&self, source: &Source) -> Result<()> {
         let (spec, header) = (self.spec, self.suite.table().header());
         let outputs: Vec<String> = output_headings(spec).collect();
@@ -80,8 +81,8 @@ impl<'s> TestCases<'s> {
         Ok(())
     }
 
-    /// One warning that names the columns that nothing reads, and the inputs that take a default
-    /// for want of a column.
+    /// One warning that lists the unread columns, and the inputs that have no column and so take
+    /// their default.
     pub fn unused_columns(&self) -> Option<Diagnostic> {
         let header = self.suite.table().header();
         let unread: Vec<String> = self.spare().map(|column| header.label(column)).collect();
@@ -116,7 +117,7 @@ impl<'s> TestCases<'s> {
         wanted.filter(|(_, column)| column.is_none()).map(|(wanted, _)| wanted).collect()
     }
 
-    /// The columns that nothing reads, remarks apart.
+    /// The unread columns, other than notes and comments.
     fn spare(&self) -> impl Iterator<Item = usize> {
         let remarks = self.suite.table().header().all_of(&REMARKS);
         let others = self.suite.columns().others.iter().copied();
@@ -125,8 +126,8 @@ impl<'s> TestCases<'s> {
         })
     }
 
-    /// Whether a column's cells are mostly of the right kind. Any text is a string, so that tells
-    /// nothing.
+    /// Whether most of a column's cells are valid as `content`. An unrestricted string never
+    /// matches, since any text would.
     fn could_hold(&self, column: usize, content: Content) -> bool {
         let table = self.suite.table();
         let value = |cell: Cell, ty: &Type| value_in(cell, ty).ok()??.ok();

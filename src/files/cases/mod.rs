@@ -15,7 +15,7 @@ use crate::language::model::{End, Op, Outcome, Spec, Type, Value};
 pub(crate) enum Expected {
     Value(Value),
     Error(String),
-    /// Text that is no result of the version's type.
+    /// Text that does not parse as the version's result type.
     Other(String),
 }
 
@@ -66,8 +66,8 @@ impl<'s> TestCases<'s> {
         self.cell(row, column).map(Cell::word).unwrap_or_default()
     }
 
-    /// Whether `end` is what the row has as `expected`. A returned string that looks like an error
-    /// is compared with the cell as text.
+    /// Whether `end` matches the row's `expected`. A returned string that looks like an error is
+    /// compared with the cell as text.
     pub fn admits(&self, row: usize, expected: &Expected, end: &End) -> bool {
         match (expected, end) {
             (Expected::Error(message), End::Error(own)) => message == own.trim(),
@@ -112,7 +112,7 @@ impl Tests for TestCases<'_> {
         self.suite.table().len()
     }
 
-    /// Without its id, which [`Suite::id`] gives.
+    /// The row's test, with an empty id: [`Suite::id`] has that.
     fn test(&self, row: usize) -> Result<Test> {
         let mut test =
             Test { inputs: Vec::with_capacity(self.spec.inputs.len()), ..Test::default() };

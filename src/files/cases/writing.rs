@@ -1,5 +1,5 @@
-//! A suite written back with the tests that were added. A cell that the user wrote is never
-//! changed, but for an outdated expected value that the user accepts.
+//! Writes a suite back with the tests that were added. A cell that the user wrote is never changed,
+//! except an outdated expected value whose update the user accepts.
 
 use super::{TestCases, input_names, output_headings};
 use crate::analysis::suite::{Test, Tests};
@@ -10,8 +10,8 @@ use crate::files::values::{Written, written, written_end};
 use crate::language::model::{End, Outcome, Spec};
 
 impl<'s> TestCases<'s> {
-    /// The file of `tests`, whose first rows are those of `original`. Each of the others
-    /// expects its outcome. `updates` has, in order, new outcomes for rows of the original.
+    /// The table of `tests`, whose first rows are those of `original`. `outcomes` are the expected
+    /// results of the added rows. `updates` has new outcomes for original rows, sorted by row.
     pub fn table(
         spec: &'s Spec,
         version: usize,

@@ -1,4 +1,5 @@
-//! Which column of a history is which. Where two could be, the user is asked.
+//! Identifies a history's columns by their headings. An ambiguity is an error that names the flag
+//! to pass.
 
 use super::HistoryOptions;
 use crate::diagnostic::{Diagnostic, Result, nearest};
@@ -9,7 +10,7 @@ use crate::plan::CostUnit;
 pub(super) struct Role {
     noun: &'static str,
     names: &'static [&'static str],
-    /// Headings that count only if none of `names` is there.
+    /// Fallback headings, used only if none of `names` is present.
     weaker_names: &'static [&'static str],
 }
 
@@ -103,7 +104,7 @@ fn unit_of(header: &Header, column: usize) -> Option<CostUnit> {
     names.find_map(|name| CostUnit::in_heading(&header.names()[column], name))
 }
 
-/// The headings by which a history's header is known.
+/// The headings that identify a history's header row.
 pub(super) fn expected(options: &HistoryOptions) -> Vec<&str> {
     let HistoryOptions { test_column, version_column, verdict_column, duration_column, .. } =
         options;

@@ -17,7 +17,7 @@ use crate::progress;
 /// Rows are parsed on all cores, this many at a time, and then recorded in order.
 const BATCH: usize = 1 << 16;
 
-/// The places of the columns in the table that is read; test and version come first.
+/// Column indices in the table as it is read, where test and version are columns 0 and 1.
 struct Layout<'a> {
     verdict: Option<usize>,
     duration: Option<usize>,
@@ -74,7 +74,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
         let runs: Vec<_> = batch.clone().into_par_iter().map(parse).collect();
         for (row, run) in batch.clone().map(|index| table.row(index)).zip(runs) {
             let id = id_in(row.cell(0))?;
-            // Builds mostly run their tests in one order, which spares the look-up.
+            // Builds mostly run their tests in the same order, so try the next test before hashing.
             let is_expected = history.tests.get_index(expected).is_some_and(|(next, _)| next == id);
             let test = if is_expected { expected } else { history.test(id) };
             expected = test + 1;

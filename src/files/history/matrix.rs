@@ -11,7 +11,7 @@ use crate::files::table::{Reader, Table};
 use crate::files::totals::set_totals_aside;
 use crate::plan::{CostUnit, Doubt, Form, Run};
 
-/// These can be full of ones and zeros, and must not pass for versions.
+/// A suite's columns, which can be all ones and zeros and must not be mistaken for versions.
 const SUITE_COLUMNS: &[&str] =
     &["worth", "requires", "must_run", "test_worth", "test_requires", "test_must_run"];
 const REMARKS: &[&str] = &["description", "comment", "comments", "note", "notes"];
@@ -81,7 +81,7 @@ pub(super) fn read(history: &mut HistoryReader<'_>, reader: Reader<'_>) -> Resul
             }
         }
     }
-    // Most runs of a real suite pass, so here a 1 may well mark a failure.
+    // Most runs of a real suite pass, so if zeros are the majority then 1 may mean failure.
     if options.failed.is_empty() && zeros.len() > ones {
         let question = verdict::question(zeros[0], &[]).note("most verdicts here are the same");
         history.doubt = Some(Doubt::Unexplained(question));

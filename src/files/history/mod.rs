@@ -1,4 +1,4 @@
-//! Reading histories. Any number of files, of any form, add up to one [`History`].
+//! Reads histories. Any number of files, of any form, are merged into one [`History`].
 
 mod columns;
 mod log;
@@ -35,7 +35,7 @@ pub struct HistoryOptions {
     pub duration_column: Option<String>,
     /// The verdicts that mean a failure, such as `1`.
     pub failed: Vec<String>,
-    /// The order of the versions, where the files leave it in doubt.
+    /// The order of the versions, where the files leave it ambiguous.
     pub order: Option<VersionOrder>,
     /// The unit of bare costs, durations and budgets, and of the result; minutes by default.
     pub unit: CostUnit,
@@ -57,14 +57,14 @@ impl Default for HistoryOptions {
 
 pub(crate) struct HistoryReader<'a> {
     options: &'a HistoryOptions,
-    /// In the order of first mention, until the end.
+    /// In the order of first mention. `finish` sorts them.
     versions: IndexSet<String, FxBuildHasher>,
     tests: IndexMap<String, Record, FxBuildHasher>,
     runs: usize,
     most_runs: usize,
-    /// Whether a file lays down the order of its versions, as a matrix does.
+    /// Whether the input's form implies the order of versions, as a matrix's columns do.
     order_is_given: bool,
-    /// Whether a log goes back to a version that it had left.
+    /// Whether a log's rows for some version are not contiguous.
     versions_interleave: bool,
     /// When each version first ran, if a log says.
     times: FxHashMap<u32, Moments>,
@@ -122,7 +122,7 @@ impl<'a> HistoryReader<'a> {
         (0..).zip(&order).for_each(|(rank, &version)| place[version] = rank);
         let versions: Vec<String> =
             order.iter().map(|&old| std::mem::take(&mut names[old])).collect();
-        // A runner does not mistype a name.
+        // Ids from JUnit reports were not typed by hand, so they are not checked for typos.
         let typed = self.tests.iter().filter(|(_, record)| record.origin.is_none());
         self.warnings.extend(look_alikes("test", typed.map(|(id, _)| id)));
         self.warnings.extend(look_alikes("version", &versions));

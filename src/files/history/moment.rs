@@ -19,13 +19,13 @@ const MONTHS: [&str; 12] = [
     "dec dez déc dic",
 ];
 
-/// From 1, for a word in lower case.
+/// The month, from 1, that a lower-case word names.
 pub(super) fn month_in(word: &str) -> Option<i16> {
     let is_it = |starts: &&str| starts.split(' ').any(|start| word.starts_with(start));
     MONTHS.iter().position(is_it).map(|at| at as i16 + 1)
 }
 
-/// Seconds since 1970, read with the day first and with the month first.
+/// Seconds since 1970 under two readings of a date: day first, and month first.
 pub(super) type Moments = [Option<i64>; 2];
 
 pub(super) fn moments(text: &str) -> Moments {
@@ -71,7 +71,7 @@ fn moment(text: &str, is_day_first: bool) -> Option<i64> {
         (_, _, &[year, month, day, ..]) if is_year(0) => ([year, month, day], 3),
         (_, _, &[month, year]) if is_year(1) => ([year, month, 1], 2),
         (_, _, &[day, month, _, ..]) if is_day_first => ([full(2)?, month, day], 3),
-        // Nobody puts the month first with dots.
+        // A date with dots is never month first.
         (_, _, &[month, day, _, ..]) if !text.split(' ').next()?.contains('.') => {
             ([full(2)?, month, day], 3)
         }

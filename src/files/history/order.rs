@@ -1,4 +1,4 @@
-//! The order of versions: by their times or names, or as the user says. In doubt, the user is asked.
+//! Orders versions by their times or names, or as the user says. An ambiguous order is an error.
 
 use super::moment::{Moments, moments, month_in};
 use crate::diagnostic::{Diagnostic, Result, some_of};
@@ -24,9 +24,9 @@ pub(super) struct Evidence<'a> {
     pub names: &'a [String],
     /// From a time column, if every version has a cell in one.
     pub times: Option<Vec<Moments>>,
-    /// Whether the files' form claims to be oldest first, as a matrix does.
+    /// Whether the input's form implies oldest first, as a matrix does.
     pub is_given: bool,
-    /// Whether a log goes back to a version that it had left.
+    /// Whether a log's rows for some version are not contiguous.
     pub interleaves: bool,
 }
 
@@ -56,7 +56,7 @@ impl Evidence<'_> {
         let is_dated = day_first.is_some() || month_first.is_some();
         let numbered = by_number(self.names).filter(|_| !has_times);
         let is_backwards = |order: &[usize]| order.iter().rev().is_sorted();
-        // Dates from the newest to the oldest can pass for rising numbers.
+        // Dates from newest to oldest can also read as increasing numbers.
         let may_be_newest_first =
             numbered.is_some() && day_first.as_deref().is_some_and(is_backwards);
         let is_counted =
@@ -108,7 +108,7 @@ impl Evidence<'_> {
     }
 }
 
-/// The indices by rising key, if each has one.
+/// The indices sorted by key. `None` if any key is missing.
 fn sorted_by<K: Ord>(keys: impl Iterator<Item = Option<K>>) -> Option<Vec<usize>> {
     let keys: Vec<K> = keys.collect::<Option<_>>()?;
     let mut order: Vec<usize> = (0..keys.len()).collect();
@@ -121,12 +121,12 @@ fn numbers(name: &str) -> Option<Vec<u64>> {
     digits.map(|run| run.parse().ok()).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
 }
 
-/// Whether the versions are listed in two rising runs, of which the second has the lower numbers.
+/// Whether the numbers wrap around: two increasing runs, the second below the first.
 fn starts_again(order: &[usize]) -> bool {
     order.len() > 2 && order.windows(2).all(|pair| pair[1] == (pair[0] + 1) % order.len())
 }
 
-/// Whether names that have no certain order go down, by their numbers or as months.
+/// Whether the names decrease, by their numbers or as months.
 fn falls(names: &[String]) -> bool {
     let key = |name: &String| {
         numbers(name).or_else(|| Some(vec![month_in(&name.to_lowercase())? as u64]))
@@ -161,7 +161,7 @@ fn parts(name: &str) -> Option<(String, Vec<u64>)> {
         [first, second] => first.len() <= 2 && second.len() == 4,
         _ => false,
     };
-    // Letters between the numbers may be a month or a part of a hash. `T` parts a date from a time.
+    // Letters between the numbers may be a month or part of a hash, except ISO 8601's `T`.
     let inner = name.trim_matches(|c: char| !c.is_ascii_digit());
     if digits.is_empty()
         || year_comes_late

@@ -57,8 +57,8 @@ impl HistoryReader<'_> {
         Ok(())
     }
 
-    /// An error if reports are numbered in another order than they were given, as by a shell that
-    /// puts 10 before 9.
+    /// An error if the numbers in the reports' names disagree with the order given, as when a
+    /// shell's glob puts 10 before 9.
     pub(super) fn misordered_reports(&self) -> Option<Diagnostic> {
         let reports = self.readings.iter().filter(|reading| reading.form == Form::Junit);
         let names: Vec<String> = reports.map(|reading| reading.file.clone()).collect();
@@ -99,7 +99,8 @@ impl HistoryReader<'_> {
             self.warnings
                 .push(Diagnostic::warning(message).note("an interrupted pytest writes one"));
         }
-        // Cases of one name, such as one for each parameter, can only be run together.
+        // Cases with the same name, such as parameterised ones, can only be run together, so their
+        // times add up.
         let mut times: IndexMap<usize, Option<u64>, FxBuildHasher> = IndexMap::default();
         let mut repeated = None;
         for Case { origin, verdict, earlier_failures, nanoseconds } in cases {

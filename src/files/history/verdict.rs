@@ -12,7 +12,7 @@ const NOT_RUN: &[&str] = &[
     "disabled", "blocked", "not run", "not_run", "notrun", "untested",
 ];
 
-/// What a 1 means, where the user has not said which value is a failure.
+/// What a 1 means when `--failed` does not say.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum One {
     Passed,
@@ -47,7 +47,7 @@ pub(super) fn read(cell: Cell<'_>, failed: &[String], one: One) -> Result<Option
     }))
 }
 
-/// The question that would settle a verdict that [`read`] left unknown.
+/// The error that asks what a code means, for a verdict that [`read`] left unknown.
 pub(super) fn question(cell: Cell<'_>, failed: &[String]) -> Diagnostic {
     let word = cell.word();
     let cure = match code(word) {
@@ -64,7 +64,7 @@ pub(super) fn question(cell: Cell<'_>, failed: &[String]) -> Diagnostic {
     cell.error(format!("is {} a pass or a failure?", cell.quoted())).help(cure)
 }
 
-/// A whole number, as a spreadsheet may write it or stand in for it.
+/// A numeric verdict such as `1` or `1.0`. False and no read as 0, and true and yes as 1.
 pub(super) fn code(word: &str) -> Option<i64> {
     let (whole, fraction) = word.split_once(['.', ',']).unwrap_or((word, ""));
     let number = whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte == b'0'));

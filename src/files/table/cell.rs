@@ -5,7 +5,7 @@ use super::{Kind, Row, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::model::{Number, parse_number};
 
-/// A cell's content, apart from any table.
+/// A cell's content, without its position in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry<'a> {
     pub(super) text: &'a str,
@@ -15,7 +15,7 @@ pub(crate) struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub const BLANK: Self = Self { text: "", kind: Kind::Blank };
 
-    /// Text that stays text. The empty string is not a blank.
+    /// Text that is never taken for a number. The empty string is not a blank.
     pub fn text(text: &'a str) -> Self {
         Self { text, kind: Kind::Text }
     }
@@ -26,7 +26,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// For a message: spells out each space that is not the plain one.
+/// Escapes whitespace other than the ASCII space, so that it shows in a message.
 pub(crate) fn visible(text: &str) -> String {
     let shown = |c: char| if c.is_whitespace() { c.escape_default().to_string() } else { c.into() };
     text.chars().map(shown).collect()
@@ -79,7 +79,7 @@ impl<'a> Cell<'a> {
             }
         };
         number.map(Some).ok_or_else(|| {
-            // A float may have any number of digits, but it may also be `NaN` or `inf`.
+            // If it parses as a float and is not `NaN` or `inf`, then only its length was wrong.
             let (flaw, cure) = if word.parse::<f64>().is_ok() && word.contains(char::is_numeric) {
                 ("is too long to work with", "the limit is 5,000 digits, and an exponent of 5,000")
             } else {
@@ -89,8 +89,8 @@ impl<'a> Cell<'a> {
         })
     }
 
-    /// The digits and decimal places of an everyday number such as `12.5`, for a reader of
-    /// millions. None means only that [`Self::number`] must be asked.
+    /// A fast path for large logs: the digits and decimal places of a simple number such as `12.5`.
+    /// On `None`, fall back to [`Self::number`].
     pub fn short_decimal(self) -> Option<(u64, u32)> {
         let Short { digits, places, mark, doubtful } = numerals::short(self.word())?;
         let certain = !doubtful || self.entry.kind == Kind::Number || self.starts_decimals(mark?);
@@ -142,7 +142,8 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// For a cell that is a name. A workbook holds 7 where it shows `007`, and 1.1 for `1.10`.
+    /// Fails if a name is stored as a number that may display differently: a workbook holds 7 where
+    /// it shows `007`, and 1.1 for `1.10`.
     pub fn refuse_if_shown_otherwise(self) -> Result<()> {
         let is_doubtful = self.word().contains('.') || self.row.table.framing.pads_numbers;
         if self.entry.kind != Kind::Number || !is_doubtful {
@@ -171,7 +172,7 @@ impl<'a> Cell<'a> {
         format!("{}, column {}", self.row.place(), self.row.table.header.label(self.column))
     }
 
-    /// An error that names this cell's file, row and column. Add the cure with `help`.
+    /// An error that names this cell's file, row and column.
     pub fn error(self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::error(format!("{}: {}", self.place(), message.as_ref()))
     }

@@ -33,7 +33,8 @@ impl Splitter {
 
     pub fn new(delimiter: u8, offset: usize) -> Self {
         let mut parser = ReaderBuilder::new().delimiter(delimiter).build();
-        // An empty line first, or the parser would drop U+FEFF from the first cell.
+        // Feed it an empty line first, or it would strip U+FEFF from the first cell as a byte-order
+        // mark.
         parser.read_field(b"\n", &mut [0]);
         Self { parser, delimiter, offset, line: 1, unquoted: vec![0; 1024] }
     }
@@ -78,7 +79,7 @@ impl Splitter {
             let length = rest.bytes().position(ends_cell).unwrap_or(rest.len());
             let trimmed = rest[..length].trim();
             row.push(if trimmed.is_empty() { Entry::BLANK } else { unguarded(trimmed) });
-            // The next row passes over the line ending.
+            // The line ending is left for `next_row` to skip.
             let last = rest.as_bytes().get(length) != Some(&self.delimiter);
             self.offset += length + usize::from(!last);
             return Ok(last);
@@ -101,7 +102,7 @@ impl Splitter {
         Ok(last)
     }
 
-    /// Adds the cell written as `raw`, of which the parser has made `written` bytes.
+    /// Adds the quoted cell `raw`, whose content is the first `written` bytes of `unquoted`.
     fn push_quoted(
         &self,
         raw: &str,
@@ -127,7 +128,7 @@ impl Splitter {
     }
 }
 
-/// Takes off the apostrophe that keeps a spreadsheet from seeing a formula.
+/// Strips the leading apostrophe that stops a spreadsheet from treating text as a formula.
 fn unguarded(text: &str) -> Entry<'_> {
     match text.strip_prefix('\'') {
         Some(rest) if needs_guard(rest) => Entry::text(rest),

@@ -1,4 +1,4 @@
-//! Telling the header from a title above it, and finding columns by name.
+//! Locates the header row below any titles, and finds columns by name.
 
 use std::cmp::Reverse;
 
@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::CellBuffer;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// How many rows that hold something are searched for the header.
+/// How many non-empty rows are searched for the header.
 pub(super) const SEARCHED_ROWS: usize = 30;
-/// Of a heading that is searched for names.
+/// How many words of a heading `phrases` uses.
 const MOST_WORDS: usize = 8;
 
-/// A name without what people vary: `Must run`, `must-run` and `MustRun` all give `mustrun`.
+/// Normalises case and separators: `Must run`, `must-run` and `MustRun` all give `mustrun`.
 pub(crate) fn folded(name: &str) -> String {
     let kept = name.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-');
     kept.flat_map(char::to_lowercase).collect()
@@ -23,7 +23,7 @@ pub(crate) fn without_remark(heading: &str) -> &str {
     heading.split(['(', '[']).next().unwrap_or_default().trim()
 }
 
-/// Each run of words in a heading, [`folded`].
+/// Every run of consecutive words in a heading, [`folded`].
 pub(crate) fn phrases(heading: &str) -> FxHashSet<String> {
     let words = heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let words: Vec<String> = words.take(MOST_WORDS).map(folded).collect();
@@ -57,8 +57,8 @@ impl Header {
         self.line
     }
 
-    /// The column called exactly `name`, or else the one that differs only as [`folded`] allows.
-    /// Two such columns are an error.
+    /// The column called exactly `name`, or else the one that matches when [`folded`]. Two matches
+    /// are an error.
     pub fn find(&self, name: &str) -> Result<Option<usize>> {
         self.find_among(name, |_| true)
     }
@@ -79,7 +79,7 @@ impl Header {
         Ok(found.first().copied())
     }
 
-    /// The columns, in order, whose name is among `names`, as [`folded`] allows.
+    /// The columns, in order, that match one of `names` when [`folded`].
     pub fn all_of(&self, names: &[&str]) -> Vec<usize> {
         let names: Vec<String> = names.iter().map(|name| folded(name)).collect();
         (0..self.names.len()).filter(|&column| names.contains(&self.folded[column])).collect()
@@ -125,7 +125,8 @@ pub(super) fn locate(rows: &[CellBuffer], expected: &[&str]) -> Option<(usize, L
         let names = row.iter().map(|entry| without_remark(entry.text));
         let known: FxHashSet<String> =
             names.map(folded).filter(|name| expected.contains(name)).collect();
-        // One known word below a row as wide is data, such as a test called `test`.
+        // A row with one known word, below a row at least as wide, is data: a test called `test`,
+        // say.
         let is_data = known.len() == 1 && widest_above >= width.max(2);
         widest_above = widest_above.max(width);
         (index, Likeness { known_names: if is_data { 0 } else { known.len() }, width })

@@ -52,7 +52,7 @@ fn ods_spans(bytes: &[u8], sheet: &str) -> Result<Vec<Dimensions>, OdsError> {
                 let down = count("table:number-rows-spanned")? - 1;
                 let across = count("table:number-columns-spanned")? - 1;
                 if (down, across) != (0, 0) {
-                    // The repeats of a cell hold its value, so one range serves them all.
+                    // Repeated cells have the same value, so one range covers them all.
                     let bottom = next_row.saturating_add(down).saturating_sub(1);
                     let right = next_column.saturating_add(across) - 1;
                     spans.push(Dimensions::new((row, column), (bottom, right)));

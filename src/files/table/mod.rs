@@ -1,8 +1,8 @@
 //! Tables as people save them: CSV, TSV and workbooks.
 //!
-//! A [`Table`] is a header and rows of equal length, each with its line in the file. What could be
-//! read in two ways is refused, with its place and a cure. Tables can also be built in memory, and
-//! what [`Table::to_csv`] writes reads back the same.
+//! A [`Table`] is a header and rows of equal length, each with its line in the file. Ambiguous
+//! input is an error, with its position and help. Tables can also be built in memory, and what
+//! [`Table::to_csv`] writes reads back the same.
 
 mod cell;
 mod delimited;
@@ -31,7 +31,7 @@ enum Kind {
     Blank,
     /// As found in a file: it is a number if it looks like one.
     Untyped,
-    /// As `Untyped`, from a text file. It is written back as it stood.
+    /// Like `Untyped`, but from a text file, and saved back unchanged.
     Verbatim,
     /// Text for certain, even if it is empty or looks like a number.
     Text,
@@ -39,7 +39,7 @@ enum Kind {
     Number,
 }
 
-/// Cells end to end in one buffer: five bytes each, besides their text.
+/// Cells packed into one string, with five bytes of overhead each.
 #[derive(Clone, Debug, Default)]
 struct CellBuffer {
     text: String,
@@ -69,7 +69,7 @@ impl CellBuffer {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// The number of cells up to the last that holds anything.
+    /// The number of cells, ignoring empty ones at the end.
     fn width(&self) -> usize {
         self.iter().rposition(|entry| !entry.text.trim().is_empty()).map_or(0, |last| last + 1)
     }
@@ -95,12 +95,12 @@ struct Dialect {
 struct Framing {
     /// The rows above the header.
     titles: Vec<CellBuffer>,
-    /// A last row that is no data, as it is to be written back.
+    /// A last row that is not data, such as totals, kept to be written back.
     footer: Option<CellBuffer>,
-    /// Whether it is a workbook with a number format that puts zeros in front.
+    /// Whether it is a workbook with a number format that adds leading zeros.
     pads_numbers: bool,
     has_crlf: bool,
-    /// Whether it is text in anything but bare UTF-8.
+    /// Whether it is text with a byte-order mark, or in an encoding other than UTF-8.
     is_marked: bool,
 }
 
@@ -110,7 +110,7 @@ pub(crate) struct Table {
     dialect: Dialect,
     framing: Framing,
     cells: CellBuffer,
-    /// Zero for a row that no file holds.
+    /// Each row's line in the file, or 0 for a row added in memory.
     lines: Vec<u32>,
     /// For each column, the decimal mark that its cells agree on.
     marks: Vec<OnceLock<Option<DecimalMark>>>,
@@ -128,7 +128,7 @@ impl Table {
         Self::empty(Header::new(name, columns, 1), dialect, Framing::default())
     }
 
-    /// A table with other columns and no rows, which keeps this one's name and way of writing.
+    /// An empty table with new columns, which keeps this one's name, dialect and framing.
     pub fn with_columns(&self, columns: Vec<String>) -> Self {
         let header = Header::new(self.header.file(), columns, self.header.line());
         Self::empty(header, self.dialect, self.framing.clone())
@@ -139,8 +139,8 @@ impl Table {
         Self { header, dialect, framing, cells: CellBuffer::default(), lines: Vec::new(), marks }
     }
 
-    /// Adds a row, cut or filled with blanks to the header's length. A row taken from a file
-    /// brings its `line`, so that messages still point there.
+    /// Adds a row, truncated or padded with blanks to the header's length. Pass the `line` of a row
+    /// copied from a file, so that messages still point there.
     pub fn push<'a>(
         &mut self,
         line: Option<usize>,
@@ -159,7 +159,7 @@ impl Table {
         Ok(())
     }
 
-    /// Takes out the last row, which stays last wherever the table is written.
+    /// Moves the last row to the footer, which is written back after all other rows.
     pub fn set_last_aside(&mut self) {
         let start = self.lines.len().saturating_sub(1) * self.marks.len();
         let mut footer = CellBuffer::default();
@@ -179,7 +179,7 @@ impl Table {
         self.lines.len()
     }
 
-    /// For rayon, map `0..table.len()` through this.
+    /// To iterate in parallel, map `0..table.len()` through this.
     pub fn row(&self, index: usize) -> Row<'_> {
         Row { table: self, index }
     }

@@ -16,7 +16,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1_400_000_000;
 
 const ROWS_PER_PROGRESS_STEP: usize = 4096;
 
-/// A file's content, and what the user said of it.
+/// A file's content, and the user's options for reading it.
 pub(crate) struct Source {
     pub name: String,
     pub bytes: Vec<u8>,
@@ -24,7 +24,7 @@ pub(crate) struct Source {
     /// A byte-order mark overrides this.
     pub encoding: &'static Encoding,
     pub decimal_mark: Option<DecimalMark>,
-    /// A name that pdt reads, and the heading of its column. An empty heading says it has none.
+    /// From `--column`: a name that pdt reads, and its heading, which is empty if it has no column.
     pub columns: Vec<(String, String)>,
 }
 
@@ -54,7 +54,7 @@ impl Source {
         }
     }
 
-    /// Whether the user said where `name` is, or that it has no column.
+    /// Whether `--column` mentions `name`, with a heading or without.
     pub fn settles(&self, name: &str) -> bool {
         self.columns.iter().any(|(own, _)| own == name)
     }
@@ -89,7 +89,7 @@ enum Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Fills `row` with the next one that holds something, and returns its line.
+    /// Fills `row` with the next non-empty row, and returns its line.
     fn next(&mut self, file: &str, row: &mut CellBuffer) -> Result<Option<usize>> {
         loop {
             let line = match self {
@@ -112,7 +112,7 @@ impl Rows<'_> {
 pub(crate) struct Reader<'a> {
     rows: Rows<'a>,
     header: Header,
-    /// Cells in the header's row, with the empty ones at its end.
+    /// The number of cells in the header's row, including empty ones at its end.
     header_cells: usize,
     dialect: Dialect,
     framing: Framing,
@@ -178,7 +178,8 @@ impl<'a> Reader<'a> {
                 let cells = if row.len() < width { row.len() } else { row.width() };
                 return Err(self.ragged(line, cells).into());
             }
-            // One row with an empty cell too many may have been shifted by a stray delimiter.
+            // Extra empty cells are allowed only if every row has them. In just some rows, they may
+            // come from a stray delimiter that shifted the cells.
             let (first_line, first_cells) = *first.get_or_insert((line, row.len()));
             if row.len() != first_cells && row.len().max(first_cells) > self.header_cells {
                 let (cells, line) = (row.len(), line).max((first_cells, first_line));

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 const DAMAGED: &str = "it is damaged";
 
-/// Whether `bytes` start as a zip archive or an old Office file does.
+/// Whether `bytes` start with the signature of a zip archive or of an old Office file.
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
 }
@@ -26,7 +26,7 @@ pub(super) fn pads_numbers(bytes: &[u8]) -> bool {
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return false };
     let mut styles = Vec::new();
     for name in ["xl/styles.xml", "styles.xml", "content.xml"] {
-        // A part that cannot be read is calamine's to report.
+        // Ignore read errors here, since calamine reports them.
         let _ = archive.by_name(name).map(|part| part.take(MOST_BYTES).read_to_end(&mut styles));
     }
     let styles = String::from_utf8_lossy(&styles);
@@ -54,7 +54,7 @@ impl Sheet {
         let mut found = Vec::new();
         for name in wanted.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
             let range = guarded(file, || book.worksheet_range(&name))?;
-            // Calamine leaves a range short of its size where an ods row is repeated 0 times.
+            // Calamine returns a range with too few cells where an ods row is repeated 0 times.
             if range.cells().len() != range.height() * range.width() {
                 return Err(unreadable_book(file, DAMAGED).into());
             }
@@ -83,7 +83,7 @@ impl Sheet {
             .into())
     }
 
-    /// A program that writes formulas may leave their results out, and they would pass for empty.
+    /// Fails on a formula with no saved result, which would otherwise read as an empty cell.
     fn check_results(&self, file: &str, formulas: &Range<String>) -> Result<()> {
         let (top, left) = formulas.start().unwrap_or_default();
         for (row, column, formula) in formulas.used_cells() {
@@ -98,7 +98,7 @@ impl Sheet {
         Ok(())
     }
 
-    /// Gives each part of a merged cell its value, in the rows still to come that hold anything.
+    /// Copies each merged cell's value to all its parts, in the non-empty rows not yet read.
     pub fn spread_merged_cells(&mut self) {
         let Some(((top, left), (bottom, right))) = self.range.start().zip(self.range.end()) else {
             return;
@@ -150,7 +150,7 @@ impl Sheet {
 
 /// Makes a call into calamine, and refuses the file if that fails or panics.
 fn guarded<T>(file: &str, read: impl FnOnce() -> Result<T, calamine::Error>) -> Result<T> {
-    // The refusal drops the workbook, so nothing sees it half changed.
+    // Unwind safe: the error drops the workbook, so nothing sees its broken state.
     let outcome =
         catch_unwind(AssertUnwindSafe(read)).map_err(|_| unreadable_book(file, DAMAGED))?;
     Ok(outcome.map_err(|error| unreadable_book(file, error))?)

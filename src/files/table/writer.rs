@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::numerals::{self, DecimalMark, Numeral};
 use super::{Entry, Framing, Kind, Table};
 
-/// Whether `text` gets an apostrophe in front: if a spreadsheet would take it for a formula, or
-/// reading would take its own apostrophe for such a guard.
+/// Whether `text` needs a leading apostrophe: a spreadsheet would take it for a formula, or reading
+/// it back would strip an apostrophe of its own.
 pub(super) fn needs_guard(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
@@ -25,12 +25,12 @@ pub(crate) enum TextForm {
 }
 
 impl Table {
-    /// A table that came with semicolons or decimal commas keeps them, to open as it did before.
+    /// A table that came with semicolons or decimal commas keeps them, so that it opens as before.
     pub fn to_csv(&self) -> String {
         self.delimited(self.delimiter(TextForm::Csv), "\n", false)
     }
 
-    /// The content of a file. One that replaces the table's own keeps its titles and line endings.
+    /// The content to save. With `in_place`, it keeps the original's titles and line endings.
     pub fn saved(&self, form: TextForm, in_place: bool) -> String {
         let Framing { titles, has_crlf, is_marked, .. } = &self.framing;
         let (delimiter, ending) =
@@ -50,7 +50,8 @@ impl Table {
         }
     }
 
-    /// A saved suite has the cells of a text file as they stood. Elsewhere they are guarded too.
+    /// With `is_saved`, cells read from a text file are written unchanged. Otherwise they too are
+    /// guarded against formula injection.
     fn delimited(&self, delimiter: char, ending: &str, is_saved: bool) -> String {
         let columns = 0..self.marks.len();
         let shown: Vec<_> = columns.map(|column| self.decimal_mark(column)).collect();
@@ -74,7 +75,7 @@ impl Table {
     }
 }
 
-/// `commas` tells the columns whose numbers have decimal commas.
+/// `commas` says, for each column, whether its numbers have decimal commas.
 fn write<'a, R: IntoIterator<Item = Entry<'a>>>(
     rows: impl IntoIterator<Item = R>,
     (delimiter, ending): (char, &str),

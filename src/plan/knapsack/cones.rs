@@ -1,22 +1,25 @@
-//! Sums over a node's cone: the node with all it needs, or with all that needs it.
+//! Transitive closures. A node's cone is the node with all its prerequisites, or all its
+//! dependents.
 
 use super::graph::Graph;
 use super::lists::Lists;
 
-/// Exact cones take a bit for each pair of nodes: 72 MB at this size.
+/// Exact cones take a bit matrix: 72 MB at this many nodes.
 const MOST_EXACT_NODES: usize = 24_000;
 
-/// For each node, the cost of taking it with all it needs. On large graphs, a lower bound.
+/// For each node, its cost plus that of all its prerequisites. A lower bound on large or sparse
+/// graphs.
 pub(super) fn cost_to_take(graph: &Graph) -> Vec<u64> {
     sums(graph, &graph.needs, &graph.cost, 0..graph.len())
 }
 
-/// For each node, the cost of it and of all that needs it. On large graphs, a lower bound.
+/// For each node, its cost plus that of all its dependents. A lower bound on large or sparse
+/// graphs.
 pub(super) fn cost_of_users(graph: &Graph) -> Vec<u64> {
     sums(graph, &graph.users, &graph.cost, (0..graph.len()).rev())
 }
 
-/// Removes arcs that follow from others; in a co-occurrence graph that is nearly all of them.
+/// Transitive reduction: removes arcs implied by others. Skipped on very large or sparse graphs.
 pub(super) fn drop_implied_arcs(graph: &mut Graph) {
     if graph.arcs.len() <= graph.len() || graph.len() > MOST_EXACT_NODES {
         return;
@@ -35,7 +38,8 @@ pub(super) fn drop_implied_arcs(graph: &mut Graph) {
     *graph = Graph::new(graph.values().map(<[u64]>::to_vec), arcs);
 }
 
-/// `order` must list each node after those in its list.
+/// Sums `values` over each node's cone along `lists`. `order` must be topological, with each node
+/// after those in its list.
 fn sums(
     graph: &Graph,
     lists: &Lists,
@@ -70,7 +74,7 @@ fn sums(
     sums
 }
 
-/// A set of nodes for each node.
+/// A bit matrix, whose rows are the nodes' cones.
 struct Cones {
     words: usize,
     bits: Vec<u64>,
@@ -90,7 +94,8 @@ impl Cones {
         self.bits[node * self.words + member / 64] >> (member % 64) & 1 == 1
     }
 
-    /// Adds the cone of `other`, and reports each word of new members with its first node.
+    /// Adds the cone of `other` to that of `node`. `report` gets each word of newly set bits, with
+    /// the node number of its bit 0.
     fn absorb(&mut self, node: usize, other: usize, mut report: impl FnMut(usize, u64)) {
         for word in 0..self.words {
             let new = self.bits[other * self.words + word] & !self.bits[node * self.words + word];

@@ -1,13 +1,13 @@
-//! The most valuable closed set of nodes, by maximum flow.
+//! Maximum-weight closure, by push-relabel maximum flow.
 //!
-//! A node of positive value holds that much excess, and pays for its prerequisites by sending it
-//! along arcs of unlimited capacity. The excess that can reach no deficit is the set's value.
+//! A node's value is its excess, or its deficit if negative. Excess flows to prerequisites along
+//! arcs of unlimited capacity. The excess that can reach no deficit is the closure's weight.
 
 use super::Deadline;
 use super::lists::Lists;
 
 pub(super) struct Closure {
-    /// The largest of the most valuable closed sets.
+    /// The largest closure of maximum weight.
     pub inside: Vec<bool>,
     /// Each node's value after the flow: never negative inside, never positive outside.
     pub excess: Vec<i128>,
@@ -53,7 +53,7 @@ struct Network<'a> {
     incident: &'a Lists,
     excess: Vec<i128>,
     flow: Vec<i128>,
-    /// A lower bound on the steps to a deficit; the number of nodes where there is no way.
+    /// A lower bound on the distance to a deficit, or the number of nodes if none is reachable.
     label: Vec<u32>,
     on_label: Vec<u32>,
     next_arc: Vec<u32>,
@@ -76,8 +76,8 @@ impl Network<'_> {
         self.excess[to] += amount;
     }
 
-    /// Folds leaves into their neighbours, which solves chains, stars and all trees in one pass.
-    /// What is left passes its excess down, which is a good start on deep graphs.
+    /// An initial flow. Folding leaves into their neighbours solves trees exactly in one pass. The
+    /// other nodes push their excess to their prerequisites, which is a good start on deep graphs.
     fn settle_trees(&mut self) {
         let (nodes, incident) = (self.excess.len(), self.incident);
         let mut degree: Vec<_> = (0..nodes).map(|node| incident.of(node).len()).collect();
@@ -116,7 +116,7 @@ impl Network<'_> {
         }
     }
 
-    /// Sets exact labels, and says whether any excess can still reach a deficit.
+    /// Global relabelling, by breadth-first search. Returns whether any excess can reach a deficit.
     fn label_by_distance(&mut self) -> bool {
         let nodes = self.excess.len();
         self.label.fill(nodes as u32);
@@ -141,7 +141,7 @@ impl Network<'_> {
         !self.queue.is_empty()
     }
 
-    /// Pushes and relabels, highest label first, until the labels are due to be made exact again.
+    /// Pushes and relabels, highest label first, until the next global relabelling is due.
     fn discharge(&mut self) {
         let nodes = self.excess.len();
         let mut waiting: Vec<Vec<u32>> = Vec::new();
@@ -171,7 +171,7 @@ impl Network<'_> {
                 }
                 self.next_arc[node] += 1;
             }
-            // Once relabels are spent, the rest of the wave still runs down to the deficits.
+            // Once the relabels are used up, the remaining active nodes still push what they can.
             if self.excess[node] > 0 && relabels_left > 0 {
                 relabels_left -= 1;
                 if let Some(label) = self.relabel(node) {
@@ -188,7 +188,8 @@ impl Network<'_> {
         let cut_off = self.excess.len() as u32;
         let mut label = cut_off;
         self.on_label[self.label[node] as usize] -= 1;
-        // A way down passes every label, so none is left if this was the last node on its own.
+        // The gap heuristic: a path to a deficit passes through every lower label, so there is none
+        // if this was the last node with its label.
         if self.on_label[self.label[node] as usize] > 0 {
             for arc in self.incident.each(node) {
                 let to = self.other_end(arc, node);

@@ -3,11 +3,11 @@
 use super::Target;
 use super::graph::Position;
 
-/// The two counts that rank above worth, the more important first.
+/// Indices of the two counts that outrank worth: `is_first` targets, then the others.
 pub(super) const FIRST: usize = 0;
 pub(super) const OTHERS: usize = 1;
 
-/// Met when, for some way, a node of each of its lists is chosen.
+/// A target over nodes. It is met when, in some way, every list has a chosen node.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Goal {
     pub ways: Vec<Vec<Vec<u32>>>,
@@ -33,7 +33,7 @@ pub(super) fn from_targets(targets: &[Target]) -> Vec<Goal> {
     targets.iter().map(goal).collect()
 }
 
-/// Moves goals to a smaller graph and merges equal ones. Those out of reach are dropped, and those
+/// Maps goals onto a reduced graph and merges equal ones. Unreachable goals are dropped, and those
 /// already met are returned as counts.
 pub(super) fn restate(goals: &[Goal], places: &[Position]) -> (Vec<Goal>, [u64; 2]) {
     let (mut open, mut met) = (Vec::new(), [0; 2]);

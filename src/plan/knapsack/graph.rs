@@ -1,6 +1,6 @@
-//! Prerequisites as an acyclic graph.
+//! Prerequisites as an acyclic graph, in topological order.
 //!
-//! Items on a cycle become one node, and a node's number is higher than that of all it needs.
+//! Each strongly connected component of items is one node, numbered higher than its prerequisites.
 
 use super::lists::Lists;
 
@@ -16,17 +16,17 @@ pub(super) struct Graph {
     pub users: Lists,
 }
 
-/// For each node, whether it is in, out, or still open.
+/// For each node: taken, left out, or `None` if undecided.
 pub(super) type Decisions = Vec<Option<bool>>;
 
-/// What became of an item in a smaller graph.
+/// What an item maps to in a reduced graph: a fixed decision, or a node.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Position {
     Decided(bool),
     Node(u32),
 }
 
-/// What is left of a graph once some nodes are decided and cycles are contracted.
+/// The reduced graph left once some nodes are decided and cycles are contracted.
 pub(super) struct Remainder {
     pub graph: Graph,
     pub places: Vec<Position>,
@@ -35,7 +35,7 @@ pub(super) struct Remainder {
 }
 
 impl Remainder {
-    /// Takes the items' worths, costs and counts. `decisions` must be closed under the arcs.
+    /// `values` are the items' worths, costs and counts. `decisions` must be closed under the arcs.
     pub fn new(values: [&[u64]; 3], arcs: &[(u32, u32)], decisions: &Decisions) -> Self {
         let [worth, cost, items] = values;
         let is_open = |item: u32| decisions[item as usize].is_none();
@@ -151,13 +151,13 @@ impl Graph {
         self.needs.of(node).len() + self.users.of(node).len()
     }
 
-    /// Takes a node with all it needs, or drops it with all that needs it. False on a conflict.
+    /// Takes a node with its prerequisites, or drops it with its dependents. False on a conflict.
     pub fn decide(&self, decisions: &mut Decisions, node: usize, taken: bool) -> bool {
         spread(if taken { &self.needs } else { &self.users }, decisions, node, taken)
     }
 }
 
-/// Gives `start` and all it leads to the same decision. False if one has the opposite already.
+/// Propagates a decision to all that is reachable from `start`. False on a conflict.
 pub(super) fn spread(lists: &Lists, decisions: &mut Decisions, start: usize, taken: bool) -> bool {
     let mut pending = Vec::new();
     let mut next = Some(start);

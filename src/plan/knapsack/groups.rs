@@ -1,8 +1,8 @@
-//! The best pick from each group within a budget: the multiple-choice knapsack.
+//! The multiple-choice knapsack, by dynamic programming over an expanding core.
 //!
-//! It starts from the best mix, rounded down, and lets the groups change one at a time, those
-//! nearest the mix's rate first. The further it gets, the less the remaining groups can gain, so
-//! the table of states usually empties long before the groups run out.
+//! It starts from the LP optimum (`Mix`), rounded down, and adds the groups one at a time, those
+//! nearest the LP's critical rate first. Later groups can gain less and less, so bounds usually
+//! prune every state long before the groups run out.
 
 use std::ops::Range;
 
@@ -12,16 +12,16 @@ use super::hull::{Group, Mix, Rate, counting_bound};
 use super::states::{Change, Outlook, State, Table};
 
 pub(super) struct Picked {
-    /// A pick for each group, if any beat the record.
+    /// A pick for each group, if some combination beats `record`.
     pub picks: Option<Vec<usize>>,
-    /// Whether nothing beats those picks, or else the record.
+    /// Whether those picks, or `record` if there are none, are proved optimal.
     pub proved: bool,
-    /// No picks have more worth.
+    /// An upper bound on the worth.
     pub ceiling: i128,
 }
 
-/// Finds the picks of most worth, provided they have more than `record`. Gives up at the deadline,
-/// or after going through `effort` states.
+/// Finds the picks of most worth, if that is more than the incumbent `record`. Gives up at the
+/// deadline, or after processing `effort` states.
 pub(super) fn best_picks(
     groups: &[Group],
     room: u64,
@@ -62,7 +62,7 @@ pub(super) fn best_picks(
     Picked { picks, proved, ceiling: if proved { search.record } else { search.ceiling } }
 }
 
-/// One group's changes, and the outlook once it and all before it are in the table.
+/// One group's changes, and a bound on what the groups after it can still do.
 struct Stage {
     changes: Range<usize>,
     outlook: Outlook,
@@ -73,7 +73,7 @@ struct Search<'a> {
     table: Table,
     changes: Vec<Change>,
     record: i128,
-    /// The numbers of the changes that gave the record.
+    /// The indices of the changes that give the incumbent.
     best: Option<Vec<usize>>,
     ceiling: i128,
     effort: usize,
@@ -81,12 +81,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Whether changes with these totals lose little enough against the mix to allow a record.
+    /// The reduced-cost test: whether changes with these totals could still beat the incumbent.
     fn is_affordable(&self, worth: i128, cost: i64) -> bool {
         self.mix.rate.gain(self.mix.worth + worth - self.record - 1, cost - self.mix.room_left) >= 0
     }
 
-    /// Orders the groups, taking turns between the next to gain from and the next to save on.
+    /// Orders the groups outward from the critical rate, alternating between the best upgrade not
+    /// taken and the worst one taken.
     fn plan_stages(&mut self, groups: &[Group], start: &[usize]) -> Vec<Stage> {
         let changes_of = |group: usize| {
             let from = groups[group][start[group]];
@@ -128,9 +129,10 @@ impl Search<'_> {
         }
     }
 
-    /// True once the record is proved.
+    /// Returns whether the incumbent is proved optimal.
     fn run(&mut self, stages: &[Stage], tighter_ceiling: impl Fn(i128) -> Option<i128>) -> bool {
-        // Each aid is tried only once the table has cost about as much as the aid will.
+        // The pairing heuristic and the tighter bound each run only once the table has cost about
+        // as much work as they will.
         let mut work = 0;
         let mut pair_at = 4 * self.changes.len();
         let mut tighten_at = 400 * self.mix.upgrades.len();
@@ -169,7 +171,8 @@ impl Search<'_> {
         true
     }
 
-    /// Completes some changes from outside the table with the best state that fits.
+    /// Combines changes from outside the table with the best state that fits, to try for a better
+    /// incumbent.
     fn try_with(&mut self, worth: i128, cost: i64, numbers: &[usize]) {
         let is_record = |state: &&State| state.worth + worth > self.record;
         if let Some(state) = self.table.best_with(cost).filter(is_record) {
@@ -178,8 +181,8 @@ impl Search<'_> {
         }
     }
 
-    /// With the table full, tries every combination of the changes from `first` on against it.
-    /// All combinations of earlier changes come before any with a later one.
+    /// The fallback when the table is full: tries every combination of the changes from `first` on
+    /// against it. All combinations of earlier changes come before any with a later one.
     fn enumerate(&mut self, first: usize) -> bool {
         let mut held: Vec<usize> = Vec::new();
         let (mut worth, mut cost, mut next) = (0, 0, first);

@@ -1,11 +1,11 @@
-//! Bounds for taking one pick from each group, where a group may mix two of its picks.
+//! The linear relaxation of the multiple-choice knapsack, solved greedily on convex hulls.
 
 use std::cmp::{Ordering, Reverse};
 
 use super::graph::Graph;
 use super::trail::Mark;
 
-/// A price: so much worth for so much cost. Products of a worth and a cost must stay below 2^125.
+/// A ratio of worth to cost. Products of a worth and a cost must stay below 2^125.
 #[derive(Clone, Copy)]
 pub(super) struct Rate {
     pub worth: i128,
@@ -15,7 +15,7 @@ pub(super) struct Rate {
 impl Rate {
     pub const FREE: Self = Self { worth: 0, cost: 1 };
 
-    /// Worth less the price of the cost, scaled by `self.cost`.
+    /// The reduced worth, `worth - rate * cost`, scaled by `self.cost` to stay an integer.
     pub fn gain(self, worth: i128, cost: i64) -> i128 {
         // Checking these products for overflow would cost more than the rest of the inner loops.
         worth.wrapping_mul(self.cost.into()) - self.worth.wrapping_mul(cost.into())
@@ -26,7 +26,7 @@ impl Rate {
     }
 }
 
-/// One way to choose among the nodes of a group.
+/// One subset of a group's nodes, with its totals. `mark` finds the nodes in a `Trail`.
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     pub worth: i128,
@@ -49,10 +49,10 @@ impl Pick {
     }
 }
 
-/// Picks that exclude each other, rising strictly in both cost and worth.
+/// Mutually exclusive picks, strictly increasing in both cost and worth.
 pub(super) type Group = Vec<Pick>;
 
-/// The picks that no other beats.
+/// The Pareto front: the picks that no other dominates.
 pub(super) fn front(mut picks: Vec<Pick>) -> Group {
     picks.sort_by_key(|pick| (pick.cost, Reverse(pick.worth)));
     picks.dedup_by(|later, kept| later.worth <= kept.worth);
@@ -66,12 +66,13 @@ pub(super) struct Upgrade {
     pub pick: usize,
 }
 
-/// The best mix: every group starts at its cheapest pick and takes upgrades while they fit.
+/// The LP optimum: every group starts at its cheapest pick, and upgrades are taken by decreasing
+/// rate while they fit.
 pub(super) struct Mix {
-    /// By falling rate.
+    /// By decreasing rate.
     pub upgrades: Vec<Upgrade>,
     pub taken: usize,
-    /// The rate of the first upgrade that does not fit.
+    /// The critical rate: that of the first upgrade that does not fit.
     pub rate: Rate,
     pub worth: i128,
     pub room_left: i64,
@@ -128,7 +129,7 @@ impl Mix {
         picks
     }
 
-    /// How many items the mix holds, rounded down.
+    /// How many items the LP optimum holds, rounded down.
     fn items(&self, groups: &[Group]) -> i128 {
         let picks = self.picks(groups.len());
         let items = |group: usize, pick: usize| i128::from(groups[group][pick].items);
@@ -140,17 +141,17 @@ impl Mix {
     }
 }
 
-/// A bound on the choices worth more than `record`, from their holding a whole number of items.
+/// A cardinality bound on the choices worth more than `record`.
 ///
-/// Where worth is cost plus or minus a constant, the mix's fraction of an item is its whole lead.
-/// So choices with fewer items than the mix and choices with more are bounded apart.
+/// Where worth is cost plus or minus a constant, the LP's whole gap comes from its fraction of an
+/// item. So choices with at most its whole number of items, and with more, are bounded separately.
 pub(super) fn counting_bound(groups: &[Group], room: i64, record: i128) -> Option<i128> {
     let picks = || groups.iter().flatten();
     let largest = picks().map(|pick| pick.worth / i128::from(pick.items.max(1))).max()?;
     let all_items: i128 = picks().map(|pick| i128::from(pick.items)).sum();
     largest.checked_mul(all_items).filter(|&charges| charges < 1 << 62)?;
-    // A charge on each item, refunded for `count` of them, can only help a choice of at most
-    // `count` items; a negative one, a choice of at least `count`.
+    // A Lagrangian relaxation of the limit on items, with the multiplier `charge` found by
+    // bisection. A positive one bounds choices of at most `count` items; a negative, at least.
     let least_bound = |count: i128, mut low: i128, mut high: i128| {
         let mut least = i128::MAX;
         while low <= high && least > record {

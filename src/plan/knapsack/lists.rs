@@ -1,6 +1,6 @@
 //! Adjacency lists.
 
-/// For each node, a list of numbers, held in one allocation.
+/// A list of numbers for each node, in compressed sparse row form.
 #[derive(Clone)]
 pub(super) struct Lists {
     starts: Vec<u32>,

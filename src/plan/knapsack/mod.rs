@@ -1,7 +1,7 @@
 //! The planner's exact solver: a 0-1 knapsack with prerequisites, and targets to cover first.
 //!
-//! It sees only numbers. `proved` is never wrong, `bound` always holds, and the answer is the same
-//! on every run unless the time limit strikes. `docs/solver.md` explains the method.
+//! It sees only numbers. `proved` is never wrong, `bound` always holds, and the answer is
+//! deterministic unless the time limit is hit. `docs/solver.md` explains the method.
 
 mod cones;
 mod covering;
@@ -49,7 +49,7 @@ pub(crate) struct Solution {
     pub chosen: Vec<bool>,
     pub worth: u64,
     pub cost: u64,
-    /// The optimum has no more worth than this.
+    /// An upper bound on the optimum's worth.
     pub bound: u64,
     pub proved: bool,
 }
@@ -60,7 +60,7 @@ pub(crate) struct OverBudget {
     pub needed: u64,
 }
 
-/// Met when one item of each list is chosen.
+/// One way to reach a target. It is met when every list has a chosen item.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Way {
     pub one_of_each: Vec<Vec<u32>>,
@@ -70,7 +70,7 @@ pub(crate) struct Way {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Target {
     pub ways: Vec<Way>,
-    /// Whether it outweighs all targets that are not first.
+    /// Whether it outranks all other targets together, as an edit does.
     pub is_first: bool,
 }
 
@@ -118,7 +118,7 @@ pub(crate) fn greedy(problem: &Problem) -> Result<Solution, OverBudget> {
     Ok(finish(problem, &open, &[], Outcome { chosen: packing.chosen, bound, proved: false }))
 }
 
-/// Reaches the most first targets, then the most of the others, then the most worth.
+/// Maximises the `is_first` targets reached, then the other targets, then the worth.
 pub(crate) fn solve_covering(
     problem: &Problem,
     targets: &[Target],
@@ -164,7 +164,7 @@ fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
     Ok((open, room))
 }
 
-/// Drops the worthless nodes that nothing needs, and goes back from nodes to items.
+/// Drops the nodes of no worth that nothing needs, and maps the choice from nodes back to items.
 fn finish(problem: &Problem, open: &Remainder, goals: &[Goal], outcome: Outcome) -> Solution {
     let graph = &open.graph;
     let mut tally = Tally::of(goals, &outcome.chosen);
@@ -183,7 +183,7 @@ struct Outcome {
     proved: bool,
 }
 
-/// When to stop; never, if the limit is too far off for the clock to hold.
+/// When to stop. `None` means never, where the limit overflows `Instant`.
 #[derive(Clone, Copy)]
 struct Deadline(Option<Instant>);
 

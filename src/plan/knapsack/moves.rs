@@ -1,4 +1,4 @@
-//! What the search can do with one graph: find a good choice in it, trim it, or pick a branch.
+//! The search's heuristics, its presolve and its branching rule.
 
 use std::cmp::Reverse;
 
@@ -10,10 +10,10 @@ use super::packing::Packing;
 use super::relaxation::Relaxation;
 use super::tabulate::{Tables, bundles};
 
-/// The states that `polish` may go through for each node.
+/// The states that `polish` may process for each node.
 const POLISH_EFFORT: usize = 1000;
 
-/// The relaxation's whole nodes, and whatever else fits.
+/// Rounds the relaxation down, then fills the remaining room greedily.
 pub(super) fn round_down(graph: &Graph, relaxation: &Relaxation, room: u64) -> Vec<bool> {
     let left = room - total(&graph.cost, &relaxation.whole);
     let mut packing = Packing::new(graph, relaxation.whole.clone(), left);
@@ -21,8 +21,8 @@ pub(super) fn round_down(graph: &Graph, relaxation: &Relaxation, room: u64) -> V
     packing.chosen
 }
 
-/// Rounds down, then re-chooses the nodes that are free to come or go as a plain knapsack.
-/// Where many choices tie, this finds one that fills the budget long before branching would.
+/// Rounds down, then solves a plain knapsack over the nodes that can change without breaking a
+/// prerequisite. Where many choices tie, this fills the budget long before branching would.
 pub(super) fn polish(
     graph: &Graph,
     relaxation: &Relaxation,
@@ -48,7 +48,8 @@ pub(super) fn polish(
     picks.map_or(chosen, |picks| rest.lift(&tables.chosen(rest.graph.len(), picks)))
 }
 
-/// Drops the nodes that cannot fit with what they need, and bundles equal users of the same nodes.
+/// Presolve: drops the nodes that cannot fit with their prerequisites, and merges identical nodes
+/// that have no dependents into `bundles`.
 pub(super) fn trimmed(graph: &Graph, room: u64) -> Remainder {
     let mut decisions = vec![None; graph.len()];
     for (node, cost) in cost_to_take(graph).into_iter().enumerate() {
@@ -66,15 +67,15 @@ pub(super) fn trimmed(graph: &Graph, room: u64) -> Remainder {
     Remainder::new(graph.values(), &arcs, &decisions)
 }
 
-/// Picks the node that settles most either way, among the part's split nodes if it has several,
-/// and the way to try first.
+/// The node to branch on, and the side to try first. It picks the node that decides the most cost
+/// on both sides, among the part's fractional nodes if there are several.
 pub(super) fn branch(graph: &Graph, relaxation: &Relaxation, part: &[usize]) -> (usize, bool) {
     let is_split = |node: &usize| relaxation.split.binary_search(&(*node as u32)).is_ok();
-    // A large connected split is where the bound is weakest, whichever part was too tangled.
+    // The bound is weakest on a large connected set of fractional nodes, so prefer that to `part`.
     let split: Vec<_> = relaxation.split.iter().map(|&node| node as usize).collect();
     let links = split.iter().flat_map(|&node| graph.needs.each(node)).filter(is_split).count();
     let part = if split.len() > 16 && links + 1 >= split.len() { &split } else { part };
-    // A split node or two say nothing of where the part is tangled.
+    // One or two fractional nodes are too few to show where the part is hard.
     let has_split = part.iter().filter(|node| is_split(node)).count() > 2;
     let mut decisions = vec![Some(false); graph.len()];
     part.iter()

@@ -8,9 +8,9 @@ pub(super) struct Packing<'a> {
     graph: &'a Graph,
     pub chosen: Vec<bool>,
     pub room: u64,
-    /// What the last offer added.
+    /// The nodes that the last `offer` added.
     pub added: Vec<usize>,
-    /// A node that did not fit never will: the room shrinks at least as fast as its needs do.
+    /// A node that did not fit never will: the room shrinks at least as fast as its remaining cost.
     too_large: Vec<bool>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Packing<'a> {
                 }
             }
             if blocked || spent > self.room {
-                // Marking the whole path keeps long chains linear.
+                // Marking every node on the path keeps the time linear on long chains.
                 for (waiting, _, spent_before) in path {
                     self.too_large[waiting] = blocked || spent - spent_before > self.room;
                 }
@@ -52,7 +52,7 @@ impl<'a> Packing<'a> {
         true
     }
 
-    /// Offers every node of some worth, most worth per cost first.
+    /// Offers every node of positive worth, by decreasing worth per cost.
     pub fn fill(&mut self) {
         let graph = self.graph;
         let fits = |&node: &usize| !self.chosen[node] && graph.cost[node] <= self.room;
@@ -62,7 +62,7 @@ impl<'a> Packing<'a> {
     }
 }
 
-/// The nodes of some worth, most worth per cost first.
+/// The nodes of positive worth, by decreasing worth per cost.
 fn by_falling_rate(graph: &Graph, nodes: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut nodes: Vec<_> = nodes.filter(|&node| graph.worth[node] > 0).collect();
     nodes.sort_by(|&a, &b| compare_rates(graph, b, a));
@@ -74,7 +74,7 @@ fn compare_rates(graph: &Graph, a: usize, b: usize) -> Ordering {
     cross(a, b).cmp(&cross(b, a))
 }
 
-/// The most worth in `room` if nodes could be split and needed nothing.
+/// Dantzig's bound: the optimum of the fractional knapsack, ignoring prerequisites.
 pub(super) fn fractional_bound(graph: &Graph, mut room: u64) -> u64 {
     let mut bound = 0;
     for node in by_falling_rate(graph, 0..graph.len()) {

@@ -1,9 +1,9 @@
-//! The best plan if nodes could be taken in part, and what each departure from it loses.
+//! The Lagrangian relaxation of the budget, and the reduced costs that it gives.
 //!
-//! The budget is replaced by a price on cost. At that price, any closed choice in the budget is
+//! With cost priced at `rate`, the problem is a maximum-weight closure. Any feasible choice is
 //! worth at most `bound` less its losses: the excess of each node it leaves out, the deficit of
-//! each it takes, and the flow of each arc whose prerequisite it takes alone. All of this is in
-//! whole numbers, scaled by `rate.cost`.
+//! each it takes, and the flow of each arc whose prerequisite it takes without the dependent. All
+//! of these are integers, scaled by `rate.cost`.
 
 use super::Deadline;
 use super::flow::best_closure;
@@ -13,9 +13,9 @@ use super::hull::Rate;
 #[derive(Clone)]
 pub(super) struct Relaxation {
     pub rate: Rate,
-    /// The nodes taken whole: a closed choice that fits.
+    /// The nodes at 1 in the fractional optimum, which are a feasible choice.
     pub whole: Vec<bool>,
-    /// The nodes taken in part.
+    /// The fractional nodes, sorted.
     pub split: Vec<u32>,
     pub excess: Vec<i128>,
     pub flow: Vec<i128>,
@@ -23,10 +23,11 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    /// The graph must cost more than `room`. `None` if time ran out.
+    /// Finds the best multiplier. The graph must cost more than `room`. `None` if time ran out.
     ///
-    /// The best closed sets are nested as the price falls. Pricing the undecided nodes at their own
-    /// average cuts them in two, and only the part where the budget runs out stays undecided.
+    /// The optimal closures are nested as the price falls. Pricing the undecided nodes at their own
+    /// average rate splits them in two, and only the part where the budget runs out stays
+    /// undecided.
     pub fn new(graph: &Graph, room: u64, deadline: Deadline) -> Option<Self> {
         let values = |nodes: &[u32], rate: Rate| {
             let value = |node: usize| rate.gain(graph.worth[node].into(), graph.cost[node] as i64);
@@ -60,18 +61,18 @@ impl Relaxation {
         Some(Self { rate, whole, split, excess: closure.excess, flow: closure.flow, bound })
     }
 
-    /// No choice has more worth.
+    /// The upper bound on worth, unscaled.
     pub fn most_worth(&self) -> u64 {
         (self.bound / i128::from(self.rate.cost)) as u64
     }
 
-    /// How much a choice can lose and still have this worth.
+    /// The most that a choice can lose against the bound and still have this worth, scaled.
     pub fn allowance(&self, worth: u64) -> i128 {
         self.bound - self.rate.gain(worth.into(), 0)
     }
 
-    /// Decides the nodes and joins the arcs that would each lose more than `allowance`.
-    /// `None` if that would leave the graph nearly as large.
+    /// Reduced-cost fixing: decides each node, and contracts each arc, whose loss would exceed
+    /// `allowance`. Returns the core that remains, or `None` if it would be barely smaller.
     pub fn core(&self, graph: &Graph, allowance: i128) -> Option<Remainder> {
         let mut decisions = vec![None; graph.len()];
         for (node, &excess) in self.excess.iter().enumerate() {

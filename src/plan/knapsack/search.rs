@@ -1,7 +1,7 @@
-//! The most worth within a budget, under prerequisites: branch and bound over shrinking graphs.
+//! The precedence-constrained knapsack, by branch and bound over shrinking graphs.
 //!
-//! Each graph is bounded by its relaxation, cut down to its core, and tabulated. Only where a part
-//! is too tangled for that does the search branch on one of its nodes.
+//! Each graph is bounded by its relaxation, reduced to its core, and solved by dynamic programming
+//! (tabulated). The search branches on a node only where a component is too complex to tabulate.
 
 use super::cones::cost_to_take;
 use super::graph::{Graph, Remainder, common_divisor, total};
@@ -12,9 +12,9 @@ use super::relaxation::Relaxation;
 use super::tabulate::{Request, Tables};
 use super::{Deadline, Outcome};
 
-/// Nodes and arcs over all the graphs on the search path; about 150 MB.
+/// The limit on nodes and arcs over all the graphs on the search path; about 150 MB.
 const MOST_HELD: usize = 4_000_000;
-/// Tests use small figures, so that small problems take every route.
+/// Tests use small limits, so that small problems exercise every path.
 const LEAST_EFFORT: usize = if cfg!(test) { 0 } else { 1000 };
 const LONG_LIST: usize = if cfg!(test) { 3 } else { 32 };
 
@@ -48,9 +48,9 @@ struct Level {
     /// The worth taken on the way here.
     worth: u64,
     bound: u64,
-    /// The node whose other branch is still to come, and the work done before its first.
+    /// The branch still to try, as a node and a side, and the value of `work` before the first.
     pending: Option<(usize, bool, usize)>,
-    /// Nodes and arcs held up to here.
+    /// The nodes and arcs of the path up to here, counted against `MOST_HELD`.
     held: usize,
 }
 
@@ -65,21 +65,23 @@ struct Search {
     path: Vec<Level>,
     best: Vec<bool>,
     record: u64,
-    /// This round ignores whatever is worth less.
+    /// The aspiration level: this round prunes whatever is worth less.
     aim: u64,
-    /// The highest bound of anything given up for lack of time or memory.
+    /// The highest bound of any subproblem abandoned for lack of time or memory.
     unexplored: u64,
-    /// Nodes and arcs visited so far: a clock that is the same on every run.
+    /// Nodes and arcs visited so far, as a deterministic measure of time.
     work: usize,
     polish_at: usize,
-    /// The largest efforts with which a second try at tables failed: anywhere, and at the top.
+    /// The largest efforts at which a retry of tabulation failed: at any level, and at the first
+    /// branching.
     failed_effort: usize,
     failed_first_effort: usize,
     deadline: Deadline,
 }
 
 impl Search {
-    /// Searches in rounds of falling aim, as a high aim makes the core small, and returns a bound.
+    /// Searches in rounds with a decreasing `aim`, since a high aim gives a small core. Returns an
+    /// upper bound on the optimum.
     fn close_gap(&mut self) -> u64 {
         let root = self.relax();
         let mut bound = self.path[0].bound;
@@ -150,8 +152,8 @@ impl Search {
         if self.last().bound < self.wanted() {
             return None;
         }
-        // Branching repeats itself on parts that are alike, and tables do not. So a table gets
-        // another try, with as much effort as the first branch took.
+        // Branching repeats its work across similar components, and tabulation does not. So retry
+        // tabulation, with effort in proportion to what the first branch took.
         let effort = 4 * (self.work - work_before);
         if effort > 2 * self.failed_effort {
             if let Next::Done = self.visit(effort) {
@@ -163,7 +165,8 @@ impl Search {
         Some(self.decided(node, taken))
     }
 
-    /// Tables that worked deep down may well work at the top, and spare every level in between.
+    /// Retries tabulation at the first branching. If it worked deep down it may work there too,
+    /// which saves every level in between.
     fn retry_first_branching(&mut self, effort: usize) {
         let first = self.path.iter().position(|level| level.pending.is_some());
         let Some(first) = first.filter(|_| effort > 2 * self.failed_first_effort) else { return };
@@ -188,7 +191,7 @@ impl Search {
         self.unexplored = self.unexplored.max(self.last().bound);
     }
 
-    /// Bounds the last graph and packs it greedily. `None` if nothing more is to be done with it.
+    /// Bounds the last graph and tries its rounding. `None` if it is solved, pruned or abandoned.
     fn relax(&mut self) -> Option<Relaxation> {
         let Level { rest: Remainder { graph, .. }, room, worth, .. } = self.last();
         if graph.cost.iter().sum::<u64>() <= *room {
@@ -265,7 +268,7 @@ impl Search {
         Next::Done
     }
 
-    /// Keeps a choice among the last graph's nodes if it sets a record.
+    /// Makes a choice among the last graph's nodes the incumbent, if it is better.
     fn offer(&mut self, chosen: Vec<bool>) {
         let worth = self.last().worth + total(&self.last().rest.graph.worth, &chosen);
         if worth > self.record {

@@ -1,4 +1,4 @@
-//! A table of the totals that a set of changes can give, without those that others beat.
+//! The dynamic program's table: the undominated worth and cost totals of the changes so far.
 
 use super::hull::Rate;
 use super::trail::{Mark, Trail};
@@ -24,12 +24,12 @@ pub(super) struct State {
     pub mark: Mark,
 }
 
-/// The best that the changes not yet in the table can do.
+/// A bound on what the changes not yet in the table can do.
 #[derive(Clone, Copy)]
 pub(super) struct Outlook {
-    /// Spending more gains worth at this rate at most.
+    /// Adding cost gains worth at no more than this rate.
     pub gaining: Rate,
-    /// Spending less loses worth at this rate at least, if it can be done at all.
+    /// Removing cost loses worth at no less than this rate. `None` if no cost can be removed.
     pub saving: Option<Rate>,
 }
 
@@ -41,7 +41,7 @@ impl Outlook {
 }
 
 pub(super) struct Table {
-    /// Rising strictly in both overrun and worth.
+    /// Strictly increasing in both overrun and worth.
     pub states: Vec<State>,
     trail: Trail,
     tidy_at: usize,
@@ -54,7 +54,7 @@ impl Table {
         Self { states, trail: Trail::new(), tidy_at: MOST_STEPS / 8, spare: Default::default() }
     }
 
-    /// The numbers of the changes that lead to a state.
+    /// The indices of the changes that lead to a state.
     pub fn changes_of(&self, state: &State) -> impl Iterator<Item = usize> + '_ {
         self.trail.labels(state.mark)
     }
@@ -64,8 +64,9 @@ impl Table {
         self.states[..self.states.partition_point(|state| state.overrun + cost <= 0)].last()
     }
 
-    /// Adds one group's numbered changes, and keeps the states that may yet reach `wanted`.
-    /// Leaves the states as they were, and returns false, if memory or the changes run out early.
+    /// Merges in one group's changes, each with its index, and prunes the states that cannot reach
+    /// `wanted`. Returns false, with the states unchanged, if the table fills or `changes` yields a
+    /// `None`.
     pub fn absorb<'a>(
         &mut self,
         changes: impl Iterator<Item = Option<(usize, &'a Change)>>,

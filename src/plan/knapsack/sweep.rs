@@ -1,8 +1,9 @@
-//! Lists the best picks of one connected part, by deciding its nodes one after another.
+//! Lists the undominated picks of one connected component, by frontier dynamic programming.
 //!
-//! A partial pick remembers only what later nodes still ask about, one bit for each question, and
-//! is dropped when another with the same bits costs no more and is worth no less. Chains, stars,
-//! trees and disjoint targets all need few bits at a time.
+//! Nodes are decided in order. A partial pick keeps one bit for each fact that later nodes depend
+//! on: that a neighbour was taken, or that a goal's list was hit. It is dominated by another with
+//! the same bits that costs no more and is worth no less. Chains, stars, trees and disjoint targets
+//! all need few bits at a time.
 
 use std::cmp::Reverse;
 
@@ -12,7 +13,7 @@ use super::tabulate::Request;
 use super::trail::Trail;
 
 const MOST_PARTIALS: usize = 1 << 17;
-/// Over all parts; there is at most one pick for each step.
+/// A limit over all components. It also bounds the picks, as there is at most one for each step.
 const MOST_TRAIL_STEPS: usize = 1 << 21;
 /// Tests use less, so that small problems branch too.
 const EFFORT_PER_NODE: usize = if cfg!(test) { 2 } else { 16 };
@@ -23,7 +24,7 @@ struct Branch {
     /// The bits of the neighbours that must have been decided the same way.
     agreeing: u64,
     loss: i128,
-    /// A further loss for each of these neighbours that was decided the other way.
+    /// The loss for each of these neighbours' bits, if that neighbour was decided the other way.
     arc_losses: Vec<(u64, i128)>,
 }
 
@@ -51,7 +52,7 @@ pub(super) struct Sweeper<'a> {
     /// For a decided node, the bit that says it was taken.
     node_bit: Vec<Option<u64>>,
     neighbours_left: Vec<usize>,
-    /// For a goal under way, a bit for each list of each way.
+    /// For a goal that is partly decided, a bit for each list of each way.
     list_bits: Vec<Vec<Vec<u64>>>,
     members_left: Vec<usize>,
     bits_in_use: u64,

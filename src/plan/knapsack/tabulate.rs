@@ -1,4 +1,5 @@
-//! Splits a graph into parts that share no arc and no goal, and lists each part's best picks.
+//! Splits a graph into components that share no arc or goal, and lists each one's undominated
+//! picks.
 
 use std::cmp::Reverse;
 
@@ -18,23 +19,23 @@ pub(super) struct Request<'a> {
     pub goals: &'a [Goal],
     /// The worth of one unit of each of a goal's counts.
     pub bonus: [i128; 2],
-    /// Picks that lose more than this allowance against this relaxation are left out.
+    /// Prunes picks whose loss against the relaxation exceeds the allowance.
     pub losses: Option<(&'a Relaxation, i128)>,
-    /// The partial picks that a part may go through, beyond a few for each node.
+    /// The partial picks that one component may process, beyond a few for each node.
     pub effort: usize,
-    /// A further effort that all parts share.
+    /// Extra effort that all components share.
     pub reserve: usize,
     pub deadline: Deadline,
 }
 
-/// The groups of a whole graph.
+/// The groups of a whole graph, with the trail that maps their picks back to nodes.
 pub(super) struct Tables {
     pub groups: Vec<Group>,
     trail: Trail,
 }
 
 impl Tables {
-    /// Fails with the nodes of a part that is too tangled for the effort.
+    /// Fails with the nodes of a component that cannot be tabulated within the effort.
     pub fn new(request: &Request) -> Result<Self, Vec<usize>> {
         let graph = request.graph;
         let members: Vec<_> = request.goals.iter().map(Goal::members).collect();
@@ -53,7 +54,7 @@ impl Tables {
         let mut sweeper = Sweeper::new(request, &members, &goals_of);
         let mut tables = Self { groups: Vec::new(), trail: Trail::new() };
         let is_loose = |&node: &usize| graph.degree(node) == 0 && goals_of.of(node).is_empty();
-        // The part with the split nodes is the likeliest to fail, so it goes first.
+        // The component with the fractional nodes is the likeliest to fail, so it goes first.
         let split = request.losses.and_then(|(relaxation, _)| relaxation.split.first());
         for node in split.map(|&node| node as usize).into_iter().chain(0..graph.len()) {
             if !is_loose(&node) && !finder.node_seen[node] {
@@ -81,7 +82,7 @@ impl Tables {
         chosen
     }
 
-    /// The nodes that a sample of these picks takes, the dearest pick among them.
+    /// The nodes taken by a sample of these picks, which includes the costliest.
     pub fn nodes_of(&self, picks: &[Pick]) -> Vec<usize> {
         let sample = picks.iter().rev().step_by(picks.len() / 4 + 1);
         let mut nodes: Vec<_> = sample.flat_map(|pick| self.trail.labels(pick.mark)).collect();
@@ -101,8 +102,8 @@ impl Tables {
     }
 }
 
-/// Cuts each run of equal nodes into bundles of 1, 2, 4 and so on, which add up to any number.
-/// Nothing may need these nodes.
+/// Binary splitting: cuts each run of identical nodes into bundles of 1, 2, 4 and so on, whose
+/// subsets give every count. The nodes must have no dependents.
 pub(super) fn bundles<'a>(graph: &Graph, nodes: &'a mut [usize]) -> Vec<&'a [usize]> {
     let kind = |node: usize| {
         (graph.cost[node], graph.worth[node], graph.items[node], graph.needs.of(node))
@@ -129,7 +130,8 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// Lists a part depth first. Finishing goals and dead ends first leaves few nodes waiting.
+    /// Lists a component depth first. Visiting goals' members and low-degree nodes first keeps the
+    /// sweep's frontier small.
     fn walk(&mut self, start: usize) -> Vec<usize> {
         let (mut part, mut pending) = (Vec::new(), vec![start]);
         while let Some(node) = pending.pop() {

@@ -4,7 +4,7 @@ use super::goals::Goal;
 use super::graph::Graph;
 use super::lists::Lists;
 
-/// Follows a changing choice and keeps the counts of the goals it meets.
+/// Counts the goals that a choice meets, updated incrementally as nodes are set and unset.
 #[derive(Clone)]
 pub(super) struct Tally<'a> {
     goals: &'a [Goal],

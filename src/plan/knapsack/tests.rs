@@ -1,4 +1,5 @@
-//! The solver races all subsets and a plain table on seeded random problems.
+//! Compares the solver with brute force and textbook dynamic programming, on seeded random
+//! problems.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -91,7 +92,7 @@ fn assert_feasible(problem: &Problem, solution: &Solution) {
     assert!(solution.cost <= problem.budget && solution.worth <= solution.bound, "{problem:?}");
 }
 
-/// Holds a solution to the best of `subsets`, and checks that nothing in it is spare.
+/// Checks a solution against the best of `subsets`, and that nothing in it is redundant.
 fn assert_sound(problem: &Problem, targets: &[Target], subsets: &[Vec<bool>], found: &Solution) {
     assert_feasible(problem, found);
     let fitting = subsets.iter().filter(|chosen| sum(&problem.cost, chosen) <= problem.budget);

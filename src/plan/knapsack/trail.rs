@@ -1,4 +1,5 @@
-//! How each state of a dynamic program was reached, with common beginnings stored once.
+//! Back pointers for a dynamic program: how each state was reached, with shared prefixes stored
+//! once.
 
 /// The last step of a path.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +36,7 @@ impl Trail {
         })
     }
 
-    /// Forgets every path but those of `live`, whose marks are updated.
+    /// Garbage-collects every path but those of `live`, whose marks are updated.
     pub fn keep_only(&mut self, live: Vec<&mut Mark>) {
         let mut is_live = vec![false; self.steps.len()];
         live.iter().for_each(|mark| is_live[mark.0 as usize] = true);

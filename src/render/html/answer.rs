@@ -127,7 +127,7 @@ fn behaviour(page: &Page, links: &Links) -> Markup {
     }
 }
 
-/// The sentence beside it holds the same figures.
+/// A coverage bar. It is hidden from screen readers, as the text beside it has the same figures.
 fn meter(label: &str, goals: &Goals) -> Markup {
     let parts = [
         (GoalStatus::Covered, goals.covered),
@@ -153,7 +153,7 @@ fn meter(label: &str, goals: &Goals) -> Markup {
     }
 }
 
-/// Only where there are edits or differences to show.
+/// `None` unless there are edits or differences to show.
 pub(super) fn changes(page: &Page) -> Option<Markup> {
     let diff = &page.answer.change()?.diff;
     (diff.verdict == DiffVerdict::Different || !diff.edits.is_empty()).then(|| {

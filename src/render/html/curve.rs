@@ -65,7 +65,7 @@ fn table(curve: &[CurvePoint], asked: &Amount, unit: &str) -> Markup {
     }
 }
 
-/// Round values from 0 to at least `most`, about four steps apart.
+/// Evenly spaced round values from 0 to at least `most`, in about five steps.
 fn ticks(most: f64) -> Vec<f64> {
     let most = if most.is_normal() { most } else { 1.0 };
     let magnitude = 10f64.powf((most / 5.0).log10().floor());

@@ -13,14 +13,14 @@ use crate::report::{AnalysisReport, RefinedSubdomain};
 /// With more parts, only splits are drawn.
 const MAX_PARTS: usize = 32;
 const MAX_PARTS_OF_MANY: usize = 16;
-/// How many of the new subdomains that a part meets get a line.
+/// The most lines drawn from one part to the new subdomains that it intersects.
 const MAX_LINES: usize = 4;
 
 const ROW: usize = 26;
 const TOP: usize = 30;
 const BOX_HEIGHT: usize = 20;
 const BOX_WIDTH: usize = 76;
-/// Where the old subdomains, the parts and the new subdomains stand.
+/// The x coordinates of the old subdomains, the parts and the new subdomains.
 const COLUMNS: [usize; 3] = [1, 110, 350];
 const WIDTH: usize = 540;
 
@@ -37,7 +37,7 @@ fn drawn(change: &AnalysisReport) -> Vec<&RefinedSubdomain> {
     parts.iter().filter(|part| is_split(part) == has_splits).take(MAX_PARTS_OF_MANY).collect()
 }
 
-/// In the order in which the parts reach them, so that few lines cross.
+/// The new subdomains, in the order in which the parts reach them, so that few lines cross.
 fn reached<'a>(parts: &[&'a RefinedSubdomain]) -> IndexSet<&'a str> {
     parts.iter().flat_map(|part| part.meets.iter().take(MAX_LINES)).map(String::as_str).collect()
 }

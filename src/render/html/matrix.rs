@@ -9,9 +9,9 @@ use crate::render::text::grid::{Band, MAX_DRAWN};
 use crate::report::page::{Page, Survey, SurveyedPair};
 use crate::report::{MatrixEntry, PairReuse, ReuseTarget};
 
-/// With more subdomains on either side, a matrix is summed up by its weakest columns.
+/// With more subdomains on either side, a matrix is summarised by its least reusable columns.
 pub(crate) const MAX_GRID: usize = MAX_DRAWN;
-/// The same, for a pair that nobody asked for.
+/// The same limit, for a pair that the user did not request.
 pub(crate) const MAX_SIDE_GRID: usize = 32;
 /// As many columns as fit a sheet of paper beside the names of the rows.
 const BAND_WIDTH: usize = 18;
@@ -156,7 +156,7 @@ fn matrix(
     }
 }
 
-/// The sign is left to the caption, so that a wide matrix fits a sheet of paper.
+/// Omits the percent sign, which the caption explains, so that a wide matrix fits a printed page.
 fn figure(probability: f64, interval: Option<[f64; 2]>) -> Markup {
     let text = chance(probability, interval);
     html! { td class={ "h" (heat(probability)) } { (text.trim_end_matches('%')) } }

@@ -22,7 +22,7 @@ pub(crate) use flow::mentioned_in_flow;
 pub(crate) use matrix::{MAX_GRID, MAX_SIDE_GRID, mentioned_in_matrix};
 
 const STYLE: &str = include_str!("page.css");
-/// Even markup that slipped through could run nothing and fetch nothing.
+/// Defence in depth: even markup that got past the escaping could run and fetch nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 const MAX_WARNINGS: usize = 20;
 

@@ -1,4 +1,4 @@
-//! Sentences and tables that the other forms of a report share, set as HTML.
+//! Renders as HTML the sentences and tables that it shares with the other formats.
 
 use maud::{Markup, html};
 
@@ -20,19 +20,19 @@ pub(super) fn text(text: &str) -> Markup {
     }
 }
 
-/// Says that a list of `total` things stops after `shown`, if it does.
+/// A note that only `shown` of `total` items are listed. Empty if all are.
 pub(super) fn more(total: usize, shown: usize, cure: &str) -> Markup {
     html! {
         @if total > shown { p.aside { (shown) " of " (total) " are shown; " (text(cure)) "." } }
     }
 }
 
-/// Stands where something could not be worked out.
+/// A placeholder that says why something could not be computed.
 pub(super) fn absent(reason: &str) -> Markup {
     html! { p.absent { (text(reason)) } }
 }
 
-/// What `describe` writes. An opening heading is left to the section.
+/// Renders what `describe` writes. A leading heading is dropped, since the section has its own.
 pub(super) fn described(describe: impl FnOnce(&mut Document)) -> Markup {
     let mut document = Document::default();
     describe(&mut document);
@@ -40,7 +40,7 @@ pub(super) fn described(describe: impl FnOnce(&mut Document)) -> Markup {
         @for (at, block) in document.blocks.iter().enumerate() {
             @match block {
                 Block::Heading(heading) => { @if at > 0 { h3 { (heading) } } }
-                // The page has no other format, so the command that has must be named.
+                // `pdt report` has no `--format`, so name the command that does.
                 Block::Text(words) => {
                     p { (text(&words.replace("`--format", "`pdt analyze --format"))) }
                 }
@@ -70,7 +70,7 @@ fn table(table: &Table) -> Markup {
     }
 }
 
-/// What tells the statuses apart without colour.
+/// A symbol for each status, so that they differ by more than colour.
 pub(super) fn sign(status: GoalStatus) -> &'static str {
     match status {
         GoalStatus::Covered => "✓",

@@ -11,12 +11,12 @@ use crate::report::{GoalResult, GoalStatus};
 
 const MAX_LINES: usize = 2_000;
 const MAX_SUBJECTS: usize = 1_000;
-/// The length of the longest input that a cell of the table shows at once.
+/// A longer input in a table's cell starts collapsed.
 const MAX_UNFOLDED: usize = 80;
 /// How many tests are named for one goal.
 pub(super) const MAX_NAMED: usize = 2;
 
-/// Each line's file, and its position there.
+/// The file and zero-based line number of each line shown.
 pub(super) fn shown_lines(all: &[Lines]) -> impl Iterator<Item = (u32, usize)> {
     all.iter().flat_map(|lines| lines.range.clone().map(|at| (lines.file, at))).take(MAX_LINES)
 }
@@ -119,7 +119,7 @@ fn untabbed(text: &str) -> String {
     text.replace('\t', "    ")
 }
 
-/// Links cannot nest, so where one condition holds another, each stretch goes to the innermost.
+/// Links cannot nest, so where conditions do, each piece of text links to the innermost.
 fn marked_line(marked: &MarkedVersion, file: u32, offset: usize, text: &str) -> Markup {
     let within = |position: u32| (position as usize).saturating_sub(offset).min(text.len());
     let stretch = |subject: &Subject| within(subject.span.start)..within(subject.span.end);

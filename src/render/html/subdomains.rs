@@ -8,7 +8,7 @@ use super::prose;
 use crate::diagnostic::counted;
 use crate::report::page::{Listing, Page};
 
-/// A longer list starts folded.
+/// A longer list starts collapsed.
 const MAX_OPEN: usize = 32;
 const MAX_STEPS: usize = 24;
 const MAX_TESTS: usize = 3;

@@ -14,7 +14,7 @@ use crate::report::page::Page;
 
 const MAX_TESTS: usize = 200;
 
-/// The more a test needs a look, the earlier its fate stands here.
+/// What becomes of a test, ordered from the most in need of attention to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
     Changed,
@@ -53,7 +53,8 @@ fn fates(page: &Page) -> Vec<Fate> {
     fates.collect()
 }
 
-/// In the suite's order. Of a long suite, those that need a look or that a goal names.
+/// The rows to show, in order. A long suite keeps first those that need attention or that a goal
+/// names.
 pub(super) fn shown_rows(page: &Page) -> Vec<usize> {
     let fates = fates(page);
     let mut rows: Vec<usize> = (0..fates.len()).collect();

@@ -9,7 +9,7 @@ use crate::render::document::{Cell, Document, Report, Table};
 use crate::report::{DiffReport, DiffVerdict, ResultDifference};
 
 impl DiffReport {
-    /// The verdict and the edits. `has_tests` says whether a suite was there to show them.
+    /// The verdict and the edits. `has_tests` adds a column for the tests that show each edit.
     pub(crate) fn describe_edits(&self, document: &mut Document, has_tests: bool) {
         let pair = format!("{} and {}", self.from, self.to);
         let count = match self.edits.len() {

@@ -54,7 +54,7 @@ impl Edit {
     }
 }
 
-/// `has_tests` says whether there is a suite whose tests could show them.
+/// `has_tests` adds a column for the existing tests that show each edit.
 pub(crate) fn describe_edits(document: &mut Document, edits: &[Edit], has_tests: bool) {
     let listed = &edits[..edits.len().min(MAX_LISTED)];
     let usual =

@@ -21,7 +21,7 @@ impl GoalStatus {
 }
 
 impl GoalResult {
-    /// Its tests, the input that it wants, or why it can have none.
+    /// The tests that cover it, inputs that would, or the reason why none does.
     pub(crate) fn evidence(&self) -> String {
         self.evidence_beside(&UsualInputs::default())
     }
@@ -45,7 +45,7 @@ impl GoalResult {
 }
 
 impl Goals {
-    /// The count and the word for each other status than covered that some goal has.
+    /// The count and name of each status other than covered, omitting zero counts.
     pub(crate) fn uncovered(&self) -> impl Iterator<Item = (usize, &'static str)> {
         let counts = [
             (self.missed, GoalStatus::Missed),

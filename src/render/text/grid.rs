@@ -1,4 +1,4 @@
-//! A reuse matrix laid out for a reader: the columns at risk first, in bands that fit a page.
+//! Lays out a reuse matrix: the least reusable columns first, in bands that fit a page.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ pub(crate) const MAX_NAMED_PATHS: usize = 100;
 /// The most rows and columns that are drawn.
 pub(crate) const MAX_DRAWN: usize = 120;
 const BAND_WIDTH: usize = 6;
-/// A matrix of no more columns than this is drawn with its sure columns.
+/// A matrix of up to this many columns is drawn whole, including the columns at 100%.
 const MAX_WHOLE: usize = 9;
 const MAX_SOURCES: usize = 4;
 const MAX_CSV_ENTRIES: usize = 4_000_000;
@@ -30,7 +30,7 @@ fn label(id: &str, name: Option<&String>) -> String {
     name.map_or(id.to_owned(), |name| format!("{id}: {name}"))
 }
 
-/// An estimate has four places, and is never 0 or 1.
+/// An estimate is rounded to four places, but never to 0 or 1, which would look proved.
 fn figure(probability: f64, interval: Option<[f64; 2]>) -> Cell {
     let rounded = (probability * 1e4).round().clamp(1.0, 9999.0) / 1e4;
     Cell::number(if interval.is_some() { rounded } else { probability })
@@ -58,7 +58,7 @@ impl PairReuse {
         Band { columns, rows: rows.collect() }
     }
 
-    /// Up to `most` of the columns that `is_wanted` picks, each with the rows likeliest to reach it.
+    /// Lists up to `most` of the wanted columns, each with the rows likeliest to reach it.
     pub(crate) fn list(
         &self,
         document: &mut Document,
@@ -100,7 +100,7 @@ impl PairReuse {
         }
     }
 
-    /// The whole of a small matrix, and the columns at risk of a larger one.
+    /// Draws a small matrix whole, and only the columns below 100% of a larger one.
     pub(crate) fn describe_grid(&self, document: &mut Document) {
         let (mut columns, is_whole) =
             (self.columns(), self.targets.len() <= MAX_WHOLE && !self.trimmed);
@@ -137,7 +137,7 @@ impl PairReuse {
         }
     }
 
-    /// A blank is an entry that was not worked out.
+    /// The full matrix as CSV. A blank is an entry that was not computed.
     pub(crate) fn grid_csv(&self) -> Result<String> {
         if self.sources.len().saturating_mul(self.targets.len()) > MAX_CSV_ENTRIES {
             let message = format!("the grid is over the limit of {MAX_CSV_ENTRIES} entries");

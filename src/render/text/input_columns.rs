@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::render::document::{Cell, Document, Table};
 use crate::report::{Datum, Values};
 
-/// With more inputs than this, a table gives them one column between them.
+/// With more inputs than this, they all share one column.
 const MAX_INPUT_COLUMNS: usize = 6;
 
 /// The columns that a table gives to inputs.
@@ -41,13 +41,14 @@ impl<'a> InputColumns<'a> {
     }
 }
 
-/// The inputs that most rows share. With many inputs they are said once, above the table, so that
-/// each row shows only what sets it apart. By default there are none.
+/// The input values that most rows share. With many inputs they are stated once, above the table,
+/// so that each row shows only what differs. The default is empty.
 #[derive(Default)]
 pub(crate) struct UsualInputs(Values);
 
 impl UsualInputs {
-    /// Each input's commonest value, where that is in at least half of the rows and in two.
+    /// Each input's most common value, if it occurs in at least half of the rows and at least
+    /// twice.
     pub fn of<'a>(rows: impl IntoIterator<Item = &'a Values>) -> Self {
         let mut counts: IndexMap<&str, IndexMap<String, (usize, &Datum)>> = IndexMap::new();
         let mut total = 0usize;

@@ -29,8 +29,8 @@ impl CriterionUsed {
 }
 
 impl Place {
-    /// The cell for a column of lines, and `text`. An included file is named after the text, where
-    /// it does not widen the column for every other row.
+    /// The line number's cell, and `text`. An included file's name is appended to the text, so that
+    /// it does not widen the column of line numbers.
     pub(crate) fn beside(&self, text: &str) -> (Cell, String) {
         if self.origin.is_some() || self.span.file == 0 {
             return (self.cell(), text.to_owned());
@@ -42,7 +42,8 @@ impl Place {
         self.file.rsplit(std::path::is_separator).next().unwrap_or(&self.file)
     }
 
-    /// A line of the opened file needs no name, and one of an included file no folder.
+    /// The origin mark if there is one, else the line number, with the file's name if it is
+    /// included.
     pub(crate) fn cell(&self) -> Cell {
         match &self.origin {
             Some(origin) => origin.into(),

@@ -6,7 +6,7 @@ use crate::diagnostic::counted;
 use crate::render::document::{Cell, Document, Report, Table};
 use crate::report::{PartitionReport, Subdomain};
 
-/// The columns about cells say nothing where no subdomain depends on a choice.
+/// Drops the columns about cells unless some subdomain depends on a choice.
 fn shown_columns<T>([id, cells, made_of, condition, example]: [T; 5], has_cells: bool) -> Vec<T> {
     if has_cells {
         vec![id, cells, made_of, condition, example]

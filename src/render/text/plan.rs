@@ -1,4 +1,4 @@
-//! A plan as a reader sees it: the answer, the tests, and then what was passed over.
+//! A plan, for a reader: the summary, the chosen tests, and then those left out.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use crate::report::{Amount, PlanCoverage, PlanEdits, PlanReport, PlannedTest};
 const SHOWN: usize = 10;
 
 impl PlanReport {
-    /// What a reader must know who sees only the list of tests.
+    /// Warnings to print beside output that is only a list of tests.
     pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
         let untested = self.edits.iter().filter(|edits| !edits.untested.is_empty());
         untested.map(PlanEdits::summary).chain(self.notes.iter().take(self.cautions).cloned())

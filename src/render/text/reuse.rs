@@ -65,7 +65,8 @@ impl PairReuse {
         )
     }
 
-    /// What the figures between 0% and 100% rest on, if anything but the cells' weights.
+    /// A note on the assumptions behind figures between 0% and 100%, if any beyond the cells'
+    /// weights.
     pub(crate) fn basis(&self) -> Option<String> {
         let profile = self.profile_rows.map(|rows| {
             let lead = format!("The weights come from {} of the profile.", counted(rows, "row"));

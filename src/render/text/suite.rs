@@ -28,7 +28,7 @@ pub(crate) fn describe_notices(document: &mut Document, notices: &[Notice]) {
     }
     document.heading("Tests to look at");
     let mut table = Table::new(["Test", "Finding", "Detail"]);
-    // Filled-in values come last, lest they crowd out what is wrong.
+    // Filled-in values come last, so that the limit does not hide real problems.
     let (filled, wrong): (Vec<&Notice>, Vec<&Notice>) =
         notices.iter().partition(|notice| notice.kind == NoticeKind::Filled);
     for notice in wrong.into_iter().chain(filled).take(MAX_NOTICES) {

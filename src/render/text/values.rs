@@ -9,7 +9,7 @@ impl Datum {
         Cell::new(self, if is_number { CellKind::Number } else { CellKind::Text })
     }
 
-    /// As `Display`, but a string that would not show as itself is quoted.
+    /// Like `Display`, but quotes a string that would be ambiguous in a list.
     pub(crate) fn legible(&self) -> String {
         match &self.0 {
             Scalar::Text(text)
@@ -23,7 +23,7 @@ impl Datum {
 }
 
 impl RunResult {
-    /// Without the outputs that are the same in the other.
+    /// This result without the outputs that are the same in `other`.
     pub(crate) fn beside(&self, other: &Self) -> Self {
         let differing =
             self.outputs.iter().filter(|&(name, value)| other.outputs.get(name) != Some(value));

@@ -32,7 +32,7 @@ pub(crate) struct Alignment {
     /// In source order, each with the new version in which it alone is undone. Such a version's
     /// spans point into generated text, not into the spec's files.
     pub edits: Vec<(Edit, Version)>,
-    /// The new version with all the edits in [`align`]'s `together` undone at once.
+    /// The new version with all the edits in the argument `together` undone at once.
     pub together: Option<Version>,
 }
 

@@ -1,7 +1,7 @@
-//! Branch and bound for one covering task.
+//! Branch and bound on the linear relaxation of one covering task.
 //!
-//! Choices are judged in whole numbers, and branches are cut only by certified bounds. Whenever a
-//! good part of the nodes is settled for good, the search starts again on what is left.
+//! Solutions are scored in integers, and branches are pruned only by certified bounds. When reduced
+//! costs at the root fix a quarter of the nodes, the search restarts on the rest.
 
 use super::certificate::Certificate;
 use super::program::{Aim, Task};
@@ -12,8 +12,8 @@ use crate::plan::knapsack::goals::{Goal, all_counts, restate};
 use crate::plan::knapsack::graph::{Decisions, Graph, common_divisor};
 use crate::plan::knapsack::tally::Tally;
 
-/// Replaces `chosen`, which the task must allow, with the best choice found. Returns `None` if that
-/// is proved the best, or else a bound on the score.
+/// Replaces `chosen`, which must be feasible, with the best choice found. Returns `None` if that is
+/// proved optimal, or else an upper bound on the score.
 pub(super) fn improve(
     graph: &Graph,
     goals: &[Goal],
@@ -39,13 +39,14 @@ pub(super) fn improve(
 
 #[derive(Default)]
 struct Progress {
-    /// A choice that beats the record.
+    /// A choice that beats the incumbent.
     best: Option<Vec<bool>>,
     /// A bound on the score, if the search did not finish.
     open: Option<i64>,
 }
 
-/// Recursion is shallow: each new start has at most three quarters of the nodes.
+/// Searches the undecided nodes for a score above `record`, the incumbent's. Recursion is shallow,
+/// as each restart has at most three quarters of the nodes.
 fn search_rest(
     graph: &Graph,
     goals: &[Goal],
@@ -106,14 +107,15 @@ enum End {
 struct Branch {
     variable: usize,
     taken: bool,
-    /// How far that moves the variable from its fractional value.
+    /// How far the branch moves the variable from its fractional value.
     distance: f64,
-    /// The parent's bound, and its number of settled variables.
+    /// The parent's bound, and its number of fixed variables.
     bound: f64,
     settled: usize,
 }
 
-/// How much the bound has fallen, for each unit moved, on past branches down and up.
+/// Pseudocosts: how far the bound fell per unit of change on past down and up branches, each as a
+/// sum and a count.
 #[derive(Default)]
 struct PastFalls {
     of_variable: Vec<[(f64, f64); 2]>,
@@ -150,14 +152,14 @@ struct Search<'a> {
     grain: i64,
     record: i64,
     best: Option<Vec<bool>>,
-    /// The variables fixed on the way to the present branch.
+    /// The variables fixed on the path to the current branch.
     settled: Vec<usize>,
     falls: PastFalls,
     deadline: Deadline,
 }
 
 impl Search<'_> {
-    /// The least score that beats the record, never rounded up.
+    /// The least score that beats the incumbent, rounded down so that pruning by it is safe.
     fn wanted(&self) -> f64 {
         ((self.record - self.record.rem_euclid(self.grain) + self.grain) as f64).next_down()
     }
@@ -197,7 +199,8 @@ impl Search<'_> {
         self.settled.push(variable);
     }
 
-    /// Ends this search if the root's bound now settles a quarter of the nodes.
+    /// Reduced-cost fixing at the root. Asks for a restart if it fixes over a quarter of the nodes,
+    /// and ends the search if the fixings conflict.
     fn shrink(&self, root: &Certificate) -> Option<End> {
         let mut decisions = vec![None; self.graph.len()];
         for (node, &reduced) in root.reduced[..self.graph.len()].iter().enumerate() {
@@ -210,7 +213,8 @@ impl Search<'_> {
             .then_some(End::Smaller(decisions))
     }
 
-    /// Looks for a record near the fractional solution, and adds the branches below it.
+    /// Processes a branch: rounds the LP solution for a better incumbent, fixes variables by
+    /// reduced cost, and pushes the two children of the variable with the best pseudocost score.
     fn expand(&mut self, certificate: &Certificate, should_round: bool, pending: &mut Vec<Branch>) {
         let nodes = self.graph.len();
         let is_fractional = |value: f64| value > 1e-6 && value < 1.0 - 1e-6;
@@ -230,7 +234,8 @@ impl Search<'_> {
         let promises = free.clone().filter(|&at| is_fractional(values[at]));
         let promises = promises.map(|at| (self.falls.promise(at, values[at]), at));
         let promising = promises.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at);
-        // Where rounding errors hide the answer, deciding every node still finds it.
+        // With no fractional variable, branch on any free node. This keeps the search complete even
+        // if floating-point errors make the LP solution wrong.
         let Some(variable) = promising.or(free.take_while(|&at| at < nodes).next()) else {
             let chosen: Vec<_> = fixed[..nodes].iter().map(|&fixed| fixed == Some(true)).collect();
             if self.graph.arcs.iter().all(|&(i, j)| !chosen[i as usize] || chosen[j as usize]) {
@@ -247,7 +252,7 @@ impl Search<'_> {
         }
     }
 
-    /// Keeps the rounder's choice if it sets a record.
+    /// Makes the rounder's choice the incumbent, if it is feasible and better.
     fn offer(&mut self) {
         let tally = &self.rounder.tally;
         let score = self.task.score_of(self.graph, tally);

@@ -1,22 +1,23 @@
-//! True bounds from inexact multipliers.
+//! Safe bounds from inexact dual multipliers.
 //!
-//! Adding any non-negative multiples of the rows to the objective bounds it, however they were
-//! found. Only the rounding of that one sum has to be allowed for.
+//! By weak duality, any non-negative multipliers give a valid Lagrangian bound, however they were
+//! found. Only the floating-point error of computing that bound has to be allowed for.
 
-/// The sum of the terms is at least `least`.
+/// A constraint: the sum of the `(variable, coefficient)` terms is at least `least`.
 pub(super) struct Row {
     pub terms: Vec<(usize, f64)>,
     pub least: f64,
 }
 
-/// No solution scores above `bound`, less `|reduced|` for each free variable set against its sign.
+/// An upper bound on the score, with the reduced costs. Setting a free variable against the sign of
+/// its reduced cost lowers the bound by that cost's magnitude.
 #[derive(Clone)]
 pub(super) struct Certificate {
     pub bound: f64,
     pub reduced: Vec<f64>,
 }
 
-/// Bounds the objective, given as `reduced`, by adding these multiples of the rows to it.
+/// The Lagrangian bound for these multipliers. `reduced` is passed in as the objective.
 pub(super) fn certify(
     rows: &[Row],
     fixed: &[Option<bool>],
@@ -38,7 +39,7 @@ pub(super) fn certify(
     for (&reduced, fixed) in reduced.iter().zip(fixed) {
         bound += if fixed.unwrap_or(reduced > 0.0) { reduced } else { 0.0 };
     }
-    // No term passes through more roundings than this, those of the input included.
+    // An upper bound on the roundings that any term goes through, including those of the input.
     let roundings = (2 * used + reduced.len() + 16) as f64;
     Certificate { bound: bound + roundings * f64::EPSILON * size, reduced }
 }

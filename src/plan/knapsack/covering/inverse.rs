@@ -1,4 +1,4 @@
-//! The inverse of the square matrix where the tight rows meet the basic variables.
+//! The inverse of the working basis: the square submatrix of tight rows and basic variables.
 //!
 //! Most rows of a covering program are slack, so this matrix is far smaller than a full basis.
 
@@ -27,14 +27,14 @@ impl Inverse {
         sum
     }
 
-    /// Adds a row with its own surplus as the new basic variable. `combined` is from `combine`.
+    /// Adds a tight row, with its surplus variable as basic. `combined` is `combine` of that row.
     pub fn grow(&mut self, mut combined: Vec<f64>) {
         self.lines.iter_mut().for_each(|line| line.push(0.0));
         combined.push(-1.0);
         self.lines.push(combined);
     }
 
-    /// Hands a line to a new basic variable. `product` is from `times` on its column.
+    /// Pivots a new basic variable into `line`. `product` is `times` of its column.
     pub fn replace(&mut self, line: usize, product: &[f64]) {
         let mut pivot = std::mem::take(&mut self.lines[line]);
         for entry in &mut pivot {
@@ -54,7 +54,7 @@ impl Inverse {
         self.lines[line] = pivot;
     }
 
-    /// Drops a basic variable and a tight row. The last of each moves into the gap.
+    /// Removes a basic variable and a tight row, each as by `swap_remove`.
     pub fn shrink(&mut self, line: usize, row: usize) {
         self.replace(line, &self.times(&[(row, 1.0)]));
         self.lines.swap_remove(line);

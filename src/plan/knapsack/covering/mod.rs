@@ -1,4 +1,4 @@
-//! Coverage first: the most first targets, then the most of the others, then the most worth.
+//! Lexicographic optimisation: the most `is_first` targets, then other targets, then worth.
 //!
 //! Goals that barely overlap are tabulated like any other part of a graph. The rest are solved
 //! level by level, by branch and bound on a linear program.
@@ -42,8 +42,9 @@ pub(super) fn solve(
     (best, full)
 }
 
-/// Strikes from the goals each node that a twin can replace: one in the same lists and with the
-/// same needs, that costs no more and is worth no less. It can still be chosen for its worth.
+/// Removes dominated nodes from the goals. A node is dominated by one in the same lists and with
+/// the same prerequisites, that costs no more and is worth no less. It can still be chosen for its
+/// worth.
 fn without_dominated(graph: &Graph, goals: &[Goal]) -> Vec<Goal> {
     let lists = Tally::new(graph.len(), goals).lists_of_node;
     let role = |node: usize| (lists.of(node), graph.needs.of(node));
@@ -83,7 +84,7 @@ fn cheapest_full_cover(
     })
 }
 
-/// Settles one level after another, each holding on to the counts of those before.
+/// Optimises each level in turn, with the counts of the earlier levels as constraints.
 fn by_levels(
     graph: &Graph,
     goals: &[Goal],
@@ -103,7 +104,7 @@ fn by_levels(
     let mut proved = [true; 2];
     for level in [FIRST, OTHERS] {
         task.aim = Aim::Count(level);
-        // Where the cheapest full cover does not fit, some goal must be left.
+        // If the cheapest full cover does not fit, then missing exactly one goal is optimal.
         let leaves_one = is_short && full.proved && counts(&chosen)[1 - level] == all[1 - level];
         let is_last = level == OTHERS || all[OTHERS] == 0;
         if counts(&chosen)[level] + u64::from(leaves_one && is_last) < all[level] {
@@ -124,7 +125,8 @@ fn by_levels(
     if !is_best {
         let open = branching::improve(graph, goals, task, &mut chosen, deadline);
         is_best = open.is_none();
-        // An optimum that reaches more first targets may reach fewer others, and escape this level.
+        // This bound assumes the counts found so far. An optimum with more first targets may have
+        // fewer others, so the bound is valid only if that is ruled out.
         if proved[FIRST] || task.at_least[OTHERS] == 0 {
             bound = bound.min(open.map_or(total(&graph.worth, &chosen), i64::unsigned_abs));
         }
@@ -132,7 +134,7 @@ fn by_levels(
     Outcome { chosen, bound, proved: is_best && proved == [true; 2] }
 }
 
-/// Keeps the nodes that meet the goals, and spends the rest of the room as well as it can be.
+/// A heuristic: keeps the nodes that the met goals need, and spends the rest on the most worth.
 fn best_around(
     graph: &Graph,
     goals: &[Goal],

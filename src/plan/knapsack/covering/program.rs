@@ -1,6 +1,6 @@
-//! One level of the covering problem, and its linear program.
+//! One level of the covering problem, and its linear relaxation.
 //!
-//! The variables are the nodes, then the goals, then the ways that need a variable of their own.
+//! The variables are the nodes, then the goals, then an auxiliary one for each way that needs it.
 
 use super::certificate::Row;
 use super::simplex::Simplex;
@@ -18,7 +18,7 @@ pub(super) enum Aim {
 #[derive(Clone, Copy)]
 pub(super) struct Task {
     pub room: u64,
-    /// The counts that earlier levels have settled.
+    /// Lower bounds on the counts, from the earlier levels.
     pub at_least: [u64; 2],
     pub aim: Aim,
 }
@@ -101,7 +101,8 @@ fn add_goal(goal: &Goal, variable: usize, objective: &mut Vec<f64>, rows: &mut V
         objective.push(0.0);
     }
     rows.push(needs_one_of(variable, means));
-    // Where ways share nodes, a fraction of a node would otherwise count once for each way.
+    // Valid inequalities that tighten the relaxation: where ways share nodes, a fraction of a node
+    // would otherwise count once for each way.
     for side in 0..goal.ways.iter().map(Vec::len).max().unwrap_or(0) {
         let nodes = goal.ways.iter().flat_map(|way| &way[side.min(way.len() - 1)]);
         let row = needs_one_of(variable, nodes.clone().copied());

@@ -1,4 +1,4 @@
-//! Good choices for a covering task, made greedily or from a fractional solution.
+//! Primal heuristics for a covering task: greedy covering, and rounding of an LP solution.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,8 +22,8 @@ impl<'a> Rounder<'a> {
         Self { graph, goals, task, tally: Tally::new(graph.len(), goals) }
     }
 
-    /// A closed choice within the room, led by the nodes' fractional `values`, which may be empty.
-    /// With room for everything it meets every goal; otherwise it may fall short of the task.
+    /// A choice that fits and is closed under prerequisites, guided by the LP `values`, which may
+    /// be empty. With room for everything it meets every goal; otherwise it may miss `at_least`.
     pub fn round(&mut self, values: &[f64]) -> Vec<bool> {
         let graph = self.graph;
         let mut order: Vec<_> =
@@ -31,7 +31,8 @@ impl<'a> Rounder<'a> {
         order.sort_by(|&a, &b| {
             values[b].total_cmp(&values[a]).then(graph.cost[a].cmp(&graph.cost[b]))
         });
-        // What the goals need of the fractional solution comes first, if it fits.
+        // First try the nodes of the LP solution that the goals need, and keep them if they all
+        // fit.
         self.tally.set_all(&vec![false; graph.len()]);
         let mut packing = Packing::new(graph, vec![false; graph.len()], u64::MAX);
         order.iter().for_each(|&node| self.offer(&mut packing, node));
@@ -57,7 +58,7 @@ impl<'a> Rounder<'a> {
         self.tally.chosen.clone()
     }
 
-    /// Goes on from the tally's choice, or from nothing if that does not fit.
+    /// A packing that starts from the tally's choice, or from nothing if that does not fit.
     fn repack(&mut self) -> Packing<'a> {
         if total(&self.graph.cost, &self.tally.chosen) > self.task.room {
             self.tally.set_all(&vec![false; self.graph.len()]);
@@ -71,7 +72,7 @@ impl<'a> Rounder<'a> {
         packing.added.iter().for_each(|&added| self.tally.set(added, true));
     }
 
-    /// Takes the nodes that meet most for their cost, then the goals that need several at once.
+    /// Lazy greedy set cover by goals met per cost, then the goals that need several nodes at once.
     fn meet_more(&mut self, packing: &mut Packing) {
         if (0..self.goals.len()).all(|goal| self.tally.is_met(goal)) {
             return;
@@ -106,7 +107,8 @@ impl<'a> Rounder<'a> {
         new.map(|node| self.graph.cost[node]).sum()
     }
 
-    /// A key that rises with what the node meets for its price; `None` if it is no help.
+    /// The node's heap key, which rises with goals met per cost. `None` if it meets none or cannot
+    /// fit.
     fn merit(&mut self, packing: &Packing, node: usize) -> Option<(u64, Reverse<usize>)> {
         let (price, before) = (self.price(node), self.tally.counts);
         if self.tally.chosen[node] || price > packing.room {

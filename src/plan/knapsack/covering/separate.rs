@@ -1,7 +1,7 @@
-//! Covering where the graph falls into small parts, as it does when targets are disjoint.
+//! Covering by decomposition, where the graph has small components, as with disjoint targets.
 //!
-//! A goal's bonus outweighs all the worth below it, so one multiple-choice knapsack settles all
-//! three levels at once.
+//! Each goal earns a bonus larger than everything of lower priority together, so one
+//! multiple-choice knapsack optimises all three levels at once.
 
 use std::cmp::Reverse;
 
@@ -13,9 +13,9 @@ use crate::plan::knapsack::packing::fractional_bound;
 use crate::plan::knapsack::tabulate::{Request, Tables};
 use crate::plan::knapsack::{Deadline, Outcome};
 
-/// A set-up test ties all parts into one, so a few such hubs are tried both ways.
+/// A shared set-up test (a hub) connects all components, so branch on up to this many.
 const MOST_HUBS: usize = 6;
-/// Tests use small figures, so that small problems take every route.
+/// Tests use small limits, so that small problems exercise every path.
 const LEAST_HUB_USERS: usize = if cfg!(test) { 3 } else { 24 };
 const EFFORT: usize = if cfg!(test) { 0 } else { 100_000 };
 
@@ -36,7 +36,7 @@ pub(super) fn best(
         return None;
     }
     let found = Splitter { bonus, deadline }.best(graph, goals, room, MOST_HUBS)?;
-    // The optimum earns at least this choice's bonuses, so its worth cannot pass the rest.
+    // The optimum earns at least this choice's bonuses, so its worth is higher by at most the gap.
     let lead = u64::try_from(found.ceiling - found.score).unwrap_or(u64::MAX);
     let mut bound = total(&graph.worth, &found.chosen).saturating_add(lead);
     if lead > 0 {

@@ -1,6 +1,7 @@
-//! A dual simplex method for variables between 0 and 1, made to be solved again and again.
+//! A dual simplex method for variables between 0 and 1, warm-started from the previous solve.
 //!
-//! It works in floating point, but nothing rests on its accuracy: its answer is a certificate.
+//! It works in floating point, but correctness does not depend on its accuracy: the bound that it
+//! returns is computed separately, by `certify`.
 
 use std::borrow::Cow;
 
@@ -11,7 +12,7 @@ use crate::plan::knapsack::Deadline;
 const TOLERANCE: f64 = 1e-8;
 /// The inverse then takes up to 130 MB.
 const MOST_TIGHT_ROWS: usize = 4000;
-/// How many of the worst violations are weighed by their true distance.
+/// How many of the largest violations are compared by steepest-edge pricing.
 const SHORTLIST: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +21,7 @@ enum Entity {
     Row(usize),
 }
 
-/// A constraint that the current point breaks, as a combination of the tight rows.
+/// A violated bound or row, with its expression in terms of the tight rows.
 struct Violation {
     entity: Entity,
     /// -1 for a variable above its upper limit, else 1.
@@ -33,11 +34,11 @@ pub(super) struct Simplex {
     pub fixed: Vec<Option<bool>>,
     pub values: Vec<f64>,
     objective: Vec<f64>,
-    /// The size of the objective's largest term.
+    /// The largest magnitude of an objective coefficient, and at least 1.
     scale: f64,
     rows: Vec<Row>,
     columns: Vec<Vec<(usize, f64)>>,
-    /// By how much each row is over its least.
+    /// Each row's left side minus its `least`, which is negative if it is violated.
     surplus: Vec<f64>,
     multipliers: Vec<f64>,
     reduced: Vec<f64>,
@@ -47,7 +48,7 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
-    /// Sets out to maximise `objective`.
+    /// Sets up the maximisation of `objective`, scaling each row's coefficients to at most 1.
     pub fn new(objective: Vec<f64>, mut rows: Vec<Row>) -> Self {
         let variables = objective.len();
         let mut columns = vec![Vec::new(); variables];
@@ -87,13 +88,13 @@ impl Simplex {
         self.reduced = self.nudged(&self.objective);
     }
 
-    /// Slightly uneven terms break the ties that would make the method stall.
+    /// Perturbs the costs slightly, to break the ties that make a degenerate program stall.
     fn nudged(&self, terms: &[f64]) -> Vec<f64> {
         let nudge = |index: usize| (1.0 + (index as f64 * 0.618_034).fract()) * 1e-8 * self.scale;
         terms.iter().enumerate().map(|(index, term)| term - nudge(index)).collect()
     }
 
-    /// Solves for the present `fixed`, but stops once the bound is below `wanted`.
+    /// Solves for the current `fixed`, but stops early once the bound is below `wanted`.
     pub fn solve(&mut self, wanted: f64, deadline: Deadline) -> Certificate {
         for variable in 0..self.values.len() {
             if self.basic.position[variable].is_none() {
@@ -184,7 +185,8 @@ impl Simplex {
         }
     }
 
-    /// Makes the broken constraint tight and frees something else. False if nothing can mend it.
+    /// One dual pivot, which makes the violated constraint tight. False if nothing can enter the
+    /// basis, which suggests that the program is infeasible.
     fn pivot(&mut self, violation: &Violation) -> bool {
         let mut slopes = vec![0.0; self.values.len()];
         self.terms(violation.entity, violation.sign)
@@ -236,7 +238,8 @@ impl Simplex {
         true
     }
 
-    /// The length of the dual step, what it frees, and the variables it flips on the way.
+    /// The bound-flipping ratio test. Returns the length of the dual step, what enters the basis,
+    /// and the variables that flip to their other bound.
     fn choose_entering(
         &self,
         violation: &Violation,
@@ -265,7 +268,7 @@ impl Simplex {
         let mut flipped = Vec::new();
         let mut sorted = 0;
         for next in 0..stops.len() {
-            // The step seldom passes many stops, so they are sorted in growing batches.
+            // The step seldom passes many breakpoints, so they are sorted in growing batches.
             if next == sorted {
                 sorted = (4 * sorted + 4).min(stops.len());
                 stops[next..].select_nth_unstable_by(sorted - next - 1, |a, b| a.0.total_cmp(&b.0));
@@ -287,7 +290,7 @@ impl Simplex {
         certify(&self.rows, &self.fixed, self.objective.clone(), multipliers)
     }
 
-    /// Whether the broken constraint and the tight rows add up to something that cannot hold.
+    /// Whether the violated constraint and the tight rows give a Farkas proof of infeasibility.
     fn is_contradiction(&self, violation: &Violation) -> bool {
         let own = if let Entity::Row(row) = violation.entity { Some((row, 1.0)) } else { None };
         let others =
