@@ -1,4 +1,4 @@
-//! A bound on an input in terms of the others, and whether two bounds leave it a value.
+//! Lower and upper bounds on an input in terms of the others, for Fourier–Motzkin elimination.
 
 use std::cmp::Ordering;
 
@@ -21,7 +21,7 @@ impl Limit {
         })
     }
 
-    /// The value of `var` at which `a` equals `b`, and the sign of `a - b` above that.
+    /// Solves `a == b` for `var`. Also gives the sign of `a - b` where `var` is above the solution.
     pub fn of(terms: &Terms, var: Var, a: Term, b: Term) -> Option<(Self, Ordering)> {
         let axis = &terms.variables[var].axis;
         if !matches!(axis, Axis::Floats(_)) {
@@ -48,7 +48,8 @@ pub(super) struct Bound {
 }
 
 impl Bound {
-    /// On a grid, pairing bounds is exact only if each is inclusive and itself lies on the grid.
+    /// Rounds a bound on an integer or decimal input to an inclusive multiple of the input's step.
+    /// Only then does `lower <= upper` prove that a value lies between. `None` if it cannot.
     pub fn on_grid(&self, terms: &Terms, axis: &Axis) -> Option<Self> {
         let (Axis::Grid(step), Limit::Sum(limit)) = (axis, &self.limit) else {
             return Some(self.clone());
@@ -67,8 +68,8 @@ impl Bound {
         Some(Self { limit, is_lower: self.is_lower, is_strict: false })
     }
 
-    /// That some value lies between this lower bound and `upper`. No comparison says that a float
-    /// lies strictly between two others.
+    /// The condition that some value lies between this lower bound and `upper`. `None` for two
+    /// strict float bounds, since `low < high` also holds for adjacent floats.
     pub fn leaves_room(&self, upper: &Self, terms: &mut Terms) -> Option<Term> {
         let may_meet = !self.is_strict && !upper.is_strict;
         match (&self.limit, &upper.limit) {

@@ -1,5 +1,5 @@
-//! Exact weights, for conditions that only compare inputs with constants. Such a condition is a
-//! set of boxes, each of which takes one part of every input.
+//! Exact weights for conditions that only compare inputs with constants. Such a condition is a
+//! union of boxes, each made of one part of every input, and is held as a decision diagram.
 
 use std::sync::Arc;
 
@@ -11,11 +11,11 @@ use super::{CellSet, Combine, Diagram, Parts, Scale};
 use crate::analysis::symbolic::{Node, Term, Terms, Var};
 use crate::language::model::{Number, Op};
 
-/// The branches that the diagram may make. After that, weights are left to sampling.
+/// The budget of diagram branches. Once it is spent, weights are estimated by sampling.
 const MAX_BRANCHES: usize = 6_000_000;
 
-/// Something that holds for every input that is drawn: an assumption, or that the level of a tied
-/// category takes the slot that the inputs do. `None` if it is no set of boxes.
+/// A constraint on every input, with the variables that it reads: an assumption, or the link from a
+/// tied category's level to its inputs. The set is `None` if boxes cannot express it.
 type Constraint = (Arc<[Var]>, Option<CellSet>);
 
 /// The diagram has a level for each input, and then one for each tied category.
@@ -70,10 +70,10 @@ impl Boxes {
         let is_given: FxHashSet<Term> = given.iter().copied().collect();
         let mut wanted = terms.conjuncts(wanted);
         wanted.retain(|term| !is_given.contains(term));
-        // What is not tied to the wanted condition is independent of it, and cancels out.
+        // Constraints that share no input with `wanted`, even indirectly, cancel out of the ratio.
         let mut reached: FxHashSet<Var> =
             wanted.iter().flat_map(|&term| terms.support(term).to_vec()).collect();
-        // The last conjunct of a path says the most, which keeps the diagrams on the way small.
+        // A path's last conjunct is the most restrictive, so it goes first to keep diagrams small.
         let mut waiting: Vec<_> =
             given.iter().rev().map(|&term| (terms.support(term), Err(term))).collect();
         waiting.extend(self.constraints.iter().map(|(vars, set)| (vars.clone(), Ok(*set))));
@@ -101,7 +101,7 @@ impl Boxes {
         (self.diagram.branches_left > 0).then_some(weights)
     }
 
-    /// Finds the factor that gives each choice its share of the inputs where the category applies.
+    /// Sets the factors that give each choice its share of the weight where the category applies.
     fn scale_choices(&mut self, choices: &[CellSet], shares: &[Number], factors: &mut [Number]) {
         let weights = choices.iter().map(|&set| self.scale.weigh(&self.diagram, set));
         let weights: Vec<UBig> = weights.collect();
@@ -113,7 +113,7 @@ impl Boxes {
         }
     }
 
-    /// That a level takes the slot whose set holds the inputs.
+    /// The constraint that `level` takes slot i exactly where the inputs lie in `slots[i]`.
     fn linking(&mut self, level: usize, slots: &[CellSet]) -> CellSet {
         let each = slots.iter().enumerate().map(|(slot, &set)| {
             let taken = self.diagram.choosing(level, |each| each == slot);

@@ -1,16 +1,16 @@
-//! Proves that each category divides the domain, and works out its choices' shares.
+//! Proves that each category has no gap or overlap, and computes its choices' shares.
 
 use crate::analysis::solver::{Prover, Region, Verdict};
 use crate::analysis::symbolic::{Term, Terms};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::language::model::{Category, Choice, Number, Op, Spec, Value};
 
-/// A category as one level of the diagram.
+/// A category as one level of the decision diagram. A slot is one branch of that level.
 #[derive(Clone)]
 pub(super) struct Level {
     pub category: usize,
     pub is_conditional: bool,
-    /// That the inputs take each choice; then, if it has a `when`, that it does not apply.
+    /// The condition for each choice; then, if the category has a `when`, for it not applying.
     pub slots: Vec<Term>,
     /// One for each slot.
     pub shares: Vec<Number>,
@@ -22,7 +22,7 @@ impl Level {
     }
 }
 
-/// The categories as formulas. Unlike the cells, they are quick to find however they are tied.
+/// The categories as formulas. These are cheap to build even where the cells are not.
 pub(crate) struct Categories {
     /// In the spec's order.
     pub(super) levels: Vec<Level>,
@@ -40,19 +40,19 @@ impl Categories {
         Ok(Self { levels })
     }
 
-    /// That the inputs lie in the same cell as these.
+    /// The condition that an input lies in the same cell as `inputs`.
     pub fn cell_of(&self, terms: &mut Terms, inputs: &[Value]) -> Term {
         let slots = self.levels.iter().flat_map(|level| &level.slots).copied();
         let taken: Vec<Term> = slots.filter(|&slot| terms.holds(slot, inputs)).collect();
         terms.all(taken)
     }
 
-    /// Whether the term is, word for word, a choice.
+    /// Whether the term is syntactically equal to the condition of some slot.
     pub fn has_choice(&self, term: Term) -> bool {
         self.levels.iter().any(|level| level.slots.contains(&term))
     }
 
-    /// That two runs lie in the same cell.
+    /// The condition that a run and its twin (a second copy of the inputs) lie in the same cell.
     pub fn shared_by_twins(&self, terms: &mut Terms) -> Term {
         let mut same = Term::TRUE;
         for &slot in self.levels.iter().flat_map(|level| &level.slots[1..]) {

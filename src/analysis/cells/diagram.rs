@@ -6,9 +6,10 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-/// The table of past operations is emptied at this size, to bound its memory.
+/// The operation cache is cleared at this size, to bound its memory.
 const MAX_REMEMBERED: usize = 1 << 21;
 
+/// A node of a [`Diagram`]. Equal nodes are stored once, so equal sets have equal numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CellSet(u32);
 
@@ -36,7 +37,7 @@ pub(crate) enum Combine {
 pub(crate) struct Diagram {
     /// The number of slots at each level.
     pub(super) arities: Vec<usize>,
-    /// How many more branches may be made. Once none may, every new set is wrong.
+    /// The remaining budget of branches. At zero, results are invalid and must be discarded.
     pub(super) branches_left: usize,
     nodes: IndexSet<Node, FxBuildHasher>,
     combined: FxHashMap<(Combine, CellSet, CellSet), CellSet>,
@@ -59,7 +60,7 @@ impl Diagram {
         }
     }
 
-    /// What is left of a set once a slot is taken, at its own level or one above it.
+    /// The cofactor of `set` when level `at` takes `slot`. `at` must not be below the set's root.
     pub(super) fn child(&self, set: CellSet, at: usize, slot: usize) -> CellSet {
         match self.node(set) {
             Node::Branch { level, children } if *level == at => children[slot],
@@ -75,7 +76,7 @@ impl Diagram {
         self.intern(Node::Branch { level, children: children.into() })
     }
 
-    /// Gives every cell this count.
+    /// The constant diagram that maps every cell to `count`.
     pub(super) fn count(&mut self, count: u32) -> CellSet {
         self.intern(Node::Count(count))
     }
@@ -125,7 +126,7 @@ impl Diagram {
         result
     }
 
-    /// Combines neighbours first, which keeps the diagrams on the way small.
+    /// Combines the sets as a balanced tree, which keeps the intermediate diagrams small.
     pub fn combine_all(&mut self, how: Combine, sets: &[CellSet]) -> CellSet {
         match sets {
             [] => CellSet((how == Combine::Product).into()),
@@ -138,7 +139,7 @@ impl Diagram {
         }
     }
 
-    /// The set with the marked levels left free.
+    /// Existentially quantifies the marked levels, so that the result does not depend on them.
     pub(super) fn forget(&mut self, set: CellSet, levels: &[bool]) -> CellSet {
         let mut forgotten = FxHashMap::default();
         for node in self.reachable(set) {
@@ -159,7 +160,7 @@ impl Diagram {
         forgotten[&set]
     }
 
-    /// Children come before their parents.
+    /// The nodes reachable from `set`, children before their parents.
     pub(super) fn reachable(&self, set: CellSet) -> Vec<CellSet> {
         let (mut met, mut waiting) = (FxHashSet::from_iter([set]), vec![set]);
         while let Some(next) = waiting.pop() {
@@ -172,7 +173,7 @@ impl Diagram {
         nodes
     }
 
-    /// The counts that some cell has.
+    /// The distinct counts at the leaves of `set`.
     pub(super) fn counts(&self, set: CellSet) -> Vec<u32> {
         let count =
             |node| if let Node::Count(count) = self.node(node) { Some(*count) } else { None };

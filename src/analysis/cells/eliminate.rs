@@ -1,6 +1,6 @@
-//! Removes an input from a condition: the result holds exactly where some value of that input would
-//! make the condition hold. It splits on each comparison that reads the input, then pairs every
-//! lower bound with every upper bound (Fourier–Motzkin).
+//! Quantifier elimination for one input: the result holds exactly where some value of that input
+//! makes the condition hold. It splits cases on each comparison that reads the input, then pairs
+//! every lower bound with every upper bound (Fourier–Motzkin).
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,8 @@ use crate::language::model::Op;
 
 const MAX_SPLITS: usize = 256;
 
-/// `None` where the condition is not linear in the input, or too intricate.
+/// `None` if the condition is not linear in the input, takes too many case splits, or cannot be
+/// eliminated exactly.
 pub(super) fn eliminate(terms: &mut Terms, condition: Term, var: Var) -> Option<Term> {
     let set = terms.variables[var].span.clone();
     Elimination { terms, var, splits: 0, bounds: Vec::new() }.expand(condition, &set)
@@ -22,7 +23,7 @@ struct Elimination<'a> {
     terms: &'a mut Terms,
     var: Var,
     splits: usize,
-    /// What the splits so far say of the input, beside its set.
+    /// The bounds from the case splits so far. Comparisons with constants narrow the set instead.
     bounds: Vec<Bound>,
 }
 
@@ -59,7 +60,8 @@ impl Elimination<'_> {
         Some(self.terms.any(cases))
     }
 
-    /// A Boolean part that reads the input, and is a set of it or holds no smaller such part.
+    /// The next atom to split on: a Boolean subterm that reads the input, and either converts to a
+    /// set of its values or contains no smaller atom.
     fn innermost(&mut self, term: Term, met: &mut FxHashSet<Term>) -> Option<Term> {
         let reads = self.terms.facts(term).reads;
         if reads != Reads::Many && reads != Reads::One(self.var) || !met.insert(term) {
@@ -75,13 +77,13 @@ impl Elimination<'_> {
         inner.or_else(|| (is_atom && self.terms.support(term).contains(&self.var)).then_some(term))
     }
 
-    /// The ways in which a comparison can have this value.
+    /// The bounds under which a comparison has this value, as a disjunction of conjunctions.
     fn bounds_of(&self, atom: Term, value: bool) -> Option<Vec<Vec<Bound>>> {
         let Node::App(op @ (Op::Eq | Op::Lt | Op::Le), args) = self.terms.node(atom) else {
             return None;
         };
         let (limit, slope) = Limit::of(self.terms, self.var, args[0], args[1])?;
-        // The difference is positive, or negative, on one side of the limit.
+        // The bound under which the left side minus the right has this sign.
         let side = |sign: Ordering, is_strict| Bound {
             limit: limit.clone(),
             is_lower: sign == slope,
@@ -99,7 +101,7 @@ impl Elimination<'_> {
         })
     }
 
-    /// That some member of the set lies within the bounds.
+    /// The condition that some member of the set lies within the bounds.
     fn has_room(&mut self, set: &ValueSet) -> Option<Term> {
         if self.bounds.is_empty() {
             return Some(Term::TRUE);
@@ -182,7 +184,7 @@ mod tests {
         assert!(eliminated > SEEDS / 3, "only {eliminated} conditions lost their input");
     }
 
-    /// Around zero, where floats are few enough to try them all.
+    /// Uses the subnormals next to zero, which are few enough to try exhaustively.
     #[test]
     fn a_float_is_removed_exactly_or_not_at_all() {
         let floats = |most: u32| {

@@ -1,4 +1,4 @@
-//! Sums of multiples of exact inputs.
+//! Linear expressions over integer, decimal and real inputs.
 
 use std::collections::BTreeMap;
 
@@ -7,18 +7,18 @@ use dashu_base::Abs;
 use crate::analysis::symbolic::{Axis, Node, Term, Terms, Var};
 use crate::language::model::{Number, Op, Value};
 
-/// How many parts of a term are read before it is given up as too large.
+/// How many subterms are visited before a term is rejected as too large.
 const MAX_PARTS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Linear {
-    /// None is zero.
+    /// The nonzero coefficients.
     pub factors: BTreeMap<Var, Number>,
     pub constant: Number,
 }
 
 impl Linear {
-    /// The first term less the second.
+    /// `a - b`, or `None` if that is not linear.
     pub fn difference(terms: &Terms, a: Term, b: Term) -> Option<Self> {
         let mut sum = Self::default();
         let mut waiting = vec![(a, Number::ONE), (b, Number::NEG_ONE)];
@@ -69,7 +69,8 @@ impl Linear {
         difference
     }
 
-    /// That the sum is below zero, or at most zero. Equal claims give the same term.
+    /// The condition `self < 0`, or `self <= 0` if `or_at`. It is normalised, so that positive
+    /// multiples of one expression give the same term.
     pub fn below_zero(&self, terms: &mut Terms, or_at: bool) -> Term {
         let first = self.factors.values().next().cloned().unwrap_or(Number::ONE);
         let scaled = self.times(&(Number::ONE / first.abs()));

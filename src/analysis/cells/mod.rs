@@ -36,14 +36,16 @@ pub(crate) use weights::Scale;
 const STEPS_IN_PASSING: usize = 1_000;
 const STEPS_PER_CATEGORY: usize = 10;
 
-/// What a region says of some categories. Factors of one region share no category.
+/// A region's projection onto some categories. The factors of one region share no category, so its
+/// cells are their product.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Factor {
     cells: CellSet,
-    /// What the domain alone says of the same categories.
+    /// The whole domain's projection onto the same categories.
     among: CellSet,
 }
 
+/// The cells of a spec, and the decision diagram that holds every set of them.
 pub(crate) struct Cells {
     pub diagram: Diagram,
     /// The cells that hold an input.
@@ -58,14 +60,14 @@ impl Cells {
         Self::within(prover, categories, usize::MAX).0
     }
 
-    /// `None` if the categories are so entangled that finding the cells would hold up other work.
+    /// `None` if the categories are so interdependent that finding the cells passes a small budget.
     pub fn if_cheap(prover: &mut Prover, categories: &Categories) -> Option<Self> {
         let steps = STEPS_IN_PASSING + STEPS_PER_CATEGORY * categories.levels.len();
         let (cells, is_whole) = Self::within(prover, categories, steps);
         is_whole.then_some(cells)
     }
 
-    /// Also says whether the steps sufficed.
+    /// Finds the cells within a budget of `steps`. The flag is false if the budget ran out.
     fn within(prover: &mut Prover, categories: &Categories, steps: usize) -> (Self, bool) {
         progress::begin("finding cells", None);
         let (levels, mut projector) = Projector::new(prover, categories.levels.clone());
@@ -78,7 +80,7 @@ impl Cells {
         (Self { diagram, all, levels, projector, counter }, is_whole)
     }
 
-    /// A cell of a set that is not empty, drawn by weight, as a condition on the inputs.
+    /// Draws a cell by weight from a non-empty set, and returns it as a condition on the inputs.
     pub fn draw(
         &self,
         terms: &mut Terms,
@@ -89,7 +91,7 @@ impl Cells {
         self.term_of(terms, &scale.draw(&self.diagram, set, rng))
     }
 
-    /// The cells that meet a region of the domain, in a form that is quick to count and weigh.
+    /// The cells that intersect a region, as factors that can be counted and weighed separately.
     pub fn factors(&mut self, solver: &mut Solver, region: &Region) -> Vec<Factor> {
         self.projector.touched(solver, region, &self.levels, &mut self.diagram)
     }
@@ -144,13 +146,13 @@ impl Cells {
         levels.into_iter().map(shares).collect()
     }
 
-    /// That the inputs lie in the cell that takes these slots.
+    /// The condition that the inputs lie in the cell with these slots.
     pub fn term_of(&self, terms: &mut Terms, cell: &[usize]) -> Term {
         terms.all(self.levels.iter().zip(cell).map(|(level, &slot)| level.slots[slot]))
     }
 }
 
-/// From the deepest level up, so that each step only adds nodes on top.
+/// Intersects the sets from the deepest level up, so that each step only adds nodes on top.
 fn product(diagram: &mut Diagram, sets: impl Iterator<Item = CellSet>) -> CellSet {
     let mut sets: Vec<CellSet> = sets.collect();
     sets.sort_by_key(|&set| std::cmp::Reverse(diagram.level(set)));

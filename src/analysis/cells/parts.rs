@@ -1,5 +1,5 @@
-//! Each input divided at every constant that some code compares it with. The parts of a choice
-//! share its weight equally, and so say how likely an input is within a cell that the code cuts.
+//! Splits each input's range into parts, at every constant that the code compares it with. The
+//! parts of a choice share its weight equally, which gives a distribution within cut cells.
 
 use std::collections::BTreeSet;
 
@@ -13,16 +13,16 @@ use crate::analysis::solver::Prover;
 use crate::analysis::symbolic::{Axis, Cut, Node, Reads, Sort, Term, Terms, ValueSet, Var};
 use crate::language::model::{Number, Op, Type, Value};
 
-/// An input of so few values is divided by any test of it, such as of its bits.
+/// An input with at most this many values is enumerated, so even a test of its bits splits it.
 const MAX_TRIED: usize = 256;
-/// A part without an end is drawn from at least this far beyond the end that it has.
+/// Values are drawn from an unbounded part up to at least this far beyond its finite end.
 const LEAST_REACH: u32 = 100;
 
 /// An interval of one input's values, or one string that stands for all that are treated alike.
 pub(super) struct Part {
     pub set: ValueSet,
     pub member: Value,
-    /// Those of an input add up to 1.
+    /// The shares of one input's parts add up to 1.
     pub share: Number,
     pub rough_share: f64,
 }
@@ -33,18 +33,19 @@ type Intersection = (Var, Vec<bool>);
 pub(crate) struct Parts {
     /// For each input, in order along its axis.
     pub(super) of_input: Vec<Vec<Part>>,
-    /// The categories that the parts' shares do not account for.
+    /// The categories that the parts' shares cannot express, such as those on several inputs.
     pub(super) tied: Vec<Level>,
     /// The assumptions' conjuncts.
     pub(super) assumed: Vec<Term>,
-    /// How far a part without an end reaches, when a value is drawn from it.
+    /// How far beyond its finite end an unbounded part is sampled.
     pub(super) reach: Number,
-    /// The comparisons that are the same throughout each part. Those of a string have no set.
+    /// The comparisons that are constant on each part, with the values that make them true. A
+    /// comparison of strings may have no such set.
     tests: FxHashMap<Term, Option<ValueSet>>,
 }
 
 impl Parts {
-    /// For the comparisons anywhere in `code`. Without categories, an input's parts weigh the same.
+    /// Splits at every comparison in `code`. Without categories, an input's parts weigh the same.
     pub fn new(prover: &mut Prover, categories: Option<&Categories>, mut code: Vec<Term>) -> Self {
         let levels = categories.map_or(&[][..], |categories| &categories.levels);
         let assumptions = prover.assumptions.clone();
@@ -157,7 +158,8 @@ impl Parts {
         intervals.filter_map(|set| Some(part(set.clone(), axis.plainest(&set)?))).collect()
     }
 
-    /// `levels` are the input's own categories, with the parts that take each slot.
+    /// Sets the shares of an input's parts. `levels` are the categories that read only this input,
+    /// with the parts in each slot. `possible` marks the parts that the assumptions allow.
     fn share_out(
         &mut self,
         terms: &Terms,
@@ -167,7 +169,7 @@ impl Parts {
         possible: &[bool],
     ) {
         let variable = &terms.variables[var];
-        // Members that no test tells apart are one part, whether they are neighbours or not.
+        // Enum members or strings that no test tells apart count as one part, adjacent or not.
         let is_unordered = matches!(variable.ty, Type::Enum(_) | Type::String);
         let outcomes = tests.iter().filter(|_| is_unordered);
         let outcomes: Vec<_> =

@@ -1,4 +1,4 @@
-//! A set of cells in few words.
+//! Describes a set of cells briefly, by covering it greedily with cubes.
 
 use rustc_hash::FxHashSet;
 
@@ -11,7 +11,7 @@ const MAX_INDEXED: usize = 64;
 /// For each level, which slots are allowed.
 type Cube = Vec<Vec<bool>>;
 
-/// Descriptions whose cells together are the set, or only some of it if `is_whole` is false.
+/// Patterns that together cover the set, or only part of it if `is_whole` is false.
 pub(crate) struct Patterns {
     pub list: Vec<String>,
     pub is_whole: bool,
@@ -27,8 +27,8 @@ impl Cells {
         })
     }
 
-    /// Takes the first cell not yet covered, and has `widen` make a cube and its text of it. The
-    /// cube must keep clear of the cells outside the set.
+    /// Greedy cover: `widen` expands the first uncovered cell into a cube and describes it, up to
+    /// `most` times. The cube must contain no cell outside the set.
     fn cover(
         &mut self,
         set: CellSet,
@@ -50,7 +50,7 @@ impl Cells {
         Patterns { list, is_whole: left == CellSet::NONE }
     }
 
-    /// Lets a category be anything, unless that takes in a cell outside. Returns whether it did.
+    /// Frees `level` unless the cube would then meet `outside`. Returns whether it did.
     fn free(&self, cube: &mut Cube, level: usize, outside: CellSet) -> bool {
         let before = std::mem::replace(&mut cube[level], vec![true; self.diagram.arities[level]]);
         let is_free = !self.meets(cube, outside);
@@ -71,13 +71,13 @@ impl Cells {
         self.diagram.arities.iter().enumerate().map(take).collect()
     }
 
-    /// First drops every category that it can, then adds the choices that bring in more of the set.
+    /// Expands a cube: frees every category that it can, then adds choices that cover more.
     fn widened(&self, mut cube: Cube, set: CellSet, outside: CellSet) -> Cube {
         let mut kept = Vec::new();
         let nodes = self.diagram.reachable(outside).into_iter();
         let matters: FxHashSet<usize> = nodes.map(|node| self.diagram.level(node)).collect();
         let mut levels: Vec<usize> = (0..cube.len()).collect();
-        // A category with a `when` goes first, lest it stay only to hint at its `when`.
+        // Free conditional categories first, or one might be kept only to imply its `when`.
         levels.sort_by_key(|&level| !self.levels[level].is_conditional);
         for level in levels {
             let avoided = if matters.contains(&level) { outside } else { CellSet::NONE };
@@ -124,8 +124,8 @@ impl Cells {
         if parts.is_empty() { "any".into() } else { parts.join(", ") }
     }
 
-    /// The first paper's notation: each category's choice by number, in the spec's order. `X` is
-    /// a category with a `when` that does not apply, or whose every choice is in the set.
+    /// The notation of Dong, Lau and Lin: each category's choice by number, in the spec's order.
+    /// `X` is a category with a `when` that does not apply, or whose every choice is in the set.
     pub fn indexed(&mut self, set: CellSet) -> Patterns {
         let mut patterns = self.cover(set, MAX_INDEXED, |cells, mut cube, outside| {
             for level in (0..cube.len()).filter(|&level| cells.levels[level].is_conditional) {

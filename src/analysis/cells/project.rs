@@ -1,8 +1,8 @@
-//! Finds the cells that meet a set of conditions, without asking about cells one by one.
+//! Projects conditions on the inputs onto the cells, without enumerating the cells.
 //!
-//! Categories that no input or condition ties together are taken apart. Within a tied group they
-//! are taken in order, and what the choices so far say about the inputs still to come is all that
-//! is kept. Different choices that leave the same residue share the rest of the work.
+//! Categories that share no input or condition are handled separately. Within a dependent group,
+//! choices are made level by level, keeping only the residue: what the choices so far imply about
+//! the inputs that later levels read. Results are memoised by residue (dynamic programming).
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -26,32 +26,32 @@ struct Group {
     assumptions: Vec<Term>,
 }
 
-/// Some levels, how many of them are taken, and the residue.
+/// A memo key: the levels to choose at, how many are already chosen, and the residue.
 type Task = (Rc<[usize]>, usize, Vec<Term>);
 
 pub(super) struct Projector {
-    /// Once none is left, every set that is found is wrong.
+    /// The remaining budget of steps. At zero, results are invalid and must be discarded.
     pub steps_left: usize,
     ranges: Region,
-    /// Where the domain's own conditions end in any region made from it.
+    /// The mark after the domain's own conditions, in any region derived from the domain.
     domain_mark: usize,
     group_of: Vec<usize>,
     groups: Vec<Group>,
     /// For each input, the last level that reads it.
     last_level: Vec<Option<usize>>,
     known: FxHashMap<Task, CellSet>,
-    /// For an input that nothing ties to another.
+    /// Cached factors for inputs that are independent of all others, by their set of values.
     lone: FxHashMap<(Var, ValueSet), Factor>,
 }
 
 impl Projector {
-    /// Also puts the levels in the diagram's order.
+    /// Also returns the levels, sorted into the diagram's order.
     pub fn new(prover: &mut Prover, levels: Vec<Level>) -> (Vec<Level>, Self) {
         let domain = prover.domain();
         let inputs = prover.spec.inputs.len();
         let assumptions = conditions(prover.terms(), &domain, 0);
         let terms = &mut prover.solver.terms;
-        // A category that reads no input is filed under the one variable that is no input.
+        // A category that reads no input is assigned to the spare variable after the inputs.
         let mut reads = |parts: &[Term]| {
             let vars: FxHashSet<Var> =
                 parts.iter().flat_map(|&part| terms.support(part).to_vec()).collect();
@@ -103,7 +103,7 @@ impl Projector {
             .collect()
     }
 
-    /// The cells that meet the region, as far as the categories that it touches go.
+    /// The cells that intersect the region, as factors over only the categories that it constrains.
     pub fn touched(
         &mut self,
         solver: &mut Solver,
@@ -139,7 +139,7 @@ impl Projector {
         factors
     }
 
-    /// Groups that the conditions tie together, each time with those conditions.
+    /// The connected components of groups that the conditions link, each with its conditions.
     fn clusters(&self, terms: &mut Terms, conditions: Vec<Term>) -> Vec<(Vec<usize>, Vec<Term>)> {
         let supports: Vec<_> = conditions.iter().map(|&term| terms.support(term)).collect();
         let mut tied = UnionFind::new(if supports.is_empty() { 0 } else { self.groups.len() });
@@ -156,7 +156,7 @@ impl Projector {
         clusters.into_values().collect()
     }
 
-    /// The conditions read the inputs of these groups alone.
+    /// The factor for these groups. The conditions must read no input outside them.
     fn factor(
         &mut self,
         solver: &mut Solver,
@@ -178,7 +178,7 @@ impl Projector {
         Factor { cells, among }
     }
 
-    /// Some input is known to meet the residue.
+    /// The feasible choices at the levels `order[taken..]`. The residue must be satisfiable.
     fn project(
         &mut self,
         solver: &mut Solver,
@@ -224,7 +224,7 @@ impl Projector {
             match parts {
                 Ok(parts) => Some(bearing_on(&mut solver.terms, parts, is_live)),
                 Err(Verdict::No) => None,
-                // The cell is kept, and the solver has noted that it gave up.
+                // Undecided: keep the cell. The solver has recorded that it gave up.
                 Err(_) => Some(Vec::new()),
             }
         };
@@ -256,7 +256,8 @@ fn conditions(terms: &mut Terms, region: &Region, mark: usize) -> Vec<Term> {
     sets.chain(ties).filter(|term| term.truth().is_none()).collect()
 }
 
-/// The conditions that are tied, directly or through each other, to a live input.
+/// The conditions that share an input, directly or through each other, with the live inputs. The
+/// rest are independent of later levels, so they can be dropped once known to be satisfiable.
 fn bearing_on(
     terms: &mut Terms,
     mut waiting: Vec<Term>,
@@ -281,7 +282,8 @@ fn bearing_on(
     }
 }
 
-/// Group by group; within one, always a category that brings in the fewest new inputs.
+/// Orders the levels group by group. Within one, it greedily takes the category that reads the
+/// fewest new inputs, preferring those that share one with earlier levels.
 fn in_order(levels: Vec<(Vec<Var>, Level)>, group_of: &[usize]) -> Vec<(Vec<Var>, Level)> {
     let mut groups = IndexMap::<usize, Vec<_>>::new();
     for level in levels {

@@ -1,9 +1,9 @@
 //! Draws inputs that meet a condition, by sequential importance sampling.
 //!
-//! Each input is drawn from the parts that the condition leaves it. Where that seldom meets the
-//! rest, as with a checksum, the last input of each conjunct is drawn from the values that make it
-//! true. A draw's weight is the chance of what it was held to, so the mean weight is the chance of
-//! the condition.
+//! Each input is drawn from the parts that the condition allows. Where the other conjuncts then
+//! seldom hold, as with a checksum, the last input of each is drawn from the values that make it
+//! true. A draw's weight is the probability of the sets that it was restricted to, so the mean
+//! weight estimates the probability of the condition.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -13,22 +13,23 @@ use super::parts::Part;
 use crate::analysis::symbolic::{Axis, Cut, Term, Terms, ValueSet, Var};
 use crate::language::model::{Number, Op, Value};
 
-/// One value of a real or a float counts for this much of its part, so that `x == y` can be met.
+/// The share of its part given to a single real or float value, so that `x == y` can be drawn.
 const POINT_SHARE: f64 = 1e-6;
-/// A real or a float is drawn from this many steps of its interval.
+/// A real or a float is drawn from a grid of this many steps across its interval.
 const STEPS: u32 = 10_000;
 
+/// The proposal distribution for one condition.
 pub(crate) struct Proposal {
-    /// For each input that is restricted, the parts that are left to it.
+    /// For each restricted input, the parts that the condition allows.
     allowed: FxHashMap<Var, Vec<usize>>,
-    /// The conjuncts that this does not settle, the last of a path first.
+    /// The conjuncts that `allowed` does not guarantee, a path's last one first.
     ties: Vec<Term>,
     /// The inputs in the order to draw them, each with the ties that it is to make true.
     order: Vec<(Var, Vec<Term>)>,
 }
 
 impl Proposal {
-    /// For the condition and the assumptions. `None` if they leave some input no part.
+    /// Targets the condition and the assumptions. `None` if they rule out every part of some input.
     pub fn new(terms: &mut Terms, parts: &Parts, condition: Term) -> Option<Self> {
         let (mut sets, mut others) = (FxHashMap::<Var, ValueSet>::default(), Vec::new());
         for term in terms.conjuncts(condition).into_iter().rev().chain(parts.assumed.clone()) {
@@ -68,7 +69,7 @@ impl Proposal {
         let inputs = parts.of_input.len();
         let values: Vec<Value> = parts.of_input.iter().map(|own| own[0].member.clone()).collect();
         let is_equation = |terms: &Terms, tie| terms.args_of(tie, Op::Eq).is_some();
-        // An equation is solved for the last input that it can be, and that one is drawn late.
+        // Solve each equation for its last solvable input, and draw that input after the others.
         let mut rank: Vec<usize> = (0..inputs).collect();
         for &tie in self.ties.iter().rev() {
             if is_equation(terms, tie) {
@@ -96,7 +97,7 @@ impl Proposal {
         12 * self.order.len() + 4 * sliced + terms.size(&self.ties) / 2 + 1
     }
 
-    /// Inputs that may meet the condition, with their weight.
+    /// Draws inputs and their weight, without checking that they meet the condition.
     pub fn guess(
         &self,
         terms: &mut Terms,
@@ -125,7 +126,7 @@ impl Proposal {
         Some((values, weight))
     }
 
-    /// Inputs that meet the condition, with their weight, unless this draw misses.
+    /// As [`Self::guess`], but rejects a draw that does not meet the condition.
     pub fn draw(
         &self,
         terms: &mut Terms,
@@ -144,7 +145,7 @@ pub(crate) enum Guidance {
     Everything,
 }
 
-/// An item drawn by weight, and the weight of them all. `None` if they have none.
+/// Draws an item by weight, and gives the total weight. `None` if that is zero.
 fn pick<'a, T>(items: &'a [T], weight: impl Fn(&T) -> f64, rng: &mut Rng) -> Option<(&'a T, f64)> {
     let total: f64 = items.iter().map(&weight).sum();
     let mut left = rng.f64() * total;
@@ -163,8 +164,8 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// The sizes of an interval's outermost values. An end that is missing, or a float's largest,
-    /// is taken to lie within reach of the other.
+    /// An interval's lowest and highest values, as numbers. An unbounded end, or a huge float, is
+    /// replaced by one at distance `reach` from the other.
     fn ends(&self, (low, high): (Option<&Cut>, Option<&Cut>)) -> [Number; 2] {
         let size = |end: Option<(Value, bool)>| match (end?.0, self.axis) {
             (value, Axis::Floats(_)) => {
@@ -180,7 +181,7 @@ impl Line<'_> {
         }
     }
 
-    /// The step between the values that are drawn, where each value of the type is.
+    /// The distance between adjacent values of a discrete input. Floats count as continuous.
     fn step(&self) -> Option<Number> {
         self.axis.step().filter(|_| !matches!(self.axis, Axis::Floats(_)))
     }
@@ -190,7 +191,7 @@ impl Line<'_> {
         (high - low + self.step().unwrap_or_default()).to_f64().value()
     }
 
-    /// A member of an interval, all being equally likely.
+    /// Draws uniformly from an interval.
     fn draw(&self, interval: &ValueSet, rng: &mut Rng) -> Option<Value> {
         (*self.axis != Axis::Text).then_some(())?;
         let [low, high] = self.ends(interval.intervals().next()?);
@@ -205,7 +206,7 @@ impl Line<'_> {
         Some(self.axis.near(&(low + offset))).filter(|value| self.axis.holds(interval, value))
     }
 
-    /// A value of the parts that lies in the room, and the chance that one does.
+    /// Draws a value from the parts, restricted to `room`, and gives the probability of `room`.
     fn draw_within(&self, parts: &[&Part], room: &ValueSet, rng: &mut Rng) -> Option<(Value, f64)> {
         let mut pieces = Vec::new();
         for part in parts.iter().filter(|part| part.set.lies_in(room) != Some(false)) {

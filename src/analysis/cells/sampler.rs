@@ -6,11 +6,11 @@ use super::{Guidance, Parts, Proposal};
 use crate::analysis::symbolic::{Term, Terms};
 use crate::language::model::Value;
 
-/// Draws that show how well a proposal does.
+/// Pilot draws that test whether a proposal meets its condition often enough.
 const PILOT: usize = 16;
-/// Draws that weigh one choice of a tied category.
+/// Draws used to estimate the probability of one choice of a tied category.
 const DRAWS_PER_CHOICE: usize = 1_000;
-/// A choice whose factor is greater would seldom be drawn, and so is drawn on purpose.
+/// A choice with a larger correction factor is seldom drawn, so its category is stratified.
 const RARE: f64 = 20.0;
 /// How many draws may miss the condition for each one that is wanted.
 const TRIES_PER_DRAW: usize = 8;
@@ -18,14 +18,14 @@ const MAX_STRATA: usize = 64;
 
 pub(crate) struct Draw {
     pub inputs: Vec<Value>,
-    /// Compared with other draws for the same condition.
+    /// The importance weight, relative to other draws for the same condition.
     pub weight: f64,
 }
 
 pub(crate) struct Sampler {
-    /// For each tied category, each slot with the factor that gives it its share.
+    /// For each tied category, each slot's condition and the factor that corrects it to its share.
     factors: Vec<Vec<(Term, f64)>>,
-    /// Conditions that share out the inputs, and are drawn from in turn.
+    /// Conditions that partition the inputs, and are drawn from in turn (stratified sampling).
     strata: Vec<Term>,
 }
 
@@ -55,8 +55,8 @@ impl Sampler {
         sampler
     }
 
-    /// About `wanted` inputs that meet a condition, or as many as `work` finds, counted as in
-    /// [`Proposal::cost`].
+    /// Draws about `wanted` inputs that meet a condition, or fewer if the budget `work` runs out.
+    /// Work is measured as in [`Proposal::cost`].
     pub fn draws(
         &self,
         terms: &mut Terms,
@@ -90,7 +90,7 @@ impl Sampler {
     }
 }
 
-/// A proposal with as little guidance, which is slow, as lets it meet the condition often.
+/// The least guided proposal that meets the condition often, since guidance slows each draw.
 fn fitted(terms: &mut Terms, parts: &Parts, condition: Term, rng: &mut Rng) -> Option<Proposal> {
     let mut proposal = Proposal::new(terms, parts, condition)?;
     for guidance in [Guidance::Equations, Guidance::Everything] {
@@ -102,7 +102,7 @@ fn fitted(terms: &mut Terms, parts: &Parts, condition: Term, rng: &mut Rng) -> O
     Some(proposal)
 }
 
-/// The chance of a condition, by the parts alone.
+/// Estimates a condition's probability from the parts' shares, ignoring tied categories.
 fn chance(terms: &mut Terms, parts: &Parts, condition: Term, rng: &mut Rng) -> f64 {
     let Some(proposal) = fitted(terms, parts, condition, rng) else { return 0.0 };
     let draws = (0..DRAWS_PER_CHOICE).filter_map(|_| proposal.draw(terms, parts, rng));

@@ -1,8 +1,8 @@
-//! Weighs sets of cells that overlap, where a cell's weight is split evenly among the sets that
-//! hold it.
+//! Weighs overlapping sets of cells, splitting each cell's weight evenly among the sets that
+//! contain it.
 //!
-//! Each set stays a product of factors, and is never made a diagram. Sets that start with the same
-//! factors are added and weighed together as far as they agree.
+//! Each set stays a product of factors rather than one diagram. The products are sorted into a
+//! trie, so that a common prefix of factors is summed and weighed only once.
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ type Product = Box<[CellSet]>;
 
 pub(crate) struct Sharing {
     products: Vec<Product>,
-    /// The positions of `products`, with those that start alike side by side.
+    /// Indices into `products`, sorted so that those with a common prefix are adjacent.
     order: Vec<usize>,
     /// For each cell, how many of the sets hold it.
     counts: CellSet,
@@ -23,7 +23,7 @@ pub(crate) struct Sharing {
 }
 
 impl Cells {
-    /// Each set is given as the parts whose union it is.
+    /// Each set is given as a union of products of factors.
     pub fn sharing<'f>(&mut self, sets: impl Iterator<Item = &'f [Box<[Factor]>]>) -> Sharing {
         let diagram = &mut self.diagram;
         let products: Vec<Product> = sets.map(|parts| as_product(diagram, parts)).collect();
@@ -85,7 +85,7 @@ fn as_product(diagram: &mut Diagram, parts: &[Box<[Factor]>]) -> Product {
     [diagram.combine_all(Combine::Union, &sets)].into()
 }
 
-/// The products that agree in their first `depth` factors.
+/// A trie node: the products that share their first `depth` factors.
 #[derive(Clone, Copy)]
 struct Branch<'a> {
     products: &'a [Product],
@@ -94,7 +94,7 @@ struct Branch<'a> {
 }
 
 impl Branch<'_> {
-    /// The members by their next factor, from the top. Those that have none come first.
+    /// The children, each with its next factor, topmost first. Products that end here lead.
     fn twigs(self) -> impl DoubleEndedIterator<Item = (Option<CellSet>, Self)> {
         let next = move |member: usize| self.products[member].get(self.depth).copied();
         self.members
@@ -102,7 +102,7 @@ impl Branch<'_> {
             .map(move |members| (next(members[0]), Self { members, depth: self.depth + 1, ..self }))
     }
 
-    /// The sum of what is left of the products.
+    /// The sum of the products, without their first `depth` factors.
     fn sum(self, diagram: &mut Diagram) -> CellSet {
         let mut terms = Vec::new();
         for (factor, twig) in self.twigs().rev() {
@@ -114,7 +114,7 @@ impl Branch<'_> {
                 }
             });
         }
-        // From the deepest level up, so that each sum on the way is a part of the next.
+        // Add from the deepest level up, so that each partial sum is a subdiagram of the next.
         let levels: Vec<&[CellSet]> =
             terms.chunk_by(|&a, &b| diagram.level(a) == diagram.level(b)).collect();
         levels.into_iter().fold(CellSet::NONE, |below, level| {
@@ -138,16 +138,16 @@ impl Branch<'_> {
     }
 }
 
-/// Walks from the top of a diagram, which take each slot as often as its weight says.
+/// Weighted counts of paths from a diagram's root, where a slot of weight w counts as w edges.
 struct Walks {
-    /// How many stand at each node.
+    /// How many paths end at each node.
     reaching: Vec<(CellSet, UBig)>,
-    /// How many there are, those that have left the set included.
+    /// The number of all paths, including those that have left the set.
     total: UBig,
 }
 
 impl Walks {
-    /// Goes on until no walk stands above `goal`.
+    /// Extends the paths until none ends above level `goal`.
     fn descend(&mut self, diagram: &Diagram, scale: &Scale, goal: usize) {
         while let Some(level) = self.reaching.iter().map(|&(node, _)| diagram.level(node)).min()
             && level < goal
@@ -167,7 +167,7 @@ impl Walks {
         }
     }
 
-    /// `factor` must not depend on a level that the walks have passed.
+    /// Restricts the paths to `factor`, which must not depend on a level that they have passed.
     fn within(&self, diagram: &mut Diagram, factor: CellSet) -> Self {
         let narrowed = |(node, walks): &(CellSet, UBig)| {
             (diagram.combine(Combine::Product, factor, *node), walks.clone())

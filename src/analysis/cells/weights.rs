@@ -8,13 +8,14 @@ use super::diagram::Node;
 use super::{CellSet, Cells, Diagram, Factor};
 use crate::language::model::Number;
 
-/// Gives a cell with count n an nth of its weight, times a factor that is the same for all cells.
+/// Weighs sets of cells in integers. A cell with count n contributes 1/n of its weight, and all
+/// weights are scaled by a common factor so that every division is exact.
 pub(crate) struct Scale {
     /// For each level, each slot's weight, and their sum.
     levels: Vec<(Vec<UBig>, UBig)>,
-    /// The weight of every combination of slots at count 1.
+    /// The weight of [`CellSet::ALL`].
     whole: UBig,
-    /// A node's weight is taken over all levels, so a skipped level needs no correction.
+    /// Cached weights. Each is taken over all levels, so a skipped level needs no correction.
     known: FxHashMap<CellSet, UBig>,
     shares: FxHashMap<Factor, Number>,
 }
@@ -25,14 +26,14 @@ fn least_common_multiple<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBi
         .fold(UBig::ONE, |multiple, number| number / (&multiple).gcd(number) * multiple)
 }
 
-/// In the proportions of the shares.
+/// Integers in the same proportions as the shares.
 fn whole_numbers(shares: &[Number]) -> Vec<UBig> {
     let denominator = Number::from(least_common_multiple(shares.iter().map(Number::denominator)));
     shares.iter().map(|share| (share * &denominator).trunc().into_parts().1).collect()
 }
 
 impl Cells {
-    /// A scale for the choices' shares, and for any set whose counts are among those of `sharing`.
+    /// A scale by the choices' shares. It is exact for diagrams whose counts occur in `sharing`.
     pub fn scale(&self, sharing: CellSet) -> Scale {
         let weights = self.levels.iter().map(|level| whole_numbers(&level.shares));
         let counts = self.diagram.counts(sharing).into_iter().filter(|&count| count > 0);
@@ -82,7 +83,8 @@ impl Scale {
         self.known.entry(set).or_insert(weight).clone()
     }
 
-    /// The weight of the cells of `all` that the factors leave, without making their set.
+    /// The weight of the cells of `all` that lie in every factor. Factors are independent, so their
+    /// shares multiply and their intersection need not be built.
     pub fn weigh_factors(&mut self, diagram: &Diagram, all: CellSet, factors: &[Factor]) -> UBig {
         let (mut above, mut below) = (self.weigh(diagram, all), UBig::ONE);
         for factor in factors {
@@ -98,7 +100,7 @@ impl Scale {
         above / below
     }
 
-    /// In proportion to the weight that lies under each slot.
+    /// The relative weight of the set's cells that take each slot of `level`.
     fn slot_weights(&mut self, diagram: &Diagram, set: CellSet, level: usize) -> Vec<UBig> {
         let under = |slot| {
             self.weigh(diagram, diagram.child(set, level, slot)) * &self.levels[level].0[slot]
@@ -108,7 +110,7 @@ impl Scale {
 
     /// The weight of the set's cells that take each slot of each level.
     pub(super) fn by_slot(&mut self, diagram: &Diagram, set: CellSet) -> Vec<Vec<UBig>> {
-        // For each node that a walk can stand at on this level, the share of all walks that do.
+        // For each node reached at this level, the weighted share of paths that lead to it.
         let mut reaching = FxHashMap::from_iter([(set, self.whole.clone())]);
         let mut result = Vec::new();
         for (level, &arity) in diagram.arities.iter().enumerate() {
@@ -128,7 +130,7 @@ impl Scale {
         result
     }
 
-    /// A cell of a set that is not empty, drawn by weight: the slot that it takes at each level.
+    /// Draws a cell by weight from a non-empty set, as the slot that it takes at each level.
     pub(super) fn draw(
         &mut self,
         diagram: &Diagram,
@@ -143,7 +145,7 @@ impl Scale {
         (0..diagram.arities.len()).map(take).collect()
     }
 
-    /// A position, drawn by weight.
+    /// Draws an index by weight.
     pub fn pick(weights: &[UBig], rng: &mut fastrand::Rng) -> usize {
         let total: UBig = weights.iter().sum();
         let drawn = (total * rng.u64(..)) >> 64;

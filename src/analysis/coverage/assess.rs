@@ -8,12 +8,12 @@ use crate::progress;
 
 /// How many of the tests that meet a goal are named.
 pub(crate) const MAX_NAMED: usize = 20;
-/// How many evaluations of the suite are tried as one half of a missing pair.
+/// How many of the suite's vectors are tried as one half of a missing independence pair.
 const MAX_HALVES: usize = 50;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Status {
-    /// By these tests; for independence, the true half and then the false.
+    /// Met by these tests; for independence, the pair's true half and then its false half.
     Covered(Vec<usize>),
     /// It would be met by these inputs, together with the test `beside` if that is given.
     Missed {
@@ -86,7 +86,7 @@ fn unmet(search: &mut WitnessSearch, metric: Metric, goal: &Goal, tally: &Tally)
     })
 }
 
-/// One input that makes a pair with a test of the suite.
+/// Looks for one new input that forms an independence pair with an existing test.
 fn complete_pair(
     search: &mut WitnessSearch,
     metric: Metric,

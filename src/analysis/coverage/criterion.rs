@@ -34,7 +34,7 @@ pub(crate) struct Metric {
 }
 
 impl Metric {
-    /// What is asked for, else what the spec says. Naming a flavour, in either place, means MC/DC.
+    /// The caller's choice, or else the spec's. A flavour in either makes MC/DC the default.
     pub fn choose(spec: &Spec, criterion: Option<Criterion>, flavour: Option<Flavour>) -> Self {
         let flavour = flavour.or(spec.flavour);
         let implied = if flavour.is_some() { Criterion::Mcdc } else { Criterion::Cdc };

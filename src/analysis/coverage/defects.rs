@@ -1,4 +1,4 @@
-//! What is wrong with a version whatever the suite: faults that can happen, branches that cannot.
+//! Defects of a version that do not depend on a suite: reachable faults and dead branches.
 
 use indexmap::IndexMap;
 
@@ -9,7 +9,7 @@ use crate::diagnostic::{Result, Span};
 use crate::language::model::{DecisionId, End, Fault, Observer, Seen, Value};
 use crate::progress;
 
-/// Each fault that can end a run, with an input that shows it.
+/// Each fault that can end a run, with a witness.
 pub(crate) fn faults(
     prover: &mut Prover,
     version: usize,
@@ -21,7 +21,7 @@ pub(crate) fn faults(
         progress::advance(1);
         let EventKind::Fault { when, fault, span } = &event.kind else { continue };
         let happens = prover.terms().and(event.reached, *when);
-        // Most faults are ruled out by their own guard, whatever came before.
+        // Most faults are ruled out by their own guard, whether or not an earlier one occurs.
         if prover.solver.best_effort(|solver| domain.allows(solver, happens)) == Verdict::No {
             continue;
         }
@@ -42,7 +42,7 @@ pub(crate) fn faults(
 pub(crate) fn dead_branches(search: &mut WitnessSearch) -> Vec<(Goal, String)> {
     let goals = goals_of(search.program, Criterion::Branch);
     progress::begin("looking for dead branches", Some(goals.len()));
-    // Each input that is found answers for every branch that it takes.
+    // A witness proves every branch on its run to be live, which saves solver calls.
     let (mut taken, mut dead) =
         (Taken(vec![[false; 2]; search.program.decisions.len()]), Vec::new());
     for goal in goals.into_iter().rev() {

@@ -1,5 +1,5 @@
-//! What can be said of each condition at one site, as terms. None of them says that the site is
-//! reached.
+//! Formulas about each condition of a decision at one site. None of them includes the condition
+//! that the site is reached.
 
 use super::Vector;
 use crate::analysis::symbolic::{Site, Term, Terms};
@@ -7,16 +7,16 @@ use crate::language::model::{Flavour, Logic, Seen, Value};
 
 pub(crate) struct Formulas {
     pub site: Site,
-    /// That each condition is evaluated.
+    /// For each condition, the formula that it is evaluated rather than skipped.
     pub evaluated: Vec<Term>,
-    /// By its value, false first: that each condition, if evaluated, is not masked by what follows.
+    /// For each condition and value (false first), the formula that no later operand masks it.
     unmasked: Vec<[Term; 2]>,
-    /// That what follows each condition could let it decide the outcome, skipped or not. An
-    /// undefined condition may count as either value.
+    /// For each condition, the formula that the later operands, skipped or not, let it decide the
+    /// outcome. An undefined condition may count as either value.
     yielding: Vec<Term>,
 }
 
-/// What is known of a node from the nodes around it.
+/// The formulas that a node of the decision's tree inherits from its ancestors and siblings.
 #[derive(Clone, Copy)]
 struct Context {
     evaluated: Term,
@@ -72,7 +72,7 @@ impl Formulas {
         }
     }
 
-    /// That a node has this value; if `lenient`, for some choice of its undefined conditions.
+    /// The formula that a node has this value. If `lenient`, undefined conditions may take either.
     fn has(&self, terms: &mut Terms, logic: &Logic, value: bool, lenient: bool) -> Term {
         match logic {
             Logic::Condition(at) if lenient => self.agrees(terms, *at, value),
@@ -88,31 +88,32 @@ impl Formulas {
         }
     }
 
-    /// That the condition has this value or is undefined.
+    /// The formula that the condition has this value or is undefined.
     pub fn agrees(&self, terms: &mut Terms, condition: usize, value: bool) -> Term {
         let has_value = terms.is(self.site.values[condition], value);
         terms.or(self.site.undefined[condition], has_value)
     }
 
-    /// That the condition is evaluated, with this value.
+    /// The formula that the condition is evaluated, with this value.
     pub fn takes(&self, terms: &mut Terms, condition: usize, value: bool) -> Term {
         let has_value = terms.is(self.site.values[condition], value);
         terms.and(self.evaluated[condition], has_value)
     }
 
-    /// As [`Vector::shows`].
+    /// The formula that the condition is evaluated with this value and unmasked: [`Vector::shows`].
     pub fn shows(&self, terms: &mut Terms, condition: usize, value: bool) -> Term {
         let takes = self.takes(terms, condition, value);
         terms.and(takes, self.unmasked[condition][usize::from(value)])
     }
 
-    /// That the condition is evaluated, and its other value alone could change the outcome. Both
-    /// halves of a unique-cause pair are like this.
+    /// The formula that the condition is evaluated, and flipping it alone could change the outcome.
+    /// It holds in both halves of a unique-cause pair.
     pub fn decides(&self, terms: &mut Terms, condition: usize) -> Term {
         terms.and(self.evaluated[condition], self.yielding[condition])
     }
 
-    /// That the condition is as it was seen, given that it is evaluated or skipped as it was then.
+    /// The formula that the condition has the value in `seen`. It does not constrain whether the
+    /// condition is evaluated or skipped.
     pub fn is_as_seen(&self, terms: &mut Terms, condition: usize, seen: Seen) -> Term {
         let undefined = self.site.undefined[condition];
         let Some(value) = seen.value() else {
@@ -132,7 +133,8 @@ impl Formulas {
         terms.all_by_halves(&each)
     }
 
-    /// That the evaluation makes a pair with a vector that shows the condition.
+    /// The formula that this evaluation forms an independence pair for `condition` with `vector`,
+    /// in which that condition must be unmasked.
     pub fn pairs_with(
         &self,
         terms: &mut Terms,
@@ -153,7 +155,7 @@ impl Formulas {
         terms.and(all, shows)
     }
 
-    /// The evaluation that these inputs cause here.
+    /// The vector that these inputs produce at this site.
     pub fn read(
         &self,
         terms: &Terms,

@@ -9,7 +9,7 @@ use crate::language::model::{Decision, DecisionId, Program};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
     Outcome(bool),
-    /// That the condition is evaluated with this value.
+    /// The condition at this index is evaluated with this value.
     Value(usize, bool),
     Independence(usize),
 }
@@ -98,7 +98,7 @@ impl Goal {
     }
 }
 
-/// Its text, and its number if a neighbour has the same text.
+/// The condition's text, with its number if a nearby condition has the same text.
 pub(crate) fn condition_name(decision: &Decision, at: usize) -> String {
     const NEIGHBOURS: usize = 200;
     let text = &decision.conditions[at].text;

@@ -1,8 +1,8 @@
-//! Few vectors of a decision that hold an independence pair for each condition.
+//! Chooses a small set of vectors that contains an independence pair for each condition.
 //!
-//! Pairs are grown from vectors already in hand, so each new vector shows one more condition. From
-//! a first vector in which no `&&` has two false operands and no `||` two true ones, that reaches
-//! every condition of a decision that repeats no input: n + 1 vectors for n conditions.
+//! The search is greedy: each new vector pairs with one already chosen, and so covers one more
+//! condition. Suppose that no input is repeated, and in the first vector no `&&` has two false
+//! operands and no `||` two true ones. Then n conditions take only n + 1 vectors.
 
 use rustc_hash::FxHashSet;
 
@@ -11,12 +11,13 @@ use crate::analysis::solver::Verdict;
 use crate::analysis::symbolic::{Term, Terms};
 use crate::language::model::{DecisionId, Flavour, Logic, Seen};
 
-/// Fresh starts for a decision whose coupled conditions make the first try larger than it need be.
+/// The most random restarts, for when coupled conditions make the first result larger than needed.
 const MAX_STARTS: usize = 12;
 /// How many of the suite's own vectors are tried as a half, for each condition.
 const MAX_HALVES: usize = 40;
 
-/// Vectors that, with those that a suite `had`, show each of the `unshown` conditions that can be.
+/// Vectors to add to those that the suite `had`, so that each `unshown` condition gets an
+/// independence pair if one exists.
 pub(crate) fn grow_pairs(
     search: &mut WitnessSearch,
     decision: DecisionId,
@@ -29,8 +30,8 @@ pub(crate) fn grow_pairs(
         .smallest(unshown, rng)
 }
 
-/// Vectors that show every condition that can be. They follow from the decision's shape and from
-/// which of its vectors are feasible, so a decision has the same ones in each version.
+/// Canonical vectors with a pair for every condition that has one. They depend only on the
+/// decision's shape and its feasible vectors, so an unchanged decision keeps them across versions.
 pub(crate) fn standard_pairs(
     search: &mut WitnessSearch,
     decision: DecisionId,
@@ -49,7 +50,7 @@ struct PairBuilder<'g, 'a, 's> {
     had: &'g [&'g Vector],
     /// Conditions for which no pair is known to exist.
     hopeless: FxHashSet<usize>,
-    /// Set where no value may be left to the solver's whim.
+    /// The decision's merged sites, if the vectors must be canonical rather than any model's.
     any_site: Option<Formulas>,
 }
 
@@ -83,7 +84,7 @@ impl PairBuilder<'_, '_, '_> {
 
     fn grow(&mut self, order: &[usize], rng: &mut fastrand::Rng) -> Vec<Vector> {
         let mut chosen: Vec<Vector> = Vec::new();
-        // Each unshown condition, with how many of its halves are known to have no partner.
+        // Each condition without a pair, and how many of its halves have found no partner.
         let mut open: Vec<(usize, usize)> = order.iter().map(|&condition| (condition, 0)).collect();
         while !open.is_empty() {
             let before = chosen.len();
@@ -168,7 +169,7 @@ impl PairBuilder<'_, '_, '_> {
     }
 }
 
-/// The vectors in hand that show the condition.
+/// The known vectors that could be half of a pair, as the condition is unmasked in them.
 fn halves<'v>(
     had: &'v [&Vector],
     chosen: &'v [Vector],
@@ -178,7 +179,8 @@ fn halves<'v>(
     had.iter().copied().filter(shows).take(MAX_HALVES).chain(chosen.iter().filter(shows))
 }
 
-/// Values that give the node this value with no operand to spare, and let `favoured` decide it.
+/// Appends condition values that give the node `value`, with at most one short-circuiting operand
+/// in each `&&` or `||`, such that `favoured` decides it.
 fn critical(
     logic: &Logic,
     value: bool,

@@ -1,4 +1,5 @@
-//! All the independence pairs among the evaluations of one decision, without comparing each two.
+//! Finds all independence pairs among one decision's vectors by partition refinement, which avoids
+//! comparing every two.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -6,10 +7,10 @@ use rustc_hash::FxBuildHasher;
 use super::Vector;
 use crate::language::model::{Flavour, Seen};
 
-/// One way to meet a goal: a vector from each list, by its position.
+/// One way to meet a goal: take any one vector from each list. Vectors are given by index.
 pub(super) type Way = Vec<Vec<u32>>;
 
-/// A number for each vector. Two share it if they agree on every condition that was taken in.
+/// Each vector's equivalence class. Two share a class if they agree on every condition added.
 struct Agreement(Vec<u32>);
 
 impl Agreement {
@@ -27,7 +28,7 @@ impl Agreement {
 pub(super) fn pairs(vectors: &[&Vector], flavour: Flavour) -> Vec<Vec<Way>> {
     let conditions = vectors.first().map_or(0, |vector| vector.seen.len());
     let is_unique_cause = flavour == Flavour::UniqueCause;
-    // For each condition, the vectors that show it, each with its agreement on the later ones.
+    // For each condition, the vectors where it is unmasked, with their class on later conditions.
     let mut witness = vec![Vec::new(); conditions];
     for (at, vector) in vectors.iter().enumerate() {
         vector.unmasked.iter().for_each(|&condition| witness[condition].push((at, 0)));
@@ -37,7 +38,7 @@ pub(super) fn pairs(vectors: &[&Vector], flavour: Flavour) -> Vec<Vec<Way>> {
         witness[condition].iter_mut().for_each(|(at, number)| *number = later.0[*at]);
         later.take_in(vectors, condition, Seen::value);
     }
-    // An undefined condition agrees with either value, so such vectors must be compared after all.
+    // An undefined condition matches either value, so such vectors must be compared pairwise.
     let is_wild = |vector: &&Vector| is_unique_cause && vector.seen.contains(&Seen::Undefined);
     let is_wild: Vec<bool> = vectors.iter().map(is_wild).collect();
     let of_condition = |(condition, witness): (usize, Vec<(usize, u32)>)| {

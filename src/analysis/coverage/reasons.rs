@@ -1,5 +1,5 @@
-//! Says why no run can meet a goal: the few conditions, assumptions and ranges that contradict
-//! each other, in the spec's words.
+//! Explains an infeasible goal by an unsatisfiable core: the few conditions, assumptions and ranges
+//! that contradict each other, in the spec's words.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ const MAX_SITES: usize = 3;
 const MAX_REASONS: usize = 2;
 
 impl WitnessSearch<'_, '_> {
-    /// The goal is proved infeasible.
+    /// The status, with its reason, of a goal that is already proved infeasible.
     pub(super) fn explain(&mut self, goal: &Goal, flavour: Flavour) -> Status {
         let infeasible = |reason| Status::Infeasible { reason, coupled: None };
         let Aim::Independence(condition) = goal.aim else {
@@ -91,8 +91,8 @@ impl WitnessSearch<'_, '_> {
         }
     }
 
-    /// The code was cut off before the solver saw it, most likely by the last constant decision
-    /// above.
+    /// Explains a decision with no site. Symbolic execution pruned it, most likely because of the
+    /// last constant decision before it in the same function.
     fn unreached(&self, goal: &Goal) -> String {
         let (own, decisions) = (&self.program.decisions[goal.decision], &self.program.decisions);
         let constant = self

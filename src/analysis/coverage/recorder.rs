@@ -4,7 +4,7 @@ use super::Metric;
 use crate::language::model::{Decision, DecisionId, Observer, Outcome, Seen, Spec, Value};
 
 pub(crate) struct Recorder {
-    /// Skipped conditions get their values in decisions of up to this many.
+    /// The values of skipped conditions are recorded for decisions of up to this many conditions.
     most_conditions: usize,
     seen: Vec<Seen>,
     /// Each evaluation's decision, and where its conditions end in `seen`.
@@ -12,7 +12,7 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    /// Sees all that goals depend on.
+    /// Records everything that the metric's goals depend on.
     pub fn new(metric: Metric) -> Self {
         let most_conditions = if metric.needs_skipped() { usize::MAX } else { 0 };
         Self { most_conditions, seen: Vec::new(), ends: Vec::new() }

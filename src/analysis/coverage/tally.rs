@@ -15,9 +15,9 @@ const FEW: usize = 4;
 
 #[derive(Clone, Default)]
 struct Evaluations {
-    /// The distinct ones, each with the tests that cause it, in order.
+    /// The distinct vectors, each with the tests that produce it, in order.
     distinct: IndexMap<Conditions, (Vector, Vec<u32>), FxBuildHasher>,
-    /// For each condition, once all tests are in and any is asked about.
+    /// Each condition's independence pairs, computed on first use.
     pairs: OnceLock<Vec<Vec<Way>>>,
 }
 
@@ -34,11 +34,11 @@ impl Evaluations {
     }
 }
 
-/// Every test is added before any goal is asked about.
+/// The vectors that a suite produces. Add all tests before asking about goals: pairs are cached.
 #[derive(Clone)]
 pub(crate) struct Tally {
     flavour: Flavour,
-    /// How many tests are noted for each evaluation.
+    /// The most tests that are recorded for each vector.
     most_tests: usize,
     decisions: Vec<Evaluations>,
 }
@@ -52,8 +52,8 @@ impl Tally {
         }
     }
 
-    /// Notes only the first tests of each evaluation. That is enough to judge goals, but not to say
-    /// which tests can be spared.
+    /// Records only the first tests of each vector. That is enough to judge goals, but not to find
+    /// redundant tests.
     pub fn of_first(self, most_tests: usize) -> Self {
         Self { most_tests, ..self }
     }
@@ -73,7 +73,7 @@ impl Tally {
         }
     }
 
-    /// Takes in a tally of later tests.
+    /// Merges in a tally of later tests.
     pub fn append(&mut self, later: Self) {
         for (known, more) in self.decisions.iter_mut().zip(later.decisions) {
             for (seen, (vector, tests)) in more.distinct {
@@ -89,7 +89,7 @@ impl Tally {
         distinct.map(|(vector, tests)| (vector, tests[0] as usize))
     }
 
-    /// The tests that cause any such evaluation, perhaps more than once each.
+    /// The tests that produce a wanted vector of the decision, possibly with repeats.
     pub fn tests_causing(
         &self,
         decision: DecisionId,
@@ -127,7 +127,8 @@ impl Tally {
         tests
     }
 
-    /// Up to `most` ways to make a pair, or else the one way, with up to `most` vectors.
+    /// For independence, up to `most` ways to form a pair. For any other goal, at most one way,
+    /// with up to `most` vectors.
     fn first_ways(&self, goal: &Goal, most: usize) -> Vec<Way> {
         let vectors = self.vectors(goal.decision).map(|(vector, _)| vector);
         if let Aim::Independence(condition) = goal.aim {
@@ -140,8 +141,8 @@ impl Tally {
         if intersection.is_empty() { Vec::new() } else { vec![vec![intersection]] }
     }
 
-    /// Tests that meet every goal that the suite meets, in order. Of those from `first_optional`
-    /// on, none can be spared.
+    /// A subset of the tests, in order, that meets the same goals. It keeps all before
+    /// `first_optional`, and greedily drops later ones until none of them is redundant.
     pub fn essential(&self, goals: &[Goal], first_optional: usize) -> Vec<usize> {
         let mut kept: BTreeSet<usize> = (0..first_optional).collect();
         kept.extend(goals.iter().flat_map(|goal| self.witnesses(goal, 1)));

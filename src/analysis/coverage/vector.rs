@@ -1,8 +1,8 @@
-//! One evaluation of a decision, and when two of them make an independence pair.
+//! One evaluation of a decision, and when two of them form an independence pair.
 //!
-//! In any flavour the condition is masked in neither half, and that alone makes the outcomes
-//! differ. `short-circuit` adds that the two took the same way to the condition, since after it no
-//! condition is evaluated by both. `unique-cause` adds the skipped values to that.
+//! Every flavour needs the condition unmasked in both halves, with opposite values, which already
+//! makes the outcomes differ. `short-circuit` also needs the conditions evaluated before it to
+//! agree; no later one is evaluated by both. `unique-cause` needs skipped values to agree too.
 
 use super::Aim;
 use crate::language::model::{Flavour, Logic, Seen};
@@ -40,7 +40,7 @@ impl Vector {
         self.unmasked.binary_search(&condition).ok().and(self.seen[condition].evaluated())
     }
 
-    /// No one vector shows a condition to be independent.
+    /// Always false for independence, which takes a pair of vectors.
     pub fn meets(&self, aim: Aim) -> bool {
         match aim {
             Aim::Outcome(value) => self.outcome == value,
@@ -65,7 +65,7 @@ impl Vector {
     }
 }
 
-/// The value of a node that was evaluated. Adds its unmasked conditions.
+/// The value of an evaluated node. Appends its unmasked conditions to `unmasked`.
 fn follow(logic: &Logic, seen: &[Seen], unmasked: &mut Vec<usize>) -> bool {
     match logic {
         Logic::Condition(at) => {

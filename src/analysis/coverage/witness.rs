@@ -1,5 +1,4 @@
-//! Asks the solver for runs of one version that do given things at its decisions. Runs that fault
-//! do not count.
+//! Finds witnesses: inputs on which a version evaluates a decision in a given way without a fault.
 
 use std::rc::Rc;
 
@@ -9,6 +8,7 @@ use crate::analysis::symbolic::{Encoding, Site, Term, Terms};
 use crate::diagnostic::Result;
 use crate::language::model::{DecisionId, Flavour, Op, Program, Seen, Value};
 
+/// Solver queries about the fault-free runs of one version.
 pub(crate) struct WitnessSearch<'a, 's> {
     pub prover: &'a mut Prover<'s>,
     pub version: usize,
@@ -63,7 +63,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
             .clone()
     }
 
-    /// That some evaluation of the decision is as `claim` says.
+    /// The formula that some site of the decision is reached and satisfies `claim`.
     pub fn somewhere(
         &mut self,
         decision: DecisionId,
@@ -77,7 +77,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         })
     }
 
-    /// That a run meets the aim; for independence, that it gives the half with this value.
+    /// The formula that a run meets the aim; for independence, that it gives this half of a pair.
     pub fn intersection(&mut self, decision: DecisionId, aim: Aim, half: bool) -> Term {
         self.somewhere(decision, |terms, at| aim.claim(terms, at, half))
     }
@@ -89,7 +89,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
             .find(&mut self.prover.solver, condition)
     }
 
-    /// As `find`, with values of any kind.
+    /// As `find`, but returns the raw witness without simplifying its values.
     pub fn witness(&mut self, condition: Term) -> Result<Vec<Value>, Verdict> {
         let fault_free = self.fault_free.as_mut().map_err(|verdict| *verdict)?;
         fault_free.witness_of(&mut self.prover.solver, condition)
@@ -102,8 +102,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         )
     }
 
-    /// An evaluation that is as `claim` says, with as many of the conditions' `preferences` as come
-    /// easily.
+    /// A feasible vector that satisfies `claim`. The preferred condition values are best effort.
     pub fn evaluation(
         &mut self,
         decision: DecisionId,
@@ -133,8 +132,8 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         found?.ok_or(Verdict::Unknown)
     }
 
-    /// As [`Self::evaluation`], where there is a wish for every condition and the earlier ones
-    /// count for more. That leaves one vector to be found.
+    /// As [`Self::evaluation`], with a preference for every condition, in order of priority. That
+    /// determines the vector, whichever model the solver finds.
     pub(super) fn most_preferred(
         &mut self,
         at: &Formulas,
@@ -171,7 +170,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         self.preferred_pair(decision, condition, flavour, &[])
     }
 
-    /// As [`Self::pair`], with wishes for each half as in [`Self::most_preferred`].
+    /// As [`Self::pair`], with preferences for each half as in [`Self::most_preferred`].
     pub(super) fn preferred_pair(
         &mut self,
         decision: DecisionId,
@@ -213,7 +212,8 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         }))
     }
 
-    /// The decision's sites as one, chosen among by the selector. It has at least one.
+    /// Merges the decision's sites into one, in which the selector variable picks the site. The
+    /// decision must have at least one.
     pub(super) fn any_site(&mut self, decision: DecisionId) -> Formulas {
         let terms = &mut self.prover.solver.terms;
         let sites = self.encoding.sites_of[decision].iter().map(|&site| &self.encoding.sites[site]);
@@ -235,7 +235,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
     }
 }
 
-/// For each wish: that the condition is defined and as wished, and that it is defined and not so.
+/// For each preference, two formulas: the condition is defined with that value, or with the other.
 fn preferred(terms: &mut Terms, at: &Formulas, preferences: &[(usize, bool)]) -> Vec<[Term; 2]> {
     let options = |&(condition, value): &(usize, bool)| {
         [value, !value].map(|value| at.is_as_seen(terms, condition, Seen::skipped(Some(value))))
@@ -243,7 +243,7 @@ fn preferred(terms: &mut Terms, at: &Formulas, preferences: &[(usize, bool)]) ->
     preferences.iter().map(options).collect()
 }
 
-/// Narrows the region by the first option of each wish that it allows.
+/// For each preference in turn, narrows the region by its first feasible option.
 fn grant(region: &mut Region, solver: &mut Solver, preferences: Vec<[Term; 2]>) {
     for options in preferences {
         solver
@@ -261,8 +261,9 @@ impl Aim {
     }
 }
 
-/// What a pair asks of two runs: that they show the condition, and then that they agree on each
-/// other condition, which is named.
+/// The constraints on a run and its twin that make an independence pair. The first says that the
+/// condition is unmasked, and true in one run and false in the other. Each later one says that they
+/// agree on another condition, and comes with that condition's index.
 pub(super) fn pair_demands(
     terms: &mut Terms,
     at: &Formulas,

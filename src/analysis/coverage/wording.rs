@@ -14,7 +14,7 @@ pub(super) struct Wording<'s> {
 }
 
 impl<'s> WitnessSearch<'_, 's> {
-    /// From the sites before this one. A later occurrence of a term takes the place of an earlier.
+    /// The source text of the terms at the sites before this one. A term's last occurrence wins.
     pub(super) fn wording(&self, before: usize) -> Wording<'s> {
         let (terms, sources) = (&self.prover.solver.terms, &self.prover.spec.sources);
         let mut texts = FxHashMap::default();
@@ -36,8 +36,8 @@ impl<'s> WitnessSearch<'_, 's> {
     }
 }
 
-/// What it takes to get somewhere. Passing an early exit is "not (all before it, and its test)",
-/// and since all before it is known, only its test is said.
+/// Splits a path condition into facts, simplified by unit resolution. Passing an early exit gives
+/// `!(path && test)`, which becomes `!test` since `path` is already a fact.
 pub(crate) fn path_facts(terms: &mut Terms, reached: Term) -> Vec<Term> {
     let (mut facts, mut waiting) = (IndexSet::new(), terms.conjuncts(reached));
     waiting.reverse();

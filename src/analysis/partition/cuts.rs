@@ -11,9 +11,9 @@ use crate::progress;
 /// A condition that is true and false within one cell.
 pub(crate) struct CellCut<'s> {
     pub condition: &'s Condition,
-    /// The first input that it reads, and in which its two examples differ.
+    /// The first input that the condition reads and in which the two witnesses differ.
     pub input: usize,
-    /// Where it is true, and where false.
+    /// Two witnesses in one cell: the condition is true for the first, and false for the second.
     pub inputs: [Vec<Value>; 2],
 }
 
@@ -33,7 +33,7 @@ impl CellCut<'_> {
     }
 }
 
-/// Up to `most` of them. A spec without categories has none.
+/// Finds up to `most` conditions that cut a cell. A spec without categories has none.
 pub(crate) fn cell_cuts<'s>(
     prover: &mut Prover<'s>,
     categories: &Categories,
@@ -64,7 +64,7 @@ pub(crate) fn cell_cuts<'s>(
                 let (value, solver) = (at.site.values[position], &mut search.prover.solver);
                 let twin_value = solver.terms.twin(value);
                 let differ = solver.terms.without(value, twin_value);
-                // Most conditions follow from the cell, wherever they stand.
+                // Most conditions are determined by the cell alone, without the path condition.
                 if categories.has_choice(value)
                     || solver.best_effort(|solver| twins.allows(solver, differ)) == Verdict::No
                 {
@@ -102,7 +102,7 @@ pub(crate) fn cell_cuts<'s>(
     Ok(cuts)
 }
 
-/// Most cuts show in the first cell that is tried, and that takes no question about two runs.
+/// Looks for a cut in the cell of one witness. That finds most cuts without a query over two runs.
 fn in_first_cell(
     search: &mut WitnessSearch,
     categories: &Categories,

@@ -1,7 +1,7 @@
-//! Finds the situations that hold no other.
+//! Finds the situations that are minimal under set inclusion.
 //!
-//! Each situation in turn, the deepest first, drops those that are proved to hold it. One that is
-//! dropped needs no turn, since whatever holds it holds the smaller one too.
+//! Each situation in turn, deepest first, eliminates those proved to contain it. An eliminated one
+//! needs no turn, since its supersets also contain the smaller situation.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -19,22 +19,22 @@ use crate::progress;
 
 /// Random inputs that the pool starts with.
 const FIRST_SAMPLES: usize = 64;
-/// Random inputs of one situation may refute nothing this many times.
+/// Random testing of a situation stops after this many draws that refute no inclusion.
 const MAX_MISSES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Standing {
     Empty,
     Undecided,
-    /// It holds no other, as far as is known.
+    /// It contains no other situation, as far as is known.
     Smallest,
-    /// It has just the inputs of this other one.
+    /// It has exactly the same inputs as this other situation.
     Equals(usize),
-    /// It has those and more.
+    /// It contains this other situation, and is not proved equal to it.
     Holds(usize),
 }
 
-/// The conditions that a term has among its conjuncts, and so implies by its form alone.
+/// The conjuncts of a term, which it implies syntactically.
 pub(crate) struct Implied(FxHashSet<Term>);
 
 impl Implied {
@@ -48,7 +48,8 @@ impl Implied {
         Self(known)
     }
 
-    /// What is left of a condition throughout the region, in which the first term holds.
+    /// Drops the conjuncts of `condition` that the term or the region plainly implies. The term
+    /// must hold throughout the region.
     pub fn rest_of(&self, terms: &mut Terms, region: &Region, condition: Term) -> Term {
         let (mut met, mut waiting, mut open) = (FxHashSet::default(), vec![condition], Vec::new());
         while let Some(next) = waiting.pop() {
@@ -65,11 +66,12 @@ impl Implied {
     }
 }
 
+/// Classifies each situation as empty, minimal, or a superset of another.
 pub(super) struct Sorting<'a> {
     situations: &'a Situations,
     pub standings: Vec<Standing>,
     pub pool: Pool<'a>,
-    /// Those that are not yet known to be empty, or to hold another.
+    /// The situations not yet found to be empty, undecided, or a superset of another.
     open: FixedBitSet,
     parts: Parts,
     rng: fastrand::Rng,
@@ -160,7 +162,8 @@ impl<'a> Sorting<'a> {
         Ok(())
     }
 
-    /// Those of the likely `holders` that hold all of the region, which is the situation's.
+    /// The candidate `holders` that are proved to contain `region`, the region of situation `own`.
+    /// It tries syntactic implication, then random counterexamples, then the solver.
     fn proved_holders(
         &mut self,
         prover: &mut Prover,
@@ -214,7 +217,7 @@ impl<'a> Sorting<'a> {
         }
     }
 
-    /// Whether one situation is proved to lie in another, which it is known to hold.
+    /// Whether `outer` is proved to lie in `inner`. It contains `inner`, so they are then equal.
     fn lies_in(
         &mut self,
         prover: &mut Prover,
@@ -244,7 +247,7 @@ impl<'a> Sorting<'a> {
         }
     }
 
-    /// Replays and keeps an input that the solver found in one situation, and `outside` another.
+    /// Replays a solver witness, checks that it is in `inside` and not in `outside`, and pools it.
     fn keep(
         &mut self,
         prover: &Prover,
@@ -262,7 +265,7 @@ impl<'a> Sorting<'a> {
     }
 }
 
-/// An inclusion that is left undecided costs only a needless subdomain, so the effort is brief.
+/// Best effort, since an undecided inclusion only leaves a redundant subdomain.
 fn counterexample(prover: &mut Prover, region: &mut Region, term: Term) -> Result<Inputs, Verdict> {
     prover.solver.best_effort(|solver| region.witness_of(solver, term)).map(Inputs::from)
 }

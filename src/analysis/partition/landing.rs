@@ -1,4 +1,4 @@
-//! Where a run lands. Several stages ask that of the same test, so long runs are remembered.
+//! A run's outcome and subdomains. Several stages run the same test, so long runs are cached.
 
 use std::sync::{PoisonError, RwLock};
 
@@ -7,22 +7,22 @@ use smallvec::SmallVec;
 
 use crate::language::model::{Outcome, Value};
 
-/// A run is kept only if it makes this many evaluations for each value that keeping it would take.
+/// A run is cached only if it evaluates this many decisions for each value that it would store.
 const EVALUATIONS_PER_VALUE: usize = 16;
 const MAX_KEPT_VALUES: usize = 1 << 20;
 
-/// Subdomains, in order.
+/// Subdomain numbers, sorted.
 pub(crate) type Places = SmallVec<[u32; 4]>;
 
 #[derive(Clone)]
 pub(crate) struct Landing {
     pub outcome: Outcome,
-    /// None for a fault, and for a run that the solver could not tell was possible.
+    /// Empty for a fault, and for a run in a part of the domain that the solver left undecided.
     pub subdomains: Places,
 }
 
 impl Landing {
-    /// `None` is `fault`.
+    /// A `subdomain` of `None` stands for `fault`.
     pub fn lies_in(&self, subdomain: Option<usize>) -> bool {
         let is_among = |subdomain| self.subdomains.binary_search(&(subdomain as u32)).is_ok();
         subdomain.map_or(self.outcome.is_fault(), is_among)

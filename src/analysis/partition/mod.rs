@@ -30,7 +30,7 @@ pub(crate) use subdomains::{Gap, Subdomains};
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub subdomains: usize,
-    /// For a listing that is merely nice to have.
+    /// A budget of solver queries, for when the listing is optional.
     pub solver_questions: Option<usize>,
 }
 
@@ -61,22 +61,22 @@ pub(crate) trait Partition: Sync {
     /// Whether some input lies in two subdomains.
     fn overlaps(&self, prover: &mut Prover) -> Verdict;
 
-    /// That an input of the domain lies in the subdomain.
+    /// The condition under which an input of the domain lies in the subdomain.
     fn term(&self, prover: &mut Prover, subdomain: Option<usize>) -> Term;
 
-    /// What makes the subdomain, for a reader.
+    /// A readable description of what defines the subdomain.
     fn name(&self, prover: &mut Prover, subdomain: usize) -> String;
 
     /// The subdomain as a condition on the inputs.
     fn condition(&self, prover: &mut Prover, subdomain: Option<usize>) -> String;
 
-    /// A replayed input of each subdomain, and last one that faults, if any does.
+    /// A replayed example of each subdomain, followed by a faulting input if there is one.
     fn examples(&self, prover: &mut Prover) -> Result<Vec<Vec<Value>>>;
 
     /// The cells that each subdomain meets, and last those in which some input faults.
     fn cells(&self, prover: &mut Prover, cells: &mut Cells) -> Result<Vec<CellSet>>;
 
-    /// A recorder that sees all that goals and subdomains depend on.
+    /// A recorder for everything that goals and subdomains depend on.
     fn recorder(&self) -> Recorder;
 
     /// The subdomains of a run that did not fault.

@@ -1,5 +1,5 @@
-//! Inputs that have been run, with the situations that each lies in. One input in a situation and
-//! outside another refutes an inclusion at no cost, so the solver is left with the likely ones.
+//! Inputs that have been run, with the situations that each lies in. An input inside A and outside
+//! B refutes that B contains A, so the solver sees only the inclusions that survive.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::analysis::solver::Prover;
 use crate::analysis::symbolic::Term;
 use crate::language::model::{Spec, Value};
 
-/// How many of the inputs in a situation it remembers.
+/// The most samples that are indexed for each situation.
 const MAX_MEMBERS: usize = 64;
 
 pub(crate) type Inputs = Arc<[Value]>;
@@ -58,8 +58,8 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// Seeded inputs that fall on both sides of the comparisons that `parts` are for. Some may lie
-/// outside the domain.
+/// Seeded random inputs on both sides of the comparisons that split `parts`. Some may lie outside
+/// the domain.
 pub(crate) fn random_inputs(prover: &mut Prover, parts: &Parts, count: usize) -> Vec<Vec<Value>> {
     let (terms, rng) = (prover.terms(), &mut fastrand::Rng::with_seed(0));
     let Some(mut proposal) = Proposal::new(terms, parts, Term::TRUE) else { return Vec::new() };

@@ -31,11 +31,11 @@ pub(super) enum Way {
 pub(super) struct Situation {
     pub decision: DecisionId,
     pub way: Way,
-    /// It says nothing of faults.
+    /// Its condition on the inputs, which does not exclude runs that fault.
     pub term: Term,
 }
 
-/// The numbers of one decision's situations, by what an evaluation shows. False comes first.
+/// Maps an evaluation of one decision to its situations' numbers. Each array has false first.
 #[derive(Clone, Default)]
 struct Index {
     outcomes: [Option<u32>; 2],
@@ -103,8 +103,8 @@ impl Situations {
         }
     }
 
-    /// Sorts situations as a walk through the code meets them, true before false. A false outcome
-    /// comes after all that the true one leads to.
+    /// A sort key that orders situations as a walk through the code meets them, true before false.
+    /// A false outcome comes after everything nested in the true branch.
     pub fn place(&self, search: &WitnessSearch, situation: usize) -> impl Ord + use<> {
         let Situation { decision, ref way, .. } = self.list[situation];
         let (site, logic) =
@@ -116,7 +116,7 @@ impl Situations {
                 (false, [vec![Seen::Skipped; at], vec![Seen::of(value)]].concat())
             }
         };
-        // As among paths, a skipped value that makes no pair comes last.
+        // As with `--paths`, a skipped value that forms no independence pair sorts last.
         if let [first, second @ (Seen::SkippedTrue | Seen::SkippedFalse)] = &mut seen[..]
             && self.metric.needs_skipped()
         {
@@ -129,7 +129,7 @@ impl Situations {
         (site + enclosed, is_false, Reverse(site), seen)
     }
 
-    /// `None` where no run can be like this.
+    /// Adds a situation and returns its number, or `None` if its term is the constant false.
     fn add(&mut self, decision: DecisionId, way: Way, term: Term) -> Option<u32> {
         (term != Term::FALSE).then(|| {
             self.list.push(Situation { decision, way, term });
@@ -155,8 +155,8 @@ impl Situations {
                 vectors.insert(vector, term);
             }
         }
-        // Unique-cause looks at a skipped value only if it can make a pair. The other half would
-        // be the one vector that has the other outcome.
+        // Unique-cause distinguishes skipped values only if a short-circuited vector has a feasible
+        // partner. The only candidate is the one vector with the other outcome.
         let is_short = |vector: &Vector| vector.seen[1].evaluated().is_none();
         let short = vectors.keys().find(|vector| is_short(vector)).cloned();
         let partner = vectors.iter().find(|(vector, _)| {
@@ -213,7 +213,7 @@ impl Situations {
 }
 
 impl Situation {
-    /// Whether it is there only to be half of a pair, of a decision that has other pairs too.
+    /// Whether it is half of a pair chosen for a wide decision, where other pairs might do as well.
     pub fn is_chosen_half(&self) -> bool {
         matches!(&self.way, Way::Vector(vector) if vector.seen.len() > MAX_NARROW)
     }

@@ -1,5 +1,5 @@
-//! The subdomains that grow with the program: the situations that hold no other, and one for the
-//! inputs that lie in none of those. They may overlap.
+//! The default subdomains: the minimal situations, and one for the inputs that lie in none of them.
+//! They may overlap, and their number grows with the size of the code, not with its paths.
 
 use super::condition::describe;
 use super::inclusion::{Sorting, Standing};
@@ -15,14 +15,14 @@ use crate::language::model::{DecisionId, Spec, Value};
 use crate::progress;
 
 pub(crate) struct Subdomain {
-    /// It says nothing of faults.
+    /// Its condition on the inputs, which does not exclude runs that fault.
     pub term: Term,
     pub witness: Inputs,
-    /// The equal situations that it is, the one that names it first. The rest has none.
+    /// The equal situations merged into it; the first names it. Empty for the remainder subdomain.
     situations: Vec<usize>,
 }
 
-/// A set of inputs in which a suite has no test, and should.
+/// A set of inputs in which a suite needs a test and has none.
 pub(crate) struct Gap {
     /// `None` for a situation that is no subdomain.
     pub subdomain: Option<usize>,
@@ -33,12 +33,12 @@ pub(crate) struct Gap {
 pub(crate) struct Subdomains {
     version: usize,
     pub list: Vec<Subdomain>,
-    /// That a run does not fault.
+    /// The condition that a run does not fault.
     pub fault_free: Term,
     /// Inputs that tell the subdomains apart.
     pub samples: Vec<Inputs>,
     situations: Situations,
-    /// For each situation, a subdomain that it holds, and whether it is that one.
+    /// For each situation, a subdomain that it contains, and whether the two are equal.
     holds: Vec<Option<(u32, bool)>>,
     is_known_to_overlap: bool,
     is_complete: bool,
@@ -107,17 +107,17 @@ impl Subdomains {
         self.list.last().filter(|last| last.situations.is_empty()).map(|_| self.list.len() - 1)
     }
 
-    /// Terms that hold every comparison on which the version's course depends.
+    /// Terms that contain every comparison on which the version's control flow depends.
     pub fn compared(&self) -> impl Iterator<Item = Term> {
         self.situations.list.iter().map(|situation| situation.term).chain([self.fault_free])
     }
 
-    /// The decisions whose situations the subdomain is.
+    /// The decisions of the situations that were merged into the subdomain.
     pub fn decisions(&self, subdomain: usize) -> impl Iterator<Item = DecisionId> {
         self.list[subdomain].situations.iter().map(|&at| self.situations.list[at].decision)
     }
 
-    /// Runs `work` on the region of a subdomain. `domain` is left with another witness.
+    /// Runs `work` on the region of a subdomain. This changes the witness of `domain`.
     pub fn within<T>(
         &self,
         solver: &mut Solver,
@@ -130,8 +130,8 @@ impl Subdomains {
         domain.with(solver, term, work)
     }
 
-    /// Where a suite needs more tests. The chosen pairs of a wide decision are not wanted if the
-    /// suite has pairs of its own for all those conditions.
+    /// Where a suite needs more tests. The pairs chosen for a wide decision are excused if the
+    /// suite has its own independence pairs for all the same conditions.
     pub fn gaps(&self, spec: &Spec, metric: Metric, tests: &[Vec<Value>]) -> Vec<Gap> {
         let (program, list) = (&spec.versions[self.version].program, &self.situations.list);
         let (mut is_reached, mut has_test) =
@@ -164,7 +164,7 @@ impl Subdomains {
         let unreached =
             self.list.iter().enumerate().filter(|&(at, it)| !has_test[at] && is_wanted(it));
         let mut gaps: Vec<Gap> = unreached.map(|(at, it)| gap(Some(at), it.term, it)).collect();
-        // A situation that was dropped in favour of an excused one must now stand for itself.
+        // A situation that was dropped because it contains an excused one now needs its own test.
         for (at, holds) in self.holds.iter().enumerate().filter(|_| has_halves) {
             let held = holds.map(|(subdomain, _)| &self.list[subdomain as usize]);
             let held = held.filter(|held| !is_wanted(held) && !is_reached[at] && !is_excused[at]);
@@ -174,7 +174,7 @@ impl Subdomains {
     }
 }
 
-/// Whether the suite shows each condition that two of one decision's chosen halves show.
+/// Whether the suite has an independence pair for each condition that the chosen halves cover.
 fn has_own_pairs<'a>(tally: &Tally, halves: impl Iterator<Item = &'a Situation>) -> bool {
     let mut shown = rustc_hash::FxHashMap::<(DecisionId, usize), [bool; 2]>::default();
     for half in halves {
@@ -189,7 +189,7 @@ fn has_own_pairs<'a>(tally: &Tally, halves: impl Iterator<Item = &'a Situation>)
     })
 }
 
-/// The smallest situations in order, with equal ones merged; and what each situation holds.
+/// The minimal situations in order, with equal ones merged; and a subdomain inside each situation.
 fn smallest(
     search: &WitnessSearch,
     situations: &Situations,
@@ -276,7 +276,7 @@ impl Partition for Subdomains {
         let (mut term, mut domain) = (self.term(prover, subdomain), prover.domain());
         if let Some(own) = subdomain.map(|subdomain| &self.list[subdomain]) {
             domain.move_to(&own.witness);
-            // Faults are mentioned only where they take something away.
+            // Mention faults only if they may exclude some of the subdomain's inputs.
             let faulting = prover.terms().without(own.term, self.fault_free);
             if prover.solver.best_effort(|solver| domain.allows(solver, faulting)) == Verdict::No {
                 term = own.term;

@@ -12,7 +12,7 @@ use crate::progress;
 pub(crate) struct Part {
     /// The old subdomain that it lies in. `None` is `fault`.
     pub parent: Option<usize>,
-    /// From 1, if the parent was split.
+    /// Its number within the parent, from 1. `None` if the parent was not split.
     pub number: Option<usize>,
     /// The new subdomain that it was carved out for.
     pub lies_in: Option<usize>,
@@ -95,7 +95,7 @@ impl Incidence<'_> {
         Ok(Part { parent: Some(row), number: None, lies_in: None, example, meets })
     }
 
-    /// A part in each of the columns, and one for what is left.
+    /// Splits `parent` into its intersection with each of the columns, and a remainder.
     fn split(
         &mut self,
         prover: &mut Prover,

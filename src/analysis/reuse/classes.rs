@@ -24,7 +24,7 @@ pub enum TestClass {
     Unaffected,
 }
 
-/// The inputs are in the domain.
+/// Classifies a test, whose inputs must lie in the domain.
 pub(crate) fn classify(spec: &Spec, pair: Pair, inputs: &[Value]) -> TestClass {
     let [(old, old_steps), (new, new_steps)] = [pair.old, pair.new].map(|version| {
         let mut steps = Steps::default();
@@ -49,7 +49,7 @@ pub(crate) fn classify(spec: &Spec, pair: Pair, inputs: &[Value]) -> TestClass {
 #[derive(Default)]
 struct Steps<'a> {
     taken: Vec<(FunctionId, Step<'a>)>,
-    /// Of each decision. They show a changed `!` or `&&`.
+    /// The outcome of each decision evaluated. These detect a changed `!` or `&&`.
     outcomes: Vec<bool>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Observer<'a> for Steps<'a> {
     }
 }
 
-/// Compares code of two versions. What has steps of its own, such as a branch, is left to those.
+/// Compares steps of two versions. Nested code, such as a branch, is compared in its own steps.
 struct Sides<'a> {
     programs: [&'a Program; 2],
     functions: [FunctionId; 2],

@@ -19,8 +19,8 @@ pub(crate) struct Difference {
     pub new: Outcome,
 }
 
-/// `types` are those of the two values. Two faults count as the same result, whatever they are.
-/// A run past a loop's bound has no known result, and so is not known to differ.
+/// `types` are the two return types. Any two faults count as the same result. A run past a loop's
+/// bound has no known result, so it never counts as different.
 pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
     let same_end = match (&old.end, &new.end, types) {
         (End::Fault(..), End::Fault(..), _) => true,
@@ -52,7 +52,7 @@ impl Pair {
         difference.ok_or_else(|| prover.lost())
     }
 
-    /// That the new version does not fault, and its result is not the old one's.
+    /// The condition that the new version does not fault, and the two results differ.
     pub fn revealing(self, prover: &mut Prover) -> Result<Term> {
         let (old, new, types) =
             (prover.encoding(self.old)?, prover.encoding(self.new)?, self.types(prover.spec));
@@ -62,8 +62,8 @@ impl Pair {
         Ok(prover.terms().without(differs, new.faults))
     }
 
-    /// Up to `most` differences, of as many kinds as come easily, and whether there is any at all.
-    /// Each lies near one of `starts`.
+    /// Up to `most` differences, each near one of `starts`, and whether the versions differ at all.
+    /// They are spread over kinds of difference and over exits; all but the first are best effort.
     pub fn differences(
         self,
         prover: &mut Prover,
@@ -109,7 +109,7 @@ impl Pair {
                 let mut find = |solver: &mut Solver| {
                     domain.with(solver, kind, |region, solver| region.example_near(solver, starts))
                 };
-                // Once the verdict is in, further differences are merely nice to have.
+                // The first difference settles the verdict, so later ones are best effort.
                 let inputs = match found.is_empty() {
                     true => find(&mut prover.solver),
                     false => prover.solver.best_effort(find),
@@ -138,7 +138,8 @@ impl Pair {
         Ok((found, if is_same { Verdict::No } else { Verdict::Unknown }))
     }
 
-    /// False, with the doubt noted, where finding no difference proves nothing.
+    /// Whether finding no difference proves the versions the same. It does not if a loop can pass
+    /// its bound or every run faults, and that doubt is recorded.
     fn is_fully_compared(self, prover: &mut Prover) -> Result<bool> {
         if prover.doubt_bounds(self.new)? || prover.doubt_bounds(self.old)? {
             return Ok(false);

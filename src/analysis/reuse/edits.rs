@@ -24,20 +24,20 @@ const SAMPLES: usize = 64;
 
 pub(crate) enum Effect {
     Shown(EditWitness),
-    /// Proved.
+    /// It is proved that no input shows the edit.
     None,
     Undecided,
 }
 
 pub(crate) struct EditWitness {
-    /// Where a test shows it best: if it can be, where the old version's result differs too.
+    /// The condition for showing the edit; where possible, also for differing from the old version.
     pub term: Term,
     pub witness: Inputs,
     /// Whether the new version faults on every input that shows it.
     pub faults: bool,
 }
 
-/// What a test can show: one edit, or several that have an effect only together.
+/// One edit, or several that have an effect only together, with the version that undoes them.
 pub(crate) struct EditGroup {
     /// Positions in [`Edits::list`].
     pub edits: Vec<usize>,
@@ -48,7 +48,7 @@ pub(crate) struct EditGroup {
 pub(crate) struct Edits {
     pub pair: Pair,
     pub list: Vec<Edit>,
-    /// One for each edit, and perhaps one more for those without an effect of their own.
+    /// One for each edit, and possibly a joint one for the edits that have no effect alone.
     pub groups: Vec<EditGroup>,
     /// Whether the versions are proved to give the same results.
     pub are_same: bool,
@@ -138,7 +138,7 @@ impl Edits {
         Ok(edits)
     }
 
-    /// Puts one rewrite in the place of all edits, which are its `steps`.
+    /// Replaces all edits by one rewrite of the whole version, whose text is joined from `steps`.
     fn take_as_one(&mut self, prover: &mut Prover, steps: &[Edit]) -> Result<()> {
         let (mut edit, undone) = whole_version(prover.spec, self.pair.old, self.pair.new);
         if let Some(first) = steps.first() {
@@ -149,7 +149,7 @@ impl Edits {
         Ok(())
     }
 
-    /// For each subject, the rows of the tests that show it.
+    /// For each edit group, the rows of the tests that show it.
     pub fn shown_by(&self, spec: &Spec, tests: &dyn Tests) -> Result<Vec<Vec<usize>>> {
         let count = if self.groups.is_empty() { 0 } else { tests.count() };
         progress::begin("running tests", Some(count));
@@ -184,7 +184,8 @@ impl Edits {
         !self.groups.iter().any(|group| matches!(group.effect, Effect::Undecided))
     }
 
-    /// Two edits can hide each other, as two guards against one case do.
+    /// Undoes all edits without effect together, since they can mask each other, as two guards
+    /// against the same case do.
     fn add_joint_group(&mut self, prover: &mut Prover) -> Result<()> {
         let idle = self.groups.iter().filter(|group| matches!(group.effect, Effect::None));
         let idle: Vec<usize> = idle.map(|group| group.edits[0]).collect();
@@ -212,8 +213,9 @@ impl Edits {
         Ok(())
     }
 
-    /// Inputs on each side of the comparisons that only one of the two has. One between an old
-    /// threshold and a new one spares the solver a question about all of the code.
+    /// Random inputs on both sides of the decisions that only one encoding has. An input between an
+    /// old threshold and a new one often shows the edit, which saves a query about the whole
+    /// program.
     fn samples_between(
         &self,
         prover: &mut Prover,

@@ -1,5 +1,5 @@
-//! Which old subdomains lie in which new ones, and which meet them. Inputs that are at hand settle
-//! most pairs, and the solver proves the rest.
+//! Which old subdomains are contained in which new ones, and which intersect them. Known samples
+//! settle most pairs, and the solver proves the rest.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
@@ -20,16 +20,16 @@ pub(super) struct Sample {
     pub new: FixedBitSet,
 }
 
-/// An old subdomain is a row, and a new one a column.
+/// The incidence matrix: a row for each old subdomain, and a column for each new one. A column is
+/// "sure" if it contains a whole row, so that an old test is certain to reach it.
 pub(crate) struct Incidence<'p> {
     pub old: &'p Subdomains,
     pub new: &'p Subdomains,
-    /// Whether a sure column lists only one row that lies in it.
+    /// Whether the matrix is so large that a sure column lists only one row that it contains.
     pub is_trimmed: bool,
-    /// For each row, the columns that it is not proved to miss, each with whether it is proved to
-    /// lie in it.
+    /// For each row, the columns that it may intersect, flagged if proved to contain it.
     pub(super) rows: Vec<Vec<(usize, bool)>>,
-    /// That an input lies in each row, and in each column.
+    /// The condition of each row, and of each column.
     pub(super) terms: [Vec<Term>; 2],
     pub(super) samples: Vec<Sample>,
     /// For each row, the columns that hold all of its samples, and those that hold any.
@@ -86,7 +86,7 @@ impl<'p> Incidence<'p> {
         self.samples.push_mut(sample)
     }
 
-    /// An input of the region that meets a condition, replayed. It must be as `is_right` says.
+    /// A best-effort witness of `term` in the region: replayed, checked by `is_right`, and kept.
     pub(super) fn find(
         &mut self,
         prover: &mut Prover,
@@ -104,7 +104,7 @@ impl<'p> Incidence<'p> {
         }
     }
 
-    /// The region of a condition that these inputs meet.
+    /// The region of `term`, with `inputs` as its witness. They must satisfy it.
     pub(super) fn region(prover: &mut Prover, term: Term, inputs: &Inputs) -> Result<Region> {
         let mut region = prover.domain();
         region.move_to(inputs);
@@ -149,7 +149,7 @@ impl<'p> Incidence<'p> {
         Ok(sure)
     }
 
-    /// Lists in each row those of the columns that it is not proved to miss.
+    /// Adds to each row those of the columns that are not proved disjoint from it.
     fn prove_misses(&mut self, prover: &mut Prover, columns: &[usize]) -> Result<()> {
         progress::begin("intersecting subdomains", Some(self.old.count()));
         for row in 0..self.old.count() {
@@ -171,8 +171,8 @@ impl<'p> Incidence<'p> {
         Ok(())
     }
 
-    /// Those of the columns that the region is not proved to miss. One proof serves for all that
-    /// it does miss.
+    /// The columns in `open` that are not proved disjoint from the region. It asks about their
+    /// union, so one unsatisfiable query rules out all the disjoint ones.
     pub(super) fn not_missed(
         &mut self,
         prover: &mut Prover,

@@ -9,12 +9,12 @@ use crate::language::model::Number;
 
 /// The expected number of new tests is summed to this many binary places.
 const SUM_PLACES: usize = 128;
-/// An estimate is a multiple of one in this many.
+/// The denominator of an estimated probability.
 const ESTIMATE_STEPS: u32 = 1 << 30;
 /// The standard deviations on each side of a 95% interval.
 const DEVIATIONS: f64 = 1.96;
 
-/// A probability. The fraction is not reduced, as a product of thousands would take long.
+/// A probability. The fraction is not reduced, since that is slow for a product of thousands.
 #[derive(Clone, Debug)]
 pub(crate) struct Chance {
     part: UBig,
@@ -33,8 +33,8 @@ impl Chance {
         Self::new(part.into_parts().1, whole)
     }
 
-    /// From the share of so many draws, with Wilson's interval. It is never 0 or 1, which take a
-    /// proof.
+    /// An estimate from a sample proportion, with its Wilson score interval. It is never exactly 0
+    /// or 1, which are reserved for proofs.
     pub fn estimate(share: f64, draws: f64) -> Self {
         let spread = DEVIATIONS * DEVIATIONS;
         let (share, interval) = if draws > 0.0 {
@@ -83,7 +83,7 @@ pub(crate) struct Matrix {
 }
 
 impl Matrix {
-    /// A column that has a certain entry need list no other.
+    /// A column with an entry of probability 1 may omit its other entries.
     pub fn new(columns: Vec<Vec<(usize, Chance)>>) -> Self {
         let reusability = |column: &Vec<(usize, Chance)>| {
             if let Some((_, certain)) = column.iter().find(|(_, chance)| chance.is_certain()) {
@@ -107,7 +107,7 @@ impl Matrix {
         entries.into_iter().min_by(|a, b| b.1.compare(&a.1)).map(|&(row, _)| row)
     }
 
-    /// The lowest reusability. With nothing to reach, all is reached.
+    /// The lowest reusability, or 1 if there are no new subdomains.
     pub fn min(&self) -> Chance {
         self.reusability
             .iter()

@@ -1,5 +1,5 @@
-//! Two versions side by side: their edits, where their results differ, how far the old one's tests
-//! serve the new, and what to split.
+//! Compares two versions: their edits, where their results differ, how reusable the old one's tests
+//! are, and which old subdomains to split.
 
 mod carving;
 mod classes;

@@ -11,8 +11,8 @@ use crate::language::model::{DecisionId, Outcome, Spec, Value};
 use crate::progress;
 
 impl Edits {
-    /// A test for each edit that none of `tests` shows, and one for each subdomain of new code in
-    /// which results differ unseen. `search` is in the new version.
+    /// An obligation for each edit that none of `tests` shows, and for each subdomain of new code
+    /// where results differ but no test reveals it. `search` must be over the new version.
     pub fn obligations(
         &self,
         search: &mut WitnessSearch,
@@ -46,7 +46,7 @@ impl Edits {
             let witness = known.or_else(|| search.witness(term).ok().map(Inputs::from));
             witness.map(|witness| Obligation { term, witness, shows })
         };
-        // Edits can each be shown by tests on which they cancel out.
+        // Edits can cancel out, so each may be shown although no test's result has changed.
         if revealed.clone().next().is_none() {
             obligations.extend(oblige(search, revealing, Obligation::THE_CHANGE.into()));
         }
@@ -66,7 +66,7 @@ impl Edits {
         Ok(obligations)
     }
 
-    /// Those in added or rewritten statements, and in functions that the old version lacks.
+    /// The decisions in added or rewritten statements, and in functions that the old version lacks.
     fn new_decisions(&self, spec: &Spec) -> FxHashSet<DecisionId> {
         let [old, new] = [self.pair.old, self.pair.new].map(|it| &spec.versions[it].program);
         let functions: FxHashSet<&str> = old.functions.iter().map(|it| &*it.name).collect();

@@ -1,5 +1,5 @@
-//! How likely the test of an old subdomain is to land in each new one, where that is not settled
-//! by a proof; and the experiment that draws such tests.
+//! The probability that an old subdomain's test lands in each new one, where no proof makes it 0 or
+//! 1. It is exact where possible and otherwise sampled. Also the Monte Carlo simulation of suites.
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
@@ -15,15 +15,15 @@ use crate::diagnostic::Result;
 use crate::language::model::Value;
 use crate::progress;
 
-/// The draws for all rows that need an estimate, and the least and the most for one.
+/// The total draws for the rows that need an estimate, and the least and the most for one row.
 const DRAWS: usize = 12_000;
 const DRAWS_PER_ROW: (usize, usize) = (100, 1_000);
-/// The rows that are drawn from side by side.
+/// How many rows are sampled in parallel.
 const BATCH: usize = 32;
-/// With fewer rows of a profile in a subdomain, they are too few to tell.
+/// A subdomain with fewer profile inputs than this falls back on the spec's weights.
 const LEAST_PROFILE_ROWS: usize = 10;
 
-/// The spec's own weights.
+/// The input distribution that the spec's weights define.
 enum Source {
     /// No cell is cut, so every subdomain is a set of cells.
     Cells(Box<Cells>, Scale),
@@ -33,11 +33,11 @@ enum Source {
 pub(crate) struct Weights<'a> {
     incidence: &'a Incidence<'a>,
     categories: &'a Categories,
-    /// Made once a figure needs it.
+    /// Built on first use.
     source: Option<Source>,
     /// For each row, the inputs of the profile that lie in it, if there is a profile.
     profile: Option<Vec<Vec<&'a [Value]>>>,
-    /// The rows with too few of those to give a figure that was needed.
+    /// The rows that needed weights, but had too few profile inputs and used the spec's.
     pub thin_rows: Vec<usize>,
     rng: Rng,
 }
@@ -67,7 +67,7 @@ impl<'a> Weights<'a> {
         matches!(self.source, Some(Source::Parts(..)))
     }
 
-    /// `work` bounds the sampling, as the sampler counts it. An interval shows where it was little.
+    /// `work` is the sampling budget, in the sampler's units. A small one gives wide intervals.
     pub fn matrix(&mut self, prover: &mut Prover, work: usize) -> Result<Matrix> {
         let (incidence, mut to_estimate) = (self.incidence, Vec::new());
         let mut columns = vec![Vec::new(); incidence.new.count()];
@@ -138,7 +138,7 @@ impl<'a> Weights<'a> {
         Some(&self.profile.as_ref()?[row][..]).filter(|rows| rows.len() >= LEAST_PROFILE_ROWS)
     }
 
-    /// `None` unless it can be worked out, and lies strictly between 0 and 1.
+    /// The exact matrix entry, if it can be computed and lies strictly between 0 and 1.
     fn exact(&mut self, prover: &mut Prover, row: usize, column: usize) -> Option<Chance> {
         let (incidence, categories) = (self.incidence, self.categories);
         let (given, wanted) = (incidence.terms[0][row], incidence.terms[1][column]);
@@ -278,7 +278,7 @@ fn may_cut(prover: &mut Prover, incidence: &Incidence, categories: &Categories) 
     prover.solver.best_effort(|solver| twins.allows(solver, split)) != Verdict::No
 }
 
-/// How many draws of equal weight would tell as much (Kish).
+/// Kish's effective sample size: how many equally weighted draws would be as informative.
 fn effective_count(landings: &[(Landing, f64)]) -> f64 {
     let largest = landings.iter().map(|(_, weight)| *weight).fold(f64::MIN_POSITIVE, f64::max);
     let weights = landings.iter().map(|(_, weight)| weight / largest);
@@ -286,7 +286,7 @@ fn effective_count(landings: &[(Landing, f64)]) -> f64 {
     if squares > 0.0 { weights.sum::<f64>().powi(2) / squares } else { 0.0 }
 }
 
-/// So many of the landings, each as often as its weight says, in a random order.
+/// Systematic resampling: `count` landings in proportion to their weights, shuffled.
 fn resampled<'l>(landings: &'l [(Landing, f64)], count: usize, rng: &mut Rng) -> Vec<&'l Landing> {
     let step = landings.iter().map(|(_, weight)| weight).sum::<f64>() / count as f64;
     let (mut ahead, mut at) = (rng.f64() * step, 0);

@@ -49,7 +49,7 @@ pub(crate) fn runnable(spec: &Spec, tests: &[Test]) -> Vec<Vec<Value>> {
     tests.iter().filter_map(|test| test.clone().runnable(spec).ok()).collect()
 }
 
-/// How much an audit notes of the goals that the tests meet.
+/// How much an audit records about which tests meet each goal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     None,

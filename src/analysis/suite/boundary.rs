@@ -1,4 +1,5 @@
-//! Needs for inputs at and on both sides of each comparison, where the comparison matters.
+//! Boundary value analysis: test requirements at and on both sides of each comparison, where the
+//! comparison affects the run.
 
 use indexmap::IndexMap;
 
@@ -8,7 +9,7 @@ use crate::analysis::symbolic::{Axis, Comparison, Node, Sort, Term, Terms, encod
 use crate::language::model::{Number, Op, Type, Value, power_of_ten};
 use crate::progress;
 
-/// Beyond this many comparisons times expressions, the version is not run again for each.
+/// Above this product of comparisons and code size, the version is not re-encoded for each.
 const MAX_RERUN_WORK: usize = 20_000_000;
 /// How many evaluations of a comparison, in a loop or a shared function, are considered.
 const MAX_EVALUATIONS: usize = 16;
@@ -20,7 +21,7 @@ enum Side {
     Above,
 }
 
-/// Each need, with its purpose in words.
+/// Each test requirement, with its purpose in words.
 pub(super) fn requirements(search: &mut WitnessSearch) -> Vec<(Term, String)> {
     let (encoding, spec) = (search.encoding.clone(), search.prover.spec);
     let mut evaluations = IndexMap::<_, Vec<&Comparison>>::new();
@@ -78,7 +79,7 @@ pub(super) fn requirements(search: &mut WitnessSearch) -> Vec<(Term, String)> {
     requirements
 }
 
-/// An enum's members are in no order.
+/// Enum members are unordered, so they have no boundaries.
 fn is_of_enums(terms: &Terms, comparison: &Comparison) -> bool {
     comparison.sides.iter().any(|&side| match terms.node(side) {
         Node::Var(var) => matches!(terms.variables[*var].ty, Type::Enum(_)),
@@ -86,7 +87,7 @@ fn is_of_enums(terms: &Terms, comparison: &Comparison) -> bool {
     })
 }
 
-/// That the comparison decides the decision that it is a condition of, if it is one.
+/// The formula that the comparison decides its decision. `None` if it is not a condition of one.
 fn decides(search: &mut WitnessSearch, comparison: &Comparison) -> Option<Term> {
     let (site, condition) = comparison.condition?;
     let decision = search.encoding.sites[site].decision;
@@ -96,8 +97,8 @@ fn decides(search: &mut WitnessSearch, comparison: &Comparison) -> Option<Term> 
     Some(search.terms().and(formulas[at].site.reached, decides))
 }
 
-/// That the opposite answer would change the result; and that it would change that or some
-/// decision.
+/// Two formulas: that flipping the comparison changes the result; and that it changes the result or
+/// some decision's outcome.
 fn effects(search: &mut WitnessSearch, comparison: &Comparison) -> (Term, Term) {
     let (spec, own, terms) =
         (search.prover.spec, &search.encoding, &mut search.prover.solver.terms);
@@ -118,8 +119,8 @@ fn effects(search: &mut WitnessSearch, comparison: &Comparison) -> (Term, Term) 
     (changes_result, changes_course)
 }
 
-/// That the left side is at the right, or beside it within the window of this number; `None` once
-/// the windows have run out.
+/// The formula that `left` is at, just below or just above `right`. Window 0 is the tightest, and
+/// later ones allow a wider gap. `None` once the windows run out.
 fn nearness(terms: &mut Terms, [left, right]: [Term; 2], side: Side, window: i32) -> Option<Term> {
     if side == Side::At {
         return (window == 0).then(|| terms.apply(Op::Eq, &[left, right]));
@@ -152,7 +153,7 @@ fn nearness(terms: &mut Terms, [left, right]: [Term; 2], side: Side, window: i32
     Some(terms.and(apart, close))
 }
 
-/// That a float is the next one up or down from a constant.
+/// The formula that `float` is the next float up or down from the constant `bound`.
 fn neighbour(terms: &mut Terms, axis: &Axis, bound: &Value, direction: i32, float: Term) -> Term {
     let next = |value: &Value| axis.value_at(&(axis.position(value) + Number::from(direction)));
     let mut value = next(bound);

@@ -1,5 +1,5 @@
-//! Adds tests to a suite. The tests that were there keep their places, ids and values; a partial
-//! one is completed so as to be of use.
+//! Adds tests to a suite. Existing tests keep their places, ids and values. A partial one has its
+//! missing values filled in, to meet test requirements where it can.
 
 use rustc_hash::FxHashMap;
 
@@ -15,12 +15,13 @@ use crate::analysis::symbolic::Term;
 use crate::diagnostic::Result;
 use crate::language::model::{Op, Spec, Value};
 
+/// A suite that is being extended for one version.
 pub(crate) struct SuiteBuilder<'a, 's> {
     pub search: WitnessSearch<'a, 's>,
     pub tests: Vec<Test>,
     /// Set when it is proved that no smaller suite meets the same goals.
     pub is_minimum: bool,
-    /// The tester's own tests, from the nearest of which a new one starts.
+    /// The user's own tests. A new test takes its values from the nearest of them where it can.
     pub starts: Vec<Vec<Value>>,
     pub(super) metric: Metric,
     rng: fastrand::Rng,
@@ -77,7 +78,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         runnable(self.search.prover.spec, &self.tests)
     }
 
-    /// Adds few tests that meet every feasible goal and every obligation.
+    /// Adds a small set of tests that meets every feasible goal and every obligation.
     pub fn meet_goals(&mut self, obligations: &[Obligation]) -> Result<()> {
         let goals = goals_of(self.search.program, self.metric.criterion);
         let audit = self.audit(None)?;
@@ -91,7 +92,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         );
         let for_goals = requirements.len();
         requirements.extend(obligations.iter().rev().map(Requirement::from));
-        // A version without decisions still wants one run.
+        // A version without decisions has no goals, but still gets one test.
         requirements.extend(
             (goals.is_empty() && had == audit.set_aside.len())
                 .then_some(Requirement::from(Term::TRUE))
@@ -146,7 +147,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         Ok(())
     }
 
-    /// Gives the added tests ids that go on from the suite's own.
+    /// Gives the added tests ids that continue the suite's own numbering.
     pub fn finish(mut self) -> Vec<Test> {
         let numbered = |test: &Test| {
             let stem = test.id.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -174,7 +175,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         }
     }
 
-    /// Completes the partial tests with what needs they can meet, and returns the tests to add.
+    /// Packs requirements, into partial tests first. Completes those and returns the new slots.
     pub(super) fn pack_and_fill(
         &mut self,
         audit: &Audit,
@@ -197,7 +198,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         Ok(inputs)
     }
 
-    /// The partial tests that can be completed without a fault, each with the inputs that do so.
+    /// The partial tests that can be completed without a fault, each with its completions.
     pub(super) fn partial_slots(&mut self, audit: &Audit) -> Vec<(usize, Slot)> {
         let partial = audit
             .set_aside

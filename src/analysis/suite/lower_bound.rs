@@ -1,4 +1,4 @@
-//! A number of tests that every suite which meets the same goals must have.
+//! A lower bound on the size of any suite that meets the same goals.
 
 use rustc_hash::FxHashSet;
 
@@ -7,10 +7,10 @@ use crate::analysis::solver::Verdict;
 use crate::analysis::symbolic::Term;
 use crate::language::model::Flavour;
 
-/// Questions spent on finding goals that exclude each other.
+/// The budget of solver queries for finding mutually exclusive goals.
 const MAX_COMPARISONS: usize = 3_000;
 
-/// For the goals that the tally meets. It looks no further once it reaches `enough`.
+/// A bound for the goals that the tally meets. It stops searching once it reaches `enough`.
 pub(super) fn lower_bound(
     search: &mut WitnessSearch,
     metric: Metric,
@@ -23,7 +23,7 @@ pub(super) fn lower_bound(
     if from_pairs >= enough {
         return from_pairs;
     }
-    // Needs that exclude each other, and the tests that meet any of them.
+    // A greedy clique of mutually exclusive requirements, and the tests that meet any of them.
     let (mut exclusive, mut taken) = (Vec::<Term>::new(), FxHashSet::default());
     let mut comparisons = 0..MAX_COMPARISONS;
     for goal in met.iter().rev() {
@@ -54,9 +54,9 @@ pub(super) fn lower_bound(
     from_pairs.max(exclusive.len())
 }
 
-/// Where a decision is evaluated once in a run, pairs for different conditions cannot form a cycle:
-/// every other pair in it would keep the value of its leftmost condition. So k pairs take k + 1
-/// tests. Masking pairs keep no value, and are exempt.
+/// If a decision is evaluated at most once in a run, k independence pairs need k + 1 tests. Taken
+/// as edges between tests, the pairs form no cycle: one edge would flip the cycle's leftmost
+/// condition, and all others keep it. Masking pairs need not keep it, so they give no bound.
 fn pair_bound(search: &WitnessSearch, metric: Metric, met: &[&Goal]) -> usize {
     let once = |goals: &&[&Goal]| {
         metric.flavour != Flavour::Masking && search.encoding.sites_of[goals[0].decision].len() == 1

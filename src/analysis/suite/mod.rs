@@ -23,14 +23,14 @@ pub(crate) const FOR_GOALS: &str = "meets goals";
 /// A condition that some test must meet, in order to show a change.
 pub(crate) struct Obligation {
     pub term: Term,
-    /// It meets the condition without a fault.
+    /// An input that meets the condition without a fault.
     pub witness: Inputs,
     /// What it shows, such as `E2`.
     pub shows: String,
 }
 
 impl Obligation {
-    /// What a test shows whose result differs between two versions.
+    /// The value of `shows` for a test whose result differs between the two versions.
     pub const THE_CHANGE: &str = "the change";
 }
 
@@ -39,10 +39,9 @@ pub(crate) struct Test {
     pub id: String,
     /// `None` where the test says nothing and the input has no default.
     pub inputs: Vec<Option<Value>>,
-    /// Why one of its cells is no value of its input's type, such as a member that an enum has
-    /// lost.
+    /// Why a value in its row does not fit the input's type, as with a removed enum member.
     pub unfit: Option<String>,
-    /// Why pdt added it. `None` for a test that was there.
+    /// Why pdt added it. `None` for an existing test.
     pub purpose: Option<String>,
     /// The inputs that pdt filled in.
     pub filled: Vec<usize>,

@@ -1,4 +1,6 @@
-//! Fits needs into as few tests as it can: each goes to the first test that still has room for it.
+//! Packs test requirements into few tests by first fit: each joins the first test that it is
+//! satisfiable with. Other orders are then tried (iterated greedy), and the smallest result is
+//! kept.
 
 use rustc_hash::FxHashSet;
 
@@ -13,14 +15,14 @@ const PLACEMENT_BUDGET: usize = 60_000;
 /// The same, for questions that went to Z3.
 const QUESTION_BUDGET: usize = 300;
 const MAX_ORDERS: usize = 24;
-/// Only this many of the latest tests are offered a need, lest the work grow with their square.
+/// A requirement is tried in only this many of the latest tests, to avoid quadratic work.
 const MAX_OPEN: usize = 500;
 
-/// A condition that some test is to meet.
+/// A test requirement: a condition that some test must meet.
 #[derive(Clone)]
 pub(super) struct Requirement {
     pub term: Term,
-    /// No test can meet two needs of one family.
+    /// Requirements of one family are mutually exclusive, so no solver call is needed to tell.
     pub family: Option<usize>,
     /// An input that meets it, if one is known.
     pub witness: Option<Inputs>,
@@ -38,11 +40,11 @@ impl From<&Obligation> for Requirement {
     }
 }
 
-/// A test in the making.
+/// A test under construction: the region of inputs that meet its requirements so far.
 #[derive(Clone)]
 pub(super) struct Slot {
     pub region: Region,
-    /// The positions of the needs that it meets.
+    /// The indices of the requirements that it meets.
     pub requirements: Vec<usize>,
     families: FxHashSet<usize>,
 }
@@ -65,8 +67,8 @@ impl Slot {
     }
 }
 
-/// `given` are tests that exist anyway, and stay first. `fresh` is where a new one may lie. A need
-/// that fits nowhere is left out.
+/// `given` are existing tests, which stay first. Each new test starts as the region `fresh`. A
+/// requirement that fits nowhere is left out.
 pub(super) fn pack(
     solver: &mut Solver,
     fresh: &Region,
@@ -80,7 +82,7 @@ pub(super) fn pack(
         .max();
     let enough = largest_family.unwrap_or(0).max(given.len() + 1);
     let (mut placements, asked) = (0, solver.asked);
-    // Later decisions lie deeper, and a test that gets there passes the earlier ones on its way.
+    // Deepest first: a test that reaches a later decision passes earlier ones on its way.
     let mut order: Vec<usize> = (0..requirements.len()).rev().collect();
     let mut best = first_fit(solver, fresh, given, requirements, &order, &mut placements);
     let mut latest = best.iter().map(|slot| slot.requirements.clone()).collect::<Vec<_>>();
@@ -91,7 +93,7 @@ pub(super) fn pack(
         {
             break;
         }
-        // Taking the last attempt's tests in a new order can only keep or lower their number.
+        // First fit cannot need more tests if each previous test's requirements stay together.
         if round % 2 == 0 {
             latest.reverse()
         } else {

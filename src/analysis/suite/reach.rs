@@ -15,7 +15,7 @@ const NAMED: usize = 3;
 type Gaps<'g> = (&'g Subdomains, &'g [Gap]);
 
 impl SuiteBuilder<'_, '_> {
-    /// Adds few tests that reach every subdomain that needs one, and meet every obligation.
+    /// Adds a small set of tests that fills every gap in the subdomains and meets every obligation.
     pub fn reach(&mut self, subdomains: &Subdomains, obligations: &[Obligation]) -> Result<()> {
         let gaps = subdomains.gaps(self.search.prover.spec, self.metric, &self.runnable());
         let requirement =
@@ -40,7 +40,7 @@ impl SuiteBuilder<'_, '_> {
         self.add_needed(slots.iter(), obligations, Some((subdomains, &gaps)))
     }
 
-    /// Adds few tests that meet every obligation.
+    /// Adds a small set of tests that meets every obligation.
     pub fn oblige(&mut self, obligations: &[Obligation]) -> Result<()> {
         let requirements: Vec<Requirement> =
             obligations.iter().rev().map(Requirement::from).collect();
@@ -48,8 +48,8 @@ impl SuiteBuilder<'_, '_> {
         self.add_needed(slots.iter(), obligations, None)
     }
 
-    /// Adds a test for each slot, with what it is there for. Where there are gaps, a test is left
-    /// out if the others happen to do all that it does.
+    /// Adds a test for each slot, labelled with its purpose. If `gaps` is given, a test is dropped
+    /// when the others already meet all of its requirements.
     pub(super) fn add_needed<'t>(
         &mut self,
         slots: impl Iterator<Item = &'t Slot>,
@@ -82,7 +82,7 @@ impl SuiteBuilder<'_, '_> {
         Ok(())
     }
 
-    /// For each input, the obligations that it meets and then the gaps that it fills, numbered on.
+    /// For each input, the indices of the requirements that it meets: obligations first, then gaps.
     fn requirements_met<'v>(
         &self,
         inputs: impl Iterator<Item = &'v Vec<Value>>,
@@ -117,7 +117,7 @@ impl SuiteBuilder<'_, '_> {
         inputs.map(met).collect()
     }
 
-    /// Completes each partial test, on a path that nothing else takes where it can.
+    /// Completes each partial test, if possible onto a path that no other test takes.
     pub fn fill_for(&mut self, paths: &Paths) -> Result<()> {
         if self.tests.iter().all(|test| test.inputs.iter().all(Option::is_some)) {
             return Ok(());

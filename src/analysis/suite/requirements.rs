@@ -1,5 +1,5 @@
-//! Turns the goals that a suite misses into needs: conditions on one run each, such that any tests
-//! that meet all the needs meet every feasible goal.
+//! Turns the goals that a suite misses into test requirements. Each is a condition on a single run,
+//! and any tests that meet them all also meet every feasible goal.
 
 use rustc_hash::FxHashSet;
 
@@ -46,7 +46,7 @@ pub(super) fn requirements(
                 chosen.iter().map(giving).map(|term| Requirement { family, ..term.into() }),
             );
         }
-        // Conditions first: meeting them mostly meets the decision's own goals too.
+        // Condition goals go first, since meeting them usually meets the decision's outcomes too.
         for &aim in missed.iter().rev() {
             let is_met = chosen.iter().any(|vector| vector.meets(aim));
             if !is_met && !matches!(aim, Aim::Independence(_)) {

@@ -1,5 +1,5 @@
-//! Lists a version's traces depth first. Each answer is pinned, so that what follows from it folds
-//! away and later questions are about the inputs alone.
+//! Enumerates a version's traces depth first. Each branch's value is substituted into later terms
+//! ("pinned"), so that counters and flags fold to constants and later queries read only inputs.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::diagnostic::{Error, Result};
 use crate::language::model::Seen;
 use crate::progress;
 
-/// Faults and merged traces take leaves of their own.
+/// Bounds the leaves, which outnumber subdomains: faults add some, and several may share a trace.
 const LEAVES_PER_SUBDOMAIN: usize = 8;
 
 pub(super) struct Exploration {
@@ -64,9 +64,9 @@ struct Cursor {
     path: Term,
 }
 
-/// Why a run cannot be followed further as things stand.
+/// Why the explorer cannot advance through the events.
 enum Halt {
-    /// The region has inputs on both sides of a term, or may have: as written, and as it is now.
+    /// The region may not decide this term, given as encoded and after substituting pinned values.
     Open(Term, Term),
     Failed(Error),
 }
@@ -92,7 +92,7 @@ impl Explorer<'_, '_> {
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Open(written, test)) => (written, test),
             };
-            // The witness answers for one side, so only the other needs the solver.
+            // The region's witness proves one side feasible, so only the other needs the solver.
             let known = self.search.prover.solver.terms.holds(test, self.region.witness());
             let Some(other) = self.side(place, written, test, !known)? else {
                 self.pin(written, test, known);
@@ -106,7 +106,7 @@ impl Explorer<'_, '_> {
         }
     }
 
-    /// `None` if no input gives the test this value.
+    /// Explores the side where `test` has this value. `None` if that side is infeasible.
     fn side(
         &mut self,
         place: Cursor,

@@ -31,7 +31,7 @@ pub(crate) struct Paths {
     subdomains: Vec<Vec<usize>>,
     /// The leaves whose inputs fault.
     fault: Vec<usize>,
-    /// How many parts of the domain may hold further subdomains, for all the solver could tell.
+    /// How many regions the solver left undecided. Each may hold further subdomains.
     undecided: usize,
     long_runs: LongRuns,
 }

@@ -11,7 +11,7 @@ use crate::language::model::{DecisionId, Flavour, Logic, Seen};
 
 /// The most vectors to list, and the count of solver questions at which to stop.
 type Most = (usize, Option<usize>);
-/// Vectors by their evaluated conditions.
+/// Full vectors, grouped by the values of their evaluated conditions.
 type Grouped = IndexMap<Vec<Seen>, Vec<Box<[Seen]>>>;
 
 #[derive(Default)]
@@ -22,8 +22,8 @@ pub(super) struct PairVectors {
 }
 
 impl PairVectors {
-    /// That the skipped conditions at a site complete these evaluated ones to such a vector. Adds
-    /// the decision's vectors to `known`. `None` if there are too many.
+    /// The formula that the skipped conditions at a site extend `evaluated` to a vector in a
+    /// feasible pair. Adds the decision's pair vectors to `known`. `None` if there are too many.
     pub fn extending(
         &mut self,
         search: &mut WitnessSearch,
@@ -161,7 +161,7 @@ impl Lister<'_> {
     }
 }
 
-/// That the skipped conditions from `from` on are as in one of the vectors, which are in order.
+/// The formula that the skipped conditions from index `from` on match one of the sorted vectors.
 fn one_of(terms: &mut Terms, at: &Formulas, vectors: &[Box<[Seen]>], from: usize) -> Term {
     let Some(first) = vectors.first() else { return Term::FALSE };
     let Some(next) = (from..first.len()).find(|&next| first[next].evaluated().is_none()) else {

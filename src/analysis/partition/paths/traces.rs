@@ -14,12 +14,12 @@ type Edge = (Conditions, DecisionId, usize);
 
 #[derive(Default)]
 struct Node {
-    /// In order: true before false.
+    /// Sorted, true before false.
     edges: SmallVec<[Edge; 2]>,
     subdomain: Option<usize>,
 }
 
-/// The traces of a version, sharing their beginnings.
+/// A trie of a version's traces.
 pub(super) struct Traces {
     metric: Metric,
     nodes: Vec<Node>,
@@ -88,7 +88,7 @@ impl Traces {
         self.nodes[node].subdomain
     }
 
-    /// A recorder that sees all that goals and subdomains depend on.
+    /// A recorder for everything that goals and subdomains depend on.
     pub fn recorder(&self) -> Recorder {
         let is_cdc = self.metric.criterion == Criterion::Cdc;
         Recorder::new(self.metric).with_skipped_up_to(if is_cdc { MAX_FULL_VECTOR } else { 0 })

@@ -1,4 +1,4 @@
-//! The domain as a tree of yes-or-no questions, each leaf of which has one trace.
+//! The domain as a binary decision tree. All inputs of a leaf have the same trace.
 
 use crate::analysis::solver::{Region, Solver};
 use crate::analysis::symbolic::{Ending, Term};
@@ -16,7 +16,7 @@ pub(super) enum Node {
 }
 
 pub(crate) struct Leaf {
-    /// The answers that lead here.
+    /// The path condition: the conjunction of the branches from the root.
     pub path: Term,
     /// `None` if its inputs fault.
     pub subdomain: Option<usize>,
@@ -57,7 +57,7 @@ impl Tree {
         descend(trees, trees.map(|tree| tree.nodes.len() - 1), region, solver, visit)
     }
 
-    /// The first node from here on whose test the region does not plainly settle.
+    /// Descends from `at` past every fork that the region decides without a search.
     fn settle(&self, mut at: usize, region: &Region, solver: &mut Solver) -> usize {
         while let Node::Fork { test, sides } = self.nodes[at]
             && let Some(value) = region.settles(&mut solver.terms, test)
@@ -68,7 +68,7 @@ impl Tree {
     }
 }
 
-/// Every tree moves down as soon as it can, so no part of the region starts again from a root.
+/// Descends all trees together, so that no subregion has to start again from a root.
 fn descend<const N: usize>(
     trees: [&Tree; N],
     nodes: [usize; N],

@@ -1,4 +1,4 @@
-//! Where the subdomains of two versions meet, and how much weight lies there.
+//! The intersections of old subdomains with new ones, and their weights.
 
 use std::collections::BTreeMap;
 
@@ -20,14 +20,14 @@ pub(crate) struct Intersection {
     pub old: Option<usize>,
     pub new: Option<usize>,
     pub weight: UBig,
-    /// The cells of each part of it.
+    /// Its cells, as one product of factors for each pair of an old and a new leaf.
     factors: SmallVec<[Box<[Factor]>; 1]>,
 }
 
 pub(crate) struct Overlap<'p> {
     pub old: &'p Paths,
     pub new: &'p Paths,
-    /// By old and then new subdomain, faults first.
+    /// Sorted by old and then new subdomain, faults first.
     pub intersections: Vec<Intersection>,
     /// Whether some cell has several pieces, which are then taken to weigh the same.
     pub is_cut: bool,
@@ -60,7 +60,7 @@ fn walk(
     )
 }
 
-/// Each row is a set of inputs that has one test, with its number.
+/// Builds the reuse matrix. A row is given as its number and the intersections that make it up.
 pub(super) fn matrix_of<'m, R>(rows: impl Iterator<Item = (usize, R)>, targets: usize) -> Matrix
 where
     R: IntoIterator<Item = &'m Intersection> + Clone,
@@ -110,7 +110,7 @@ impl<'p> Overlap<'p> {
         })?;
         let mut overlap =
             Self { old, new, intersections: found.into_values().collect(), is_cut: false };
-        // Unless some cell was met twice, the weights are right as they stand.
+        // If no cell was counted twice, no weight is shared and the sums above are already right.
         if pieces != cells.count(cells.all) {
             let mut sharing = overlap.sharing(cells);
             for (intersection, weight) in
@@ -128,18 +128,18 @@ impl<'p> Overlap<'p> {
         matrix_of(self.rows().filter_map(|row| Some((row[0].old?, row))), self.new.count())
     }
 
-    /// The cells of each meeting.
+    /// Shares each cell's weight among the intersections that meet it.
     pub(super) fn sharing(&self, cells: &mut Cells) -> Sharing {
         progress::begin("counting the pieces of each cell", None);
         cells.sharing(self.intersections.iter().map(|intersection| &intersection.factors[..]))
     }
 
-    /// The meetings of each old subdomain, `fault` first.
+    /// The intersections of each old subdomain, `fault` first.
     pub fn rows(&self) -> impl Iterator<Item = &[Intersection]> {
         self.intersections.chunk_by(|a, b| a.old == b.old)
     }
 
-    /// Visits each part of each meeting, with its old and its new leaf.
+    /// Visits each old and new leaf that intersect, with their common region.
     pub fn walk(
         &self,
         prover: &mut Prover,
@@ -152,7 +152,7 @@ impl<'p> Overlap<'p> {
         })
     }
 
-    /// An input of each meeting, replayed in both versions.
+    /// An input of each intersection, replayed in both versions.
     pub fn examples(
         &self,
         prover: &mut Prover,

@@ -23,7 +23,7 @@ impl Overlap<'_> {
                 });
             pieces
                 .extend((1..).map(Some).zip(carved.iter().map(|&intersection| vec![intersection])));
-            // The first meeting gives the example, which should not fault if it need not.
+            // The first intersection supplies the example, so put the faulting one last.
             rest.sort_by_key(|intersection| intersection.new.is_none());
             if parent.is_some() && !rest.is_empty() {
                 pieces.push(((!carved.is_empty()).then_some(carved.len() + 1), rest));

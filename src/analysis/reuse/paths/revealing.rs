@@ -35,7 +35,7 @@ impl Pair {
         overlap.walk(suite.search.prover, stage, |[old, new], region, solver| {
             let Some((subdomain, ending)) = new.subdomain.zip(new.ending.as_ref()) else { return };
             let faulted = old.ending.is_none();
-            // A changed value says more than a fault that is gone.
+            // Prefer a changed result to an input on which the old version faults.
             let is_better = found.get(&subdomain).is_none_or(|(_, known)| *known && !faulted);
             if is_better && !shown.contains(&subdomain) {
                 let differs =

@@ -1,4 +1,4 @@
-//! The experiment: draw suites for the old version, run them through the new, and count.
+//! Monte Carlo simulation: draws suites for the old version, and counts the new subdomains reached.
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
@@ -11,7 +11,7 @@ use crate::analysis::solver::{Prover, Region, Verdict};
 use crate::diagnostic::Result;
 use crate::progress;
 
-/// Regions kept for drawing from again.
+/// The most regions that are cached for later draws.
 const MAX_KEPT: usize = 4_096;
 
 impl Overlap<'_> {
@@ -42,7 +42,7 @@ impl Overlap<'_> {
                     (other.old, other.new) < (intersection.old, intersection.new)
                 });
                 let (cell, is_cut) = sharing.draw(cells, position, &mut rng);
-                // In a cell that is not cut, the new version has no say in the draw.
+                // An uncut cell already determines the new subdomain.
                 let new = is_cut.then_some(intersection.new);
                 if regions.len() >= MAX_KEPT {
                     regions.clear();
