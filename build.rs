@@ -12,6 +12,7 @@ const WHEEL_FOLDER: &str = "z3-5.5.0.0";
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={REQUIREMENTS}");
     println!("cargo::rerun-if-env-changed=PDT_Z3_DIR");
+    println!("cargo::rerun-if-env-changed=PDT_RELOCATABLE");
     // docs.rs has no network, and links nothing.
     if env::var_os("DOCS_RS").is_some() {
         return ExitCode::SUCCESS;
@@ -25,7 +26,12 @@ fn main() -> ExitCode {
             let folder = folder.display();
             println!("cargo::rerun-if-changed={folder}");
             println!("cargo::rustc-link-search=native={folder}");
-            println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
+            println!("cargo::rustc-env=PDT_Z3_LIB_DIR={folder}");
+            // `packaging/build` sets this, and ships Z3 beside the binary.
+            match env::var_os("PDT_RELOCATABLE") {
+                Some(_) => println!("cargo::rustc-link-arg=-Wl,-rpath,$ORIGIN/../lib/pdt"),
+                None => println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}"),
+            }
             // A dependent's build script reads this as DEP_PDT_Z3_LIB_DIR, to set its own rpath.
             println!("cargo::metadata=lib_dir={folder}");
             ExitCode::SUCCESS

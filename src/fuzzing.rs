@@ -98,7 +98,7 @@ fn run(spec: &Spec) {
     let inputs = spec.inputs.iter();
     let values: Vec<_> =
         inputs.map(|input| input.default.clone().unwrap_or_else(|| input.ty.zero())).collect();
-    black_box(spec.objection(&values));
+    black_box(spec.violation(&values));
     for version in 0..spec.versions.len() {
         black_box(spec.run(version, &values, &mut ()));
     }

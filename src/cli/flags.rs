@@ -23,7 +23,7 @@ pub(super) struct Flags {
     /// Write the result to a file, which is replaced only once the result is complete
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Let -o replace a spec, or a suite that this command did not write
+    /// Let -o replace a spec, a table or source code that this command did not write
     #[arg(long, global = true)]
     pub force: bool,
     /// When to use colour
@@ -43,7 +43,8 @@ pub(super) struct Flags {
     /// End the command after this long, with what is known by then
     #[arg(long, global = true, value_name = "DURATION", value_parser = timeout)]
     pub time_limit: Option<Duration>,
-    /// Read an input or `expected` from the column with this heading; NAME= says that it has none
+    /// Read an input, `expected` or `cost` from the column with this heading; NAME= says that there
+    /// is none
     #[arg(long, global = true, value_name = "NAME=HEADING", value_parser = column)]
     pub column: Vec<(String, String)>,
     /// The encoding of one file, as in suite.csv=windows-1252, or without FILE= of all suites and

@@ -21,7 +21,7 @@ impl Analysis<'_> {
             let cuts = cell_cuts(prover, &categories, index, usize::MAX)?;
             let found = faults(prover, index)?;
             let mut dead = dead_branches(&mut WitnessSearch::new(prover, index)?);
-            if !dead.is_empty() && prover.doubt_bounds(index)? {
+            if !dead.is_empty() && prover.may_pass_bound(index)? {
                 dead.clear();
             }
             versions.push(VersionCheck {

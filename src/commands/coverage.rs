@@ -20,7 +20,7 @@ impl Analysis<'_> {
             (_, Some(_)) => Some(self.subdomains(version)?),
             _ => self.partitions.get_if_cheap(&mut self.prover, version, CHEAP),
         };
-        let is_bounded = !self.prover.doubt_bounds(version)?;
+        let is_bounded = !self.prover.may_pass_bound(version)?;
         let partition = partition.filter(|partition| partition.is_complete() && is_bounded);
         let audit = Audit::new(
             self.spec,

@@ -56,9 +56,13 @@ impl Analysis<'_> {
         };
         let mut pairs = Vec::new();
         if let Some((sides, intersections)) = sides.as_ref().zip(intersections.as_mut()) {
-            let (reuse, before) = self.weigh(sides, intersections, Depth::FULL, None)?;
-            let after =
-                self.carve(intersections, &before, &runnable(self.spec, &suite.tests), starts)?;
+            let (reuse, before) = self.reuse_matrix(sides, intersections, Depth::FULL, None)?;
+            let after = self.split_subdomains(
+                intersections,
+                &before,
+                &runnable(self.spec, &suite.tests),
+                starts,
+            )?;
             report.before = Some(PartitionSummary {
                 subdomains: sides[0].count(),
                 min: reuse.min,

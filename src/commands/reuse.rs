@@ -27,7 +27,7 @@ impl Analysis<'_> {
         for &pair in pairs {
             let sides = self.sides(pair)?;
             let intersections = self.intersections(&sides, Depth::FULL)?;
-            reports.push(self.weigh(&sides, &intersections, Depth::FULL, simulations)?.0);
+            reports.push(self.reuse_matrix(&sides, &intersections, Depth::FULL, simulations)?.0);
             if given.is_some() && impact.is_none() {
                 let suite =
                     self.extended(pair, Some(&intersections), given, &self.starts(given)?)?;

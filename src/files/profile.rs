@@ -59,5 +59,5 @@ fn inputs_in(
             None => return Ok(Err(format!("it has no value for {}", input.name))),
         }
     }
-    Ok(spec.objection(&values).map_or(Ok(values), Err))
+    Ok(spec.violation(&values).map_or(Ok(values), Err))
 }

@@ -37,7 +37,7 @@ pub(crate) struct Pricing {
 /// Where a test's worth comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
-    SuiteEntry,
+    Stated,
     /// There is no stated worth and no history, so the worth is 1.
     Equal,
     LastRan(u32),
@@ -78,7 +78,7 @@ pub(crate) fn candidates(
     let assumed = assumed_cost(costs.iter(), pricing.default_cost.as_ref());
     let settle = |(test, cost): (SuiteEntry, Option<Number>)| {
         let (worth, basis) = match (&test.worth, history, pricing.worth) {
-            (Some(worth), ..) => (worth.clone(), Basis::SuiteEntry),
+            (Some(worth), ..) => (worth.clone(), Basis::Stated),
             (None, None, _) => (Number::ONE, Basis::Equal),
             (None, Some(history), Worth::Staleness) => {
                 staleness(record(&test), history.versions.len() + usize::from(pricing.next))

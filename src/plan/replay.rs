@@ -136,7 +136,7 @@ impl Replay<'_> {
             let candidate = |entrant: &Entrant| Candidate {
                 id: self.history.tests.keys()[entrant.test].clone(),
                 worth: worth(entrant),
-                basis: Basis::SuiteEntry,
+                basis: Basis::Stated,
                 cost: entrant.cost.as_ref().unwrap_or(&assumed).clone(),
                 cost_assumed: entrant.cost.is_none(),
                 requires: Vec::new(),

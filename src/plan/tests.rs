@@ -11,7 +11,7 @@ fn number(text: &str) -> Number {
 }
 
 fn test(index: usize, worth: Number, cost: Number) -> Candidate {
-    let (id, basis, requires) = (index.to_string(), Basis::SuiteEntry, Vec::new());
+    let (id, basis, requires) = (index.to_string(), Basis::Stated, Vec::new());
     Candidate { id, worth, basis, cost, cost_assumed: false, requires, must_run: false }
 }
 

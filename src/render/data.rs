@@ -48,7 +48,7 @@ fn entry(cell: &Cell) -> Entry<'_> {
 
 /// Escapes control characters and bidirectional overrides, which could steer a terminal or reorder
 /// a line. Line breaks are kept.
-pub(super) fn harmless(text: &str) -> Cow<'_, str> {
+pub(super) fn escape_controls(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         (c.is_control() && c != '\n')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

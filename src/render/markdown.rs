@@ -1,7 +1,7 @@
 //! A document as GitHub's Markdown. No text in it can become markup, a link or a mention.
 
 use super::document::{Block, Document, Table};
-use crate::render::data::harmless;
+use crate::render::data::escape_controls;
 
 /// A longer table is collapsed, so that it does not bury a pull request's discussion.
 const MOST_OPEN_ROWS: usize = 30;
@@ -40,7 +40,7 @@ fn prose(text: &str) -> String {
     } else {
         let set = |(index, part): (usize, &&str)| match index % 2 {
             0 => escaped(part),
-            _ => format!("`{}`", harmless(part).replace('\n', " ")),
+            _ => format!("`{}`", escape_controls(part).replace('\n', " ")),
         };
         parts.iter().enumerate().map(set).collect()
     };
@@ -56,7 +56,7 @@ fn prose(text: &str) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let text = harmless(text);
+    let text = escape_controls(text);
     let mut out = String::with_capacity(text.len());
     for (offset, character) in text.char_indices() {
         let (before, after) = (&text[..offset], &text[offset + character.len_utf8()..]);

@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::document::{Block, Cell, CellKind, Document, Table};
 use super::wrap::wrap;
-use crate::render::data::harmless;
+use crate::render::data::escape_controls;
 
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none().junction(' '))
@@ -60,7 +60,7 @@ fn paragraph(text: &str, first_indent: &str, indent: &str, screen: Screen) -> St
         .subsequent_indent(indent)
         .word_splitter(WordSplitter::NoHyphenation)
         .break_words(false);
-    textwrap::fill(&harmless(text), options) + "\n"
+    textwrap::fill(&escape_controls(text), options) + "\n"
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ struct Column {
 impl Column {
     fn measure(table: &Table, index: usize) -> Self {
         let widest = |text: &str, breaks: &[char]| {
-            harmless(text).split(breaks).map(UnicodeWidthStr::width).max().unwrap_or(0)
+            escape_controls(text).split(breaks).map(UnicodeWidthStr::width).max().unwrap_or(0)
         };
         let cells = table.column(index).map(|cell| widest(&cell.text, &['\n'])).max().unwrap_or(0);
         let heading = &table.header[index];
@@ -122,8 +122,8 @@ fn bands(mut columns: impl Iterator<Item = Column>, room: usize) -> Vec<Vec<Colu
 /// Narrows the widest columns until the band fits.
 fn narrow(band: &mut [Column], room: usize) {
     for _ in room..span(band.iter().map(|column| column.width)) {
-        let yielding = band.iter_mut().filter(|column| column.width > column.least_width);
-        let Some(widest) = yielding.max_by_key(|column| column.width) else { return };
+        let sensitized = band.iter_mut().filter(|column| column.width > column.least_width);
+        let Some(widest) = sensitized.max_by_key(|column| column.width) else { return };
         widest.width -= 1;
     }
 }
@@ -139,7 +139,7 @@ fn lines(
     if screen.styled {
         grid.enforce_styling().style_text_only();
     }
-    let plain = |text: &str| comfy_table::Cell::new(harmless(text));
+    let plain = |text: &str| comfy_table::Cell::new(escape_controls(text));
     if let Some(header) = header {
         let heading = |column: &Column| plain(&header[column.index]).add_attribute(Attribute::Bold);
         grid.set_header(band.iter().map(heading));
@@ -147,7 +147,7 @@ fn lines(
     for row in rows {
         grid.add_row(band.iter().map(|column| {
             let Some(cell) = row.get(column.index) else { return plain("") };
-            let set = comfy_table::Cell::new(wrap(&harmless(&cell.text), column.width));
+            let set = comfy_table::Cell::new(wrap(&escape_controls(&cell.text), column.width));
             match cell.kind {
                 CellKind::Good => set.fg(Color::DarkGreen),
                 CellKind::Doubtful => set.fg(Color::DarkYellow),

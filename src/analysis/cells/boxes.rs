@@ -134,7 +134,7 @@ impl Boxes {
 
     fn build(&mut self, terms: &mut Terms, parts: &Parts, term: Term) -> Option<CellSet> {
         let Some(operands) = connected(terms, term).map(<[Term]>::to_vec) else {
-            if let Some((var, meets)) = parts.intersection(terms, term) {
+            if let Some((var, meets)) = parts.truth_by_part(terms, term) {
                 return Some(self.diagram.choosing(var, |part| meets[part]));
             }
             let spread = terms.spread_over_table(term)?;

@@ -177,7 +177,7 @@ mod tests {
                 let [y, z] =
                     [y, z].map(|ty| fraction(rng.i32(-4..=4), if ty == "int" { 1 } else { 2 }));
                 let with = |x: i32| [fraction(x, steps), y.clone(), z.clone()];
-                let exists = (-2 * steps..=2 * steps).any(|x| spec.objection(&with(x)).is_none());
+                let exists = (-2 * steps..=2 * steps).any(|x| spec.violation(&with(x)).is_none());
                 assert_eq!(terms.holds(after, &with(0)), exists, "{text} on {y:?}, {z:?}");
             }
         }
@@ -212,7 +212,7 @@ mod tests {
             for (y, z) in floats(3).iter().flat_map(|y| floats(3).into_iter().map(move |z| (y, z)))
             {
                 let with = |x: Value| [x, y.clone(), z.clone()];
-                let exists = floats(3).into_iter().any(|x| spec.objection(&with(x)).is_none());
+                let exists = floats(3).into_iter().any(|x| spec.violation(&with(x)).is_none());
                 assert_eq!(
                     terms.holds(after, &with(Value::F32(0.0))),
                     exists,

@@ -33,7 +33,7 @@ pub(crate) use sampler::{Draw, Sampler};
 pub(crate) use sharing::Sharing;
 pub(crate) use weights::Scale;
 
-const STEPS_IN_PASSING: usize = 1_000;
+const STEPS_IF_CHEAP: usize = 1_000;
 const STEPS_PER_CATEGORY: usize = 10;
 
 /// A region's projection onto some categories. The factors of one region share no category, so its
@@ -62,7 +62,7 @@ impl Cells {
 
     /// `None` if the categories are so interdependent that finding the cells passes a small budget.
     pub fn if_cheap(prover: &mut Prover, categories: &Categories) -> Option<Self> {
-        let steps = STEPS_IN_PASSING + STEPS_PER_CATEGORY * categories.levels.len();
+        let steps = STEPS_IF_CHEAP + STEPS_PER_CATEGORY * categories.levels.len();
         let (cells, is_whole) = Self::within(prover, categories, steps);
         is_whole.then_some(cells)
     }

@@ -28,7 +28,7 @@ pub(super) struct Part {
 }
 
 /// An input, and for each of its parts whether some term holds there.
-type Intersection = (Var, Vec<bool>);
+type PartMask = (Var, Vec<bool>);
 
 pub(crate) struct Parts {
     /// For each input, in order along its axis.
@@ -66,14 +66,15 @@ impl Parts {
         let mut own_levels = vec![Vec::new(); tests.len()];
         for level in levels {
             let slots: Option<Vec<_>> =
-                level.slots.iter().map(|&slot| parts.intersection(terms, slot)).collect();
+                level.slots.iter().map(|&slot| parts.truth_by_part(terms, slot)).collect();
             match slots.filter(|slots| slots.iter().all(|(var, _)| *var == slots[0].0)) {
                 Some(slots) => own_levels[slots[0].0].push((level, slots)),
                 None => parts.tied.push(level.clone()),
             }
         }
         let mut possible: Vec<_> = parts.of_input.iter().map(|it| vec![true; it.len()]).collect();
-        for (var, meets) in parts.assumed.iter().filter_map(|&term| parts.intersection(terms, term))
+        for (var, meets) in
+            parts.assumed.iter().filter_map(|&term| parts.truth_by_part(terms, term))
         {
             possible[var].iter_mut().zip(meets).for_each(|(possible, meets)| *possible &= meets);
         }
@@ -85,7 +86,7 @@ impl Parts {
 
     /// The input that a term reads, and for each of its parts whether the term holds there. `None`
     /// if it reads another input too, or may be true and false within a part.
-    pub(super) fn intersection(&self, terms: &Terms, term: Term) -> Option<Intersection> {
+    pub(super) fn truth_by_part(&self, terms: &Terms, term: Term) -> Option<PartMask> {
         let Reads::One(var) = terms.facts(term).reads else { return None };
         let (axis, parts) = (&terms.variables[var].axis, self.of_input.get(var)?);
         if let Some(Some(set)) = self.tests.get(&term) {
@@ -155,7 +156,7 @@ impl Parts {
         let intervals = ends.iter().enumerate().map(|(at, &low)| {
             ValueSet::between(low, ends.get(at + 1).copied().flatten()).intersection(&span)
         });
-        intervals.filter_map(|set| Some(part(set.clone(), axis.plainest(&set)?))).collect()
+        intervals.filter_map(|set| Some(part(set.clone(), axis.simplest(&set)?))).collect()
     }
 
     /// Sets the shares of an input's parts. `levels` are the categories that read only this input,
@@ -165,7 +166,7 @@ impl Parts {
         terms: &Terms,
         var: Var,
         tests: &[Term],
-        levels: &[(&Level, Vec<Intersection>)],
+        levels: &[(&Level, Vec<PartMask>)],
         possible: &[bool],
     ) {
         let variable = &terms.variables[var];
@@ -173,7 +174,7 @@ impl Parts {
         let is_unordered = matches!(variable.ty, Type::Enum(_) | Type::String);
         let outcomes = tests.iter().filter(|_| is_unordered);
         let outcomes: Vec<_> =
-            outcomes.filter_map(|&test| self.intersection(terms, test)).collect();
+            outcomes.filter_map(|&test| self.truth_by_part(terms, test)).collect();
         let mut cells = IndexMap::<Vec<usize>, IndexMap<Vec<usize>, Vec<usize>>>::new();
         for at in (0..possible.len()).filter(|&at| possible[at]) {
             let slot = |slots: &[(Var, Vec<bool>)]| slots.iter().position(|(_, takes)| takes[at]);

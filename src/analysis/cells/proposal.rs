@@ -52,7 +52,7 @@ impl Proposal {
             allowed.insert(var, left);
         }
         for term in others {
-            match parts.intersection(terms, term) {
+            match parts.truth_by_part(terms, term) {
                 Some((var, meets)) => {
                     let all = || (0..meets.len()).collect();
                     allowed.entry(var).or_insert_with(all).retain(|&at| meets[at]);
@@ -223,6 +223,6 @@ impl Line<'_> {
             }
         }
         let ((piece, _), chance) = pick(&pieces, |(_, weight)| *weight, rng)?;
-        Some((self.draw(piece, rng).or_else(|| self.axis.plainest(piece))?, chance))
+        Some((self.draw(piece, rng).or_else(|| self.axis.simplest(piece))?, chance))
     }
 }

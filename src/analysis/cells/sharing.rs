@@ -95,7 +95,7 @@ struct Branch<'a> {
 
 impl Branch<'_> {
     /// The children, each with its next factor, topmost first. Products that end here lead.
-    fn twigs(self) -> impl DoubleEndedIterator<Item = (Option<CellSet>, Self)> {
+    fn children(self) -> impl DoubleEndedIterator<Item = (Option<CellSet>, Self)> {
         let next = move |member: usize| self.products[member].get(self.depth).copied();
         self.members
             .chunk_by(move |&a, &b| next(a) == next(b))
@@ -105,7 +105,7 @@ impl Branch<'_> {
     /// The sum of the products, without their first `depth` factors.
     fn sum(self, diagram: &mut Diagram) -> CellSet {
         let mut terms = Vec::new();
-        for (factor, twig) in self.twigs().rev() {
+        for (factor, twig) in self.children().rev() {
             terms.push(match factor {
                 None => diagram.count(twig.members.len() as u32),
                 Some(factor) => {
@@ -124,7 +124,7 @@ impl Branch<'_> {
     }
 
     fn weigh(self, diagram: &mut Diagram, scale: &mut Scale, mut walks: Walks, into: &mut [UBig]) {
-        for (factor, twig) in self.twigs() {
+        for (factor, twig) in self.children() {
             let Some(factor) = factor else {
                 let weight = walks.weight(diagram, scale);
                 twig.members.iter().for_each(|&member| into[member] = weight.clone());

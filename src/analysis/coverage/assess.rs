@@ -65,8 +65,8 @@ fn unmet(search: &mut WitnessSearch, metric: Metric, goal: &Goal, tally: &Tally)
                 .map(|pair| pair.map(|(_, inputs)| inputs).to_vec())
         }
         aim => {
-            let intersection = search.intersection(goal.decision, aim, true);
-            search.find(intersection).map(|inputs| vec![inputs])
+            let formula = search.goal_formula(goal.decision, aim, true);
+            search.find(formula).map(|inputs| vec![inputs])
         }
     };
     Ok(match found {

@@ -50,8 +50,8 @@ pub(crate) fn dead_branches(search: &mut WitnessSearch) -> Vec<(Goal, String)> {
         if taken.0[goal.decision][usize::from(goal.aim == Aim::Outcome(true))] {
             continue;
         }
-        let intersection = search.intersection(goal.decision, goal.aim, true);
-        match search.witness(intersection) {
+        let formula = search.goal_formula(goal.decision, goal.aim, true);
+        match search.witness(formula) {
             Ok(inputs) => _ = search.prover.spec.run(search.version, &inputs, &mut taken),
             Err(Verdict::No) => {
                 dead.push((goal.clone(), search.contradictions(&goal, goal.aim, true)))

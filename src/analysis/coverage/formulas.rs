@@ -13,7 +13,7 @@ pub(crate) struct Formulas {
     unmasked: Vec<[Term; 2]>,
     /// For each condition, the formula that the later operands, skipped or not, let it decide the
     /// outcome. An undefined condition may count as either value.
-    yielding: Vec<Term>,
+    sensitized: Vec<Term>,
 }
 
 /// The formulas that a node of the decision's tree inherits from its ancestors and siblings.
@@ -21,17 +21,17 @@ pub(crate) struct Formulas {
 struct Context {
     evaluated: Term,
     unmasked: [Term; 2],
-    yielding: Term,
+    sensitized: Term,
 }
 
 impl Formulas {
     pub fn new(terms: &mut Terms, logic: &Logic, site: Site) -> Self {
         let mut formulas =
-            Self { site, evaluated: Vec::new(), unmasked: Vec::new(), yielding: Vec::new() };
+            Self { site, evaluated: Vec::new(), unmasked: Vec::new(), sensitized: Vec::new() };
         formulas.descend(
             terms,
             logic,
-            Context { evaluated: Term::TRUE, unmasked: [Term::TRUE; 2], yielding: Term::TRUE },
+            Context { evaluated: Term::TRUE, unmasked: [Term::TRUE; 2], sensitized: Term::TRUE },
         );
         formulas
     }
@@ -41,7 +41,7 @@ impl Formulas {
             Logic::Condition(_) => {
                 self.evaluated.push(context.evaluated);
                 self.unmasked.push(context.unmasked);
-                self.yielding.push(context.yielding);
+                self.sensitized.push(context.sensitized);
             }
             Logic::Not(operand) => {
                 self.descend(
@@ -61,7 +61,7 @@ impl Formulas {
                     let could_pass = self.has(terms, &operands[at], !stops_on, true);
                     contexts[at - 1].unmasked[passing] =
                         terms.and(contexts[at].unmasked[passing], passes[at]);
-                    contexts[at - 1].yielding = terms.and(contexts[at].yielding, could_pass);
+                    contexts[at - 1].sensitized = terms.and(contexts[at].sensitized, could_pass);
                 }
                 let mut evaluated = context.evaluated;
                 for (at, operand) in operands.iter().enumerate() {
@@ -109,7 +109,7 @@ impl Formulas {
     /// The formula that the condition is evaluated, and flipping it alone could change the outcome.
     /// It holds in both halves of a unique-cause pair.
     pub fn decides(&self, terms: &mut Terms, condition: usize) -> Term {
-        terms.and(self.evaluated[condition], self.yielding[condition])
+        terms.and(self.evaluated[condition], self.sensitized[condition])
     }
 
     /// The formula that the condition has the value in `seen`. It does not constrain whether the

@@ -32,7 +32,7 @@ pub(crate) fn grow_pairs(
 
 /// Canonical vectors with a pair for every condition that has one. They depend only on the
 /// decision's shape and its feasible vectors, so an unchanged decision keeps them across versions.
-pub(crate) fn standard_pairs(
+pub(crate) fn canonical_pairs(
     search: &mut WitnessSearch,
     decision: DecisionId,
     flavour: Flavour,

@@ -21,7 +21,7 @@ pub(crate) use criterion::Metric;
 pub(crate) use defects::{dead_branches, faults};
 pub(crate) use formulas::Formulas;
 pub(crate) use goals::{Aim, Goal, condition_name, goals_of};
-pub(crate) use growth::{grow_pairs, standard_pairs};
+pub(crate) use growth::{canonical_pairs, grow_pairs};
 pub(crate) use recorder::Recorder;
 pub(crate) use tally::Tally;
 pub(crate) use vector::Vector;

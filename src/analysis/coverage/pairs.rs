@@ -29,22 +29,22 @@ pub(super) fn pairs(vectors: &[&Vector], flavour: Flavour) -> Vec<Vec<Way>> {
     let conditions = vectors.first().map_or(0, |vector| vector.seen.len());
     let is_unique_cause = flavour == Flavour::UniqueCause;
     // For each condition, the vectors where it is unmasked, with their class on later conditions.
-    let mut witness = vec![Vec::new(); conditions];
+    let mut unmasked_in = vec![Vec::new(); conditions];
     for (at, vector) in vectors.iter().enumerate() {
-        vector.unmasked.iter().for_each(|&condition| witness[condition].push((at, 0)));
+        vector.unmasked.iter().for_each(|&condition| unmasked_in[condition].push((at, 0)));
     }
     let [mut later, mut earlier, mut way_in] = [(); 3].map(|()| Agreement(vec![0; vectors.len()]));
     for condition in (0..conditions).rev().filter(|_| is_unique_cause) {
-        witness[condition].iter_mut().for_each(|(at, number)| *number = later.0[*at]);
+        unmasked_in[condition].iter_mut().for_each(|(at, number)| *number = later.0[*at]);
         later.take_in(vectors, condition, Seen::value);
     }
     // An undefined condition matches either value, so such vectors must be compared pairwise.
     let is_wild = |vector: &&Vector| is_unique_cause && vector.seen.contains(&Seen::Undefined);
     let is_wild: Vec<bool> = vectors.iter().map(is_wild).collect();
-    let of_condition = |(condition, witness): (usize, Vec<(usize, u32)>)| {
-        let any_is_wild = witness.iter().any(|&(at, _)| is_wild[at]);
+    let of_condition = |(condition, unmasked_in): (usize, Vec<(usize, u32)>)| {
+        let any_is_wild = unmasked_in.iter().any(|&(at, _)| is_wild[at]);
         let mut alike = IndexMap::<_, [Vec<u32>; 2], FxBuildHasher>::default();
-        for (at, later) in witness {
+        for (at, later) in unmasked_in {
             let common = match is_unique_cause && !any_is_wild {
                 true => (earlier.0[at], later),
                 false => (way_in.0[at], 0),
@@ -75,7 +75,7 @@ pub(super) fn pairs(vectors: &[&Vector], flavour: Flavour) -> Vec<Vec<Way>> {
         ways.shrink_to_fit();
         ways
     };
-    witness.into_iter().enumerate().map(of_condition).collect()
+    unmasked_in.into_iter().enumerate().map(of_condition).collect()
 }
 
 #[cfg(test)]

@@ -21,18 +21,18 @@ impl WitnessSearch<'_, '_> {
     pub(super) fn explain(&mut self, goal: &Goal, flavour: Flavour) -> Status {
         let infeasible = |reason| Status::Infeasible { reason, coupled: None };
         let Aim::Independence(condition) = goal.aim else {
-            let (intersection, mut domain) =
-                (self.intersection(goal.decision, goal.aim, true), self.prover.domain());
+            let (formula, mut domain) =
+                (self.goal_formula(goal.decision, goal.aim, true), self.prover.domain());
             let with_faults =
-                self.prover.solver.best_effort(|solver| domain.allows(solver, intersection));
+                self.prover.solver.best_effort(|solver| domain.allows(solver, formula));
             let lead =
                 if with_faults == Verdict::Yes { "only a run that faults gets here: " } else { "" };
             return infeasible(format!("{lead}{}", self.contradictions(goal, goal.aim, true)));
         };
         let aims = [Aim::Value(condition, true), Aim::Value(condition, false), goal.aim, goal.aim];
         for (aim, half) in aims.into_iter().zip([true, false, true, false]) {
-            let intersection = self.intersection(goal.decision, aim, half);
-            if self.best_effort(|search| search.allows(intersection)) == Verdict::No {
+            let formula = self.goal_formula(goal.decision, aim, half);
+            if self.best_effort(|search| search.allows(formula)) == Verdict::No {
                 let lead = if aim == goal.aim {
                     format!("when {half} it is always masked")
                 } else {

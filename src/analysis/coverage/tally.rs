@@ -136,9 +136,9 @@ impl Tally {
             let of_all = self.decisions[goal.decision].pairs.get_or_init(of_all);
             return of_all.get(condition).into_iter().flatten().take(most).cloned().collect();
         }
-        let intersection = (0..).zip(vectors).filter(|(_, vector)| vector.meets(goal.aim));
-        let intersection: Vec<u32> = intersection.map(|(at, _)| at).take(most).collect();
-        if intersection.is_empty() { Vec::new() } else { vec![vec![intersection]] }
+        let matching = (0..).zip(vectors).filter(|(_, vector)| vector.meets(goal.aim));
+        let matching: Vec<u32> = matching.map(|(at, _)| at).take(most).collect();
+        if matching.is_empty() { Vec::new() } else { vec![vec![matching]] }
     }
 
     /// A subset of the tests, in order, that meets the same goals. It keeps all before

@@ -78,7 +78,7 @@ impl<'a, 's> WitnessSearch<'a, 's> {
     }
 
     /// The formula that a run meets the aim; for independence, that it gives this half of a pair.
-    pub fn intersection(&mut self, decision: DecisionId, aim: Aim, half: bool) -> Term {
+    pub fn goal_formula(&mut self, decision: DecisionId, aim: Aim, half: bool) -> Term {
         self.somewhere(decision, |terms, at| aim.claim(terms, at, half))
     }
 
@@ -179,8 +179,8 @@ impl<'a, 's> WitnessSearch<'a, 's> {
         preferences: &[(usize, bool)],
     ) -> Result<Pair, Verdict> {
         let halves = [true, false].map(|half| {
-            let intersection = self.intersection(decision, Aim::Independence(condition), half);
-            self.allows(intersection)
+            let formula = self.goal_formula(decision, Aim::Independence(condition), half);
+            self.allows(formula)
         });
         if let Some(&verdict) =
             [Verdict::No, Verdict::Unknown].iter().find(|verdict| halves.contains(verdict))

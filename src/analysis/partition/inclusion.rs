@@ -23,11 +23,11 @@ const FIRST_SAMPLES: usize = 64;
 const MAX_MISSES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Inclusion {
     Empty,
     Undecided,
     /// It contains no other situation, as far as is known.
-    Smallest,
+    Minimal,
     /// It has exactly the same inputs as this other situation.
     Equals(usize),
     /// It contains this other situation, and is not proved equal to it.
@@ -67,9 +67,9 @@ impl Implied {
 }
 
 /// Classifies each situation as empty, minimal, or a superset of another.
-pub(super) struct Sorting<'a> {
+pub(super) struct InclusionAnalysis<'a> {
     situations: &'a Situations,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<Inclusion>,
     pub pool: Pool<'a>,
     /// The situations not yet found to be empty, undecided, or a superset of another.
     open: FixedBitSet,
@@ -77,7 +77,7 @@ pub(super) struct Sorting<'a> {
     rng: fastrand::Rng,
 }
 
-impl<'a> Sorting<'a> {
+impl<'a> InclusionAnalysis<'a> {
     pub fn new<'s: 'a>(
         search: &mut WitnessSearch<'_, 's>,
         situations: &'a Situations,
@@ -88,16 +88,16 @@ impl<'a> Sorting<'a> {
         let code = situations.list.iter().map(|situation| situation.term).collect();
         let mut sorting = Self {
             situations,
-            standings: vec![Standing::Undecided; count],
+            standings: vec![Inclusion::Undecided; count],
             pool: Pool::new(prover.spec, search.version, situations),
             open: (0..count).collect(),
             parts: Parts::new(prover, None, code),
             rng: fastrand::Rng::with_seed(0),
         };
         let Ok(mut fault_free) = search.fault_free.clone() else { return Ok(sorting) };
-        let plainest = fault_free.witness()[..prover.spec.inputs.len()].to_vec();
+        let simplest = fault_free.witness()[..prover.spec.inputs.len()].to_vec();
         for inputs in
-            [vec![plainest], random_inputs(prover, &sorting.parts, FIRST_SAMPLES)].concat()
+            [vec![simplest], random_inputs(prover, &sorting.parts, FIRST_SAMPLES)].concat()
         {
             if let Some(lies_in) = sorting.pool.run(&inputs) {
                 sorting.pool.keep(&inputs, lies_in);
@@ -133,17 +133,18 @@ impl<'a> Sorting<'a> {
         holders.remove(own);
         self.pool.members(own).for_each(|(_, lies_in)| holders.intersect_with(lies_in));
         if witness.is_some() && holders.is_clear() {
-            self.standings[own] = Standing::Smallest;
+            self.standings[own] = Inclusion::Minimal;
             return Ok(());
         }
         witness.iter().for_each(|inputs| fault_free.move_to(inputs));
         let mark = fault_free.mark();
         match fault_free.add(&mut prover.solver, term) {
-            Verdict::Yes => self.standings[own] = Standing::Smallest,
+            Verdict::Yes => self.standings[own] = Inclusion::Minimal,
             verdict => {
                 self.open.remove(own);
                 let is_empty = verdict == Verdict::No;
-                self.standings[own] = if is_empty { Standing::Empty } else { Standing::Undecided };
+                self.standings[own] =
+                    if is_empty { Inclusion::Empty } else { Inclusion::Undecided };
                 return Ok(());
             }
         }
@@ -156,7 +157,7 @@ impl<'a> Sorting<'a> {
         for holder in proved {
             let is_equal = self.lies_in(prover, fault_free, holder, own)?;
             self.standings[holder] =
-                if is_equal { Standing::Equals(own) } else { Standing::Holds(own) };
+                if is_equal { Inclusion::Equals(own) } else { Inclusion::Holds(own) };
             self.open.remove(holder);
         }
         Ok(())
@@ -225,7 +226,7 @@ impl<'a> Sorting<'a> {
         outer: usize,
         inner: usize,
     ) -> Result<bool> {
-        let had_turn = self.standings[outer] == Standing::Smallest;
+        let had_turn = self.standings[outer] == Inclusion::Minimal;
         if had_turn || self.pool.members(outer).any(|(_, lies_in)| !lies_in.contains(inner)) {
             return Ok(false);
         }

@@ -15,13 +15,13 @@ const MAX_KEPT_VALUES: usize = 1 << 20;
 pub(crate) type Places = SmallVec<[u32; 4]>;
 
 #[derive(Clone)]
-pub(crate) struct Landing {
+pub(crate) struct LocatedRun {
     pub outcome: Outcome,
     /// Empty for a fault, and for a run in a part of the domain that the solver left undecided.
     pub subdomains: Places,
 }
 
-impl Landing {
+impl LocatedRun {
     /// A `subdomain` of `None` stands for `fault`.
     pub fn lies_in(&self, subdomain: Option<usize>) -> bool {
         let is_among = |subdomain| self.subdomains.binary_search(&(subdomain as u32)).is_ok();
@@ -34,14 +34,14 @@ impl Landing {
 }
 
 #[derive(Default)]
-pub(crate) struct LongRuns(RwLock<FxHashMap<Box<[Value]>, Landing>>);
+pub(crate) struct RunCache(RwLock<FxHashMap<Box<[Value]>, LocatedRun>>);
 
-impl LongRuns {
-    pub fn get(&self, inputs: &[Value]) -> Option<Landing> {
+impl RunCache {
+    pub fn get(&self, inputs: &[Value]) -> Option<LocatedRun> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(inputs).cloned()
     }
 
-    pub fn offer(&self, inputs: &[Value], evaluations: usize, landing: &Landing) {
+    pub fn offer(&self, inputs: &[Value], evaluations: usize, landing: &LocatedRun) {
         let values =
             inputs.len() + landing.outcome.outputs.len() + 1 + landing.subdomains.len() / 8;
         if evaluations >= EVALUATIONS_PER_VALUE * values {

@@ -11,7 +11,7 @@ mod subdomains;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use self::landing::LongRuns;
+use self::landing::RunCache;
 use crate::analysis::cells::{CellSet, Cells};
 use crate::analysis::coverage::Recorder;
 use crate::analysis::solver::{Prover, Verdict};
@@ -21,7 +21,7 @@ use crate::language::model::{Spec, Value};
 
 pub(crate) use cuts::{CellCut, cell_cuts};
 pub(crate) use inclusion::Implied;
-pub(crate) use landing::{Landing, Places};
+pub(crate) use landing::{LocatedRun, Places};
 pub(crate) use paths::{Leaf, Paths, Tree};
 pub(crate) use pool::{Inputs, random_inputs};
 pub(crate) use subdomains::{Gap, Subdomains};
@@ -82,30 +82,30 @@ pub(crate) trait Partition: Sync {
     /// The subdomains of a run that did not fault.
     fn locate(&self, spec: &Spec, run: &Recorder) -> Places;
 
-    fn long_runs(&self) -> &LongRuns;
+    fn run_cache(&self) -> &RunCache;
 
     /// Runs the inputs in the evaluator.
-    fn run(&self, spec: &Spec, inputs: &[Value]) -> Landing {
-        self.long_runs().get(inputs).unwrap_or_else(|| {
+    fn run(&self, spec: &Spec, inputs: &[Value]) -> LocatedRun {
+        self.run_cache().get(inputs).unwrap_or_else(|| {
             let mut run = self.recorder();
             let landing = self.run_recorded(spec, inputs, &mut run);
-            self.long_runs().offer(inputs, run.evaluations().len(), &landing);
+            self.run_cache().offer(inputs, run.evaluations().len(), &landing);
             landing
         })
     }
 
     /// As [`Self::run`], leaving the evaluations in a recorder that [`Self::recorder`] made.
-    fn run_recorded(&self, spec: &Spec, inputs: &[Value], run: &mut Recorder) -> Landing {
+    fn run_recorded(&self, spec: &Spec, inputs: &[Value], run: &mut Recorder) -> LocatedRun {
         let outcome = run.run(spec, self.version(), inputs);
         let subdomains = if outcome.is_fault() { Places::new() } else { self.locate(spec, run) };
-        Landing { outcome, subdomains }
+        LocatedRun { outcome, subdomains }
     }
 
     /// Replays each input, to see that it lies in the subdomain given.
     fn confirm(&self, prover: &Prover, claims: Vec<(&[Value], Option<usize>)>) -> Result<()> {
         let spec = prover.spec;
         let is_wrong = |&&(inputs, subdomain): &&(&[Value], Option<usize>)| {
-            spec.objection(inputs).is_some() || !self.run(spec, inputs).lies_in(subdomain)
+            spec.violation(inputs).is_some() || !self.run(spec, inputs).lies_in(subdomain)
         };
         match claims.par_iter().with_min_len(64).find_first(is_wrong) {
             Some((inputs, _)) => prover.confirm(inputs, false),

@@ -35,7 +35,7 @@ impl<'a> Pool<'a> {
 
     /// The situations that the inputs lie in. `None` if they fault, or are outside the domain.
     pub fn run(&mut self, inputs: &[Value]) -> Option<FixedBitSet> {
-        self.spec.objection(inputs).is_none().then_some(())?;
+        self.spec.violation(inputs).is_none().then_some(())?;
         (!self.recorder.run(self.spec, self.version, inputs).is_fault()).then_some(())?;
         let (program, mut lies_in) = (
             &self.spec.versions[self.version].program,

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::coverage::{
-    Aim, Criterion, Metric, Recorder, Vector, WitnessSearch, condition_name, standard_pairs,
+    Aim, Criterion, Metric, Recorder, Vector, WitnessSearch, canonical_pairs, condition_name,
 };
 use crate::analysis::solver::Verdict;
 use crate::analysis::symbolic::Term;
@@ -139,7 +139,7 @@ impl Situations {
 
     fn add_outcomes(&mut self, search: &mut WitnessSearch, decision: DecisionId) {
         self.indexes[decision].outcomes = [false, true].map(|value| {
-            let term = search.intersection(decision, Aim::Outcome(value), true);
+            let term = search.goal_formula(decision, Aim::Outcome(value), true);
             self.add(decision, Way::Outcome(value), term)
         });
     }
@@ -182,7 +182,7 @@ impl Situations {
         let conditions = 0..search.program.decisions[decision].conditions.len();
         for at in conditions.clone() {
             let numbers = [false, true].map(|value| {
-                let term = search.intersection(decision, Aim::Value(at, value), true);
+                let term = search.goal_formula(decision, Aim::Value(at, value), true);
                 self.add(decision, Way::Value(at, value), term)
             });
             self.indexes[decision].values.push(numbers);
@@ -192,14 +192,14 @@ impl Situations {
             Some(Flavour::Masking) => {
                 for at in conditions {
                     let numbers = [false, true].map(|value| {
-                        let term = search.intersection(decision, Aim::Independence(at), value);
+                        let term = search.goal_formula(decision, Aim::Independence(at), value);
                         self.add(decision, Way::Unmasked(at, value), term)
                     });
                     self.indexes[decision].unmasked.push(numbers);
                 }
             }
             Some(flavour) => {
-                for vector in standard_pairs(search, decision, flavour) {
+                for vector in canonical_pairs(search, decision, flavour) {
                     let seen = Conditions::from(&vector.seen[..]);
                     if !self.indexes[decision].vectors.contains_key(&seen) {
                         let term = search.somewhere(decision, |terms, at| at.gives(terms, &vector));

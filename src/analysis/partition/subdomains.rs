@@ -2,8 +2,8 @@
 //! They may overlap, and their number grows with the size of the code, not with its paths.
 
 use super::condition::describe;
-use super::inclusion::{Sorting, Standing};
-use super::landing::LongRuns;
+use super::inclusion::{Inclusion, InclusionAnalysis};
+use super::landing::RunCache;
 use super::situations::{Situation, Situations, Way};
 use super::{Inputs, Limits, Partition, Places};
 use crate::analysis::cells::{CellSet, Cells};
@@ -42,7 +42,7 @@ pub(crate) struct Subdomains {
     holds: Vec<Option<(u32, bool)>>,
     is_known_to_overlap: bool,
     is_complete: bool,
-    long_runs: LongRuns,
+    run_cache: RunCache,
 }
 
 impl Subdomains {
@@ -55,10 +55,10 @@ impl Subdomains {
         let (spec, gave_up) = (prover.spec, prover.solver.gave_up);
         let mut search = WitnessSearch::new(prover, version)?;
         let situations = Situations::new(&mut search, metric);
-        let mut sorting = Sorting::new(&mut search, &situations, limits)?;
+        let mut sorting = InclusionAnalysis::new(&mut search, &situations, limits)?;
         let (mut list, holds) = smallest(&search, &situations, &sorting);
         let mut is_complete = match &search.fault_free {
-            Ok(_) => !sorting.standings.contains(&Standing::Undecided),
+            Ok(_) => !sorting.standings.contains(&Inclusion::Undecided),
             Err(verdict) => *verdict == Verdict::No,
         };
 
@@ -95,7 +95,7 @@ impl Subdomains {
             holds,
             is_known_to_overlap: counts.contains(&2),
             is_complete: is_complete && prover.solver.gave_up == gave_up,
-            long_runs: LongRuns::default(),
+            run_cache: RunCache::default(),
         };
         if let Some(rest) = subdomains.rest() {
             subdomains.confirm(prover, vec![(&subdomains.list[rest].witness, Some(rest))])?;
@@ -193,16 +193,16 @@ fn has_own_pairs<'a>(tally: &Tally, halves: impl Iterator<Item = &'a Situation>)
 fn smallest(
     search: &WitnessSearch,
     situations: &Situations,
-    sorting: &Sorting,
+    sorting: &InclusionAnalysis,
 ) -> (Vec<Subdomain>, Vec<Option<(u32, bool)>>) {
     let root = |mut at: usize| {
         let mut is_equal = true;
         loop {
             match sorting.standings[at] {
-                Standing::Smallest => return Some((at, is_equal)),
-                Standing::Equals(other) => at = other,
-                Standing::Holds(other) => (at, is_equal) = (other, false),
-                Standing::Empty | Standing::Undecided => return None,
+                Inclusion::Minimal => return Some((at, is_equal)),
+                Inclusion::Equals(other) => at = other,
+                Inclusion::Holds(other) => (at, is_equal) = (other, false),
+                Inclusion::Empty | Inclusion::Undecided => return None,
             }
         }
     };
@@ -334,7 +334,7 @@ impl Partition for Subdomains {
         places
     }
 
-    fn long_runs(&self) -> &LongRuns {
-        &self.long_runs
+    fn run_cache(&self) -> &RunCache {
+        &self.run_cache
     }
 }

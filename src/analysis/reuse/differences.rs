@@ -141,7 +141,7 @@ impl Pair {
     /// Whether finding no difference proves the versions the same. It does not if a loop can pass
     /// its bound or every run faults, and that doubt is recorded.
     fn is_fully_compared(self, prover: &mut Prover) -> Result<bool> {
-        if prover.doubt_bounds(self.new)? || prover.doubt_bounds(self.old)? {
+        if prover.may_pass_bound(self.new)? || prover.may_pass_bound(self.old)? {
             return Ok(false);
         }
         let faults = prover.encoding(self.new)?.faults;

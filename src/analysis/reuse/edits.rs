@@ -206,7 +206,7 @@ impl Edits {
         }
         let parts = Parts::new(prover, None, code);
         let random = random_inputs(prover, &parts, SAMPLES);
-        for inputs in known.iter().chain(&random).filter(|it| spec.objection(it).is_none()) {
+        for inputs in known.iter().chain(&random).filter(|it| spec.violation(it).is_none()) {
             let results = [self.pair.old, self.pair.new].map(|it| spec.run(it, inputs, &mut ()));
             self.samples.push((inputs[..].into(), results));
         }
@@ -229,7 +229,7 @@ impl Edits {
             let results = [self.pair.old, self.pair.new].map(|it| spec.run(it, &inputs, &mut ()));
             (inputs.into(), results)
         };
-        drawn.into_iter().filter(|inputs| spec.objection(inputs).is_none()).map(run).collect()
+        drawn.into_iter().filter(|inputs| spec.violation(inputs).is_none()).map(run).collect()
     }
 
     fn effect(&self, prover: &mut Prover, undone: &Version) -> Result<Effect> {
@@ -277,11 +277,11 @@ impl Edits {
                 match prover.domain().witness_of(&mut prover.solver, causes_fault) {
                     Ok(witness) => (causes_fault, witness, true),
                     Err(Verdict::No) => {
-                        let is_bounded = !prover.doubt_bounds(pair.new)?
+                        let is_bounded = !prover.may_pass_bound(pair.new)?
                             && prover.domain().allows(&mut prover.solver, without.past_bound)
                                 == Verdict::No;
                         if !is_bounded {
-                            prover.doubt_bounds(pair.old)?;
+                            prover.may_pass_bound(pair.old)?;
                         }
                         return Ok(if is_bounded { Effect::None } else { Effect::Undecided });
                     }

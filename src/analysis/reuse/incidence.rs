@@ -179,7 +179,7 @@ impl<'p> Incidence<'p> {
         region: &mut Region,
         mut open: Vec<usize>,
     ) -> Result<Vec<usize>> {
-        open.retain(|&column| !region.plainly_excludes(prover.terms(), self.terms[1][column]));
+        open.retain(|&column| !region.trivially_excludes(prover.terms(), self.terms[1][column]));
         let mut met = Vec::new();
         while !open.is_empty() {
             let any = prover.terms().any(open.iter().map(|&column| self.terms[1][column]));

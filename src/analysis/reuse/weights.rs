@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Chance, Incidence, Matrix};
 use crate::analysis::cells::{Boxes, Categories, CellSet, Cells, Draw, Parts, Sampler, Scale};
-use crate::analysis::partition::{Landing, Partition};
+use crate::analysis::partition::{LocatedRun, Partition};
 use crate::analysis::solver::{Prover, Region, Verdict};
 use crate::analysis::symbolic::{Term, Terms};
 use crate::diagnostic::Result;
@@ -94,12 +94,13 @@ impl<'a> Weights<'a> {
         progress::begin("estimating", Some(to_estimate.len()));
         for batch in to_estimate.chunks(BATCH) {
             let rows: Vec<usize> = batch.iter().map(|&(row, _)| row).collect();
-            let landings = self.landings(prover, &rows, (wanted, work / to_estimate.len()))?;
-            for ((row, left), landings) in batch.iter().zip(landings) {
-                let total: f64 = landings.iter().map(|(_, weight)| weight).sum();
-                let count = effective_count(&landings);
+            let located_runs =
+                self.located_runs(prover, &rows, (wanted, work / to_estimate.len()))?;
+            for ((row, left), located_runs) in batch.iter().zip(located_runs) {
+                let total: f64 = located_runs.iter().map(|(_, weight)| weight).sum();
+                let count = effective_count(&located_runs);
                 for &column in left {
-                    let inside = landings.iter().filter(|(it, _)| it.lies_in(Some(column)));
+                    let inside = located_runs.iter().filter(|(it, _)| it.lies_in(Some(column)));
                     let share = inside.map(|(_, weight)| weight).sum::<f64>() / total;
                     columns[column].push((*row, Chance::estimate(share, count)));
                 }
@@ -117,16 +118,19 @@ impl<'a> Weights<'a> {
         progress::begin("simulating", Some(incidence.rows.len()));
         for row in 0..incidence.rows.len() {
             progress::advance(1);
-            let mut landings = self.landings(prover, &[row], (suites, usize::MAX))?.concat();
-            if self.profiled(row).is_none() && effective_count(&landings) < 0.9 * suites as f64 {
-                landings = self.landings(prover, &[row], (4 * suites, usize::MAX))?.concat();
+            let mut located_runs =
+                self.located_runs(prover, &[row], (suites, usize::MAX))?.concat();
+            if self.profiled(row).is_none() && effective_count(&located_runs) < 0.9 * suites as f64
+            {
+                located_runs =
+                    self.located_runs(prover, &[row], (4 * suites, usize::MAX))?.concat();
             }
-            if landings.is_empty() {
-                landings
+            if located_runs.is_empty() {
+                located_runs
                     .push((incidence.new.run(prover.spec, &incidence.old.list[row].witness), 1.0));
             }
             for (suite, landing) in
-                resampled(&landings, suites, &mut self.rng).into_iter().enumerate()
+                resampled(&located_runs, suites, &mut self.rng).into_iter().enumerate()
             {
                 landing.subdomains().for_each(|column| reached[column].insert(suite));
             }
@@ -163,12 +167,12 @@ impl<'a> Weights<'a> {
 
     /// Where inputs drawn from each row land in the new version, each with its weight. `amount` is
     /// the draws and the work for one row.
-    fn landings(
+    fn located_runs(
         &mut self,
         prover: &mut Prover,
         rows: &[usize],
         amount: (usize, usize),
-    ) -> Result<Vec<Vec<(Landing, f64)>>> {
+    ) -> Result<Vec<Vec<(LocatedRun, f64)>>> {
         let (incidence, categories, spec) = (self.incidence, self.categories, prover.spec);
         let unprofiled: Vec<usize> =
             rows.iter().copied().filter(|&row| self.profiled(row).is_none()).collect();
@@ -279,24 +283,28 @@ fn may_cut(prover: &mut Prover, incidence: &Incidence, categories: &Categories) 
 }
 
 /// Kish's effective sample size: how many equally weighted draws would be as informative.
-fn effective_count(landings: &[(Landing, f64)]) -> f64 {
-    let largest = landings.iter().map(|(_, weight)| *weight).fold(f64::MIN_POSITIVE, f64::max);
-    let weights = landings.iter().map(|(_, weight)| weight / largest);
+fn effective_count(located_runs: &[(LocatedRun, f64)]) -> f64 {
+    let largest = located_runs.iter().map(|(_, weight)| *weight).fold(f64::MIN_POSITIVE, f64::max);
+    let weights = located_runs.iter().map(|(_, weight)| weight / largest);
     let squares: f64 = weights.clone().map(|weight| weight * weight).sum();
     if squares > 0.0 { weights.sum::<f64>().powi(2) / squares } else { 0.0 }
 }
 
 /// Systematic resampling: `count` landings in proportion to their weights, shuffled.
-fn resampled<'l>(landings: &'l [(Landing, f64)], count: usize, rng: &mut Rng) -> Vec<&'l Landing> {
-    let step = landings.iter().map(|(_, weight)| weight).sum::<f64>() / count as f64;
+fn resampled<'l>(
+    located_runs: &'l [(LocatedRun, f64)],
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<&'l LocatedRun> {
+    let step = located_runs.iter().map(|(_, weight)| weight).sum::<f64>() / count as f64;
     let (mut ahead, mut at) = (rng.f64() * step, 0);
     let mut drawn = Vec::with_capacity(count);
     for _ in 0..count {
-        while at + 1 < landings.len() && ahead >= landings[at].1 {
-            ahead -= landings[at].1;
+        while at + 1 < located_runs.len() && ahead >= located_runs[at].1 {
+            ahead -= located_runs[at].1;
             at += 1;
         }
-        drawn.push(&landings[at].0);
+        drawn.push(&located_runs[at].0);
         ahead += step;
     }
     rng.shuffle(&mut drawn);

@@ -41,7 +41,7 @@ impl Prover<'_> {
 
     /// Returns true, and records a doubt, unless no input can exceed a loop bound of the version.
     /// Call it before making a claim about all inputs.
-    pub fn doubt_bounds(&mut self, version: usize) -> Result<bool> {
+    pub fn may_pass_bound(&mut self, version: usize) -> Result<bool> {
         let (spec, past) = (self.spec, self.encoding(version)?.past_bound);
         if past == Term::FALSE {
             return Ok(false);

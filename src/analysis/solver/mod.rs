@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::refutations::Refutations;
+use self::refutations::UnsatCores;
 use self::string_cases::StringCases;
 use self::z3::{Effort, Reply, Z3};
 use crate::analysis::symbolic::{Term, Terms, ValueSet, Var};
@@ -80,7 +80,7 @@ pub(crate) struct Solver {
     met_irrational: bool,
     z3: Z3,
     answers: FxHashMap<Component, Answer>,
-    refutations: Refutations,
+    refutations: UnsatCores,
     strings: FxHashMap<Var, StringCases>,
     polished: FxHashMap<Component, Rc<[Value]>>,
     /// Sets of constraints on which full effort failed. A superset gets only brief effort.
@@ -103,7 +103,7 @@ impl Solver {
             met_irrational: false,
             z3: Z3::new(timeout),
             answers: FxHashMap::default(),
-            refutations: Refutations::default(),
+            refutations: UnsatCores::default(),
             strings: FxHashMap::default(),
             polished: FxHashMap::default(),
             too_hard: Vec::new(),
@@ -149,7 +149,7 @@ impl Solver {
         for (var, set) in &narrowed.vars {
             let variable = &self.terms.variables[*var];
             if !variable.axis.holds(set, &values[*var]) {
-                values[*var] = variable.plainest(set).ok_or(Verdict::No)?;
+                values[*var] = variable.simplest(set).ok_or(Verdict::No)?;
             }
         }
         match repair::search(&mut self.terms, narrowed, values) {

@@ -34,7 +34,7 @@ impl Solver {
         let mut searches = 0..MAX_SEARCHED;
         for at in 0..component.vars.len() {
             if self.is_odd(&component.vars[at], values) && searches.next().is_some() {
-                self.best_effort(|solver| solver.search_plainer(&mut settled, at, values));
+                self.best_effort(|solver| solver.search_simpler(&mut settled, at, values));
                 self.slide_all(&settled, &ties, values, &mut reads);
             }
         }
@@ -70,7 +70,7 @@ impl Solver {
         for (var, set) in &component.vars {
             let variable = &variables[*var];
             if variable.typical.is_some() && variable.axis != Axis::Text {
-                variable.plainest(set).into_iter().for_each(|value| values[*var] = value);
+                variable.simplest(set).into_iter().for_each(|value| values[*var] = value);
             }
         }
         if repair::search(&mut self.terms, component, values) != Verdict::Yes {
@@ -110,15 +110,15 @@ impl Solver {
     ) -> bool {
         let before = values[var].clone();
         let axis = self.terms.variables[var].axis.clone();
-        let best = self.terms.variables[var].plainest(set);
+        let best = self.terms.variables[var].simplest(set);
         if best.as_ref() == Some(&before) {
             return false;
         }
         *reads += ties.iter().map(|&tie| self.terms.support(tie).len()).sum::<usize>();
-        if let Some(plainest) = room(&mut self.terms, var, set, ties, values)
-            .and_then(|room| self.terms.variables[var].plainest(&room))
+        if let Some(simplest) = room(&mut self.terms, var, set, ties, values)
+            .and_then(|room| self.terms.variables[var].simplest(&room))
         {
-            values[var] = plainest;
+            values[var] = simplest;
             return values[var] != before;
         }
         let typical = best.filter(|_| self.terms.variables[var].typical.is_some());
@@ -145,7 +145,7 @@ impl Solver {
     fn is_odd(&self, (var, set): &(Var, ValueSet), values: &[Value]) -> bool {
         let variable = &self.terms.variables[*var];
         let is_number = values[*var].exact().is_some();
-        let Some(best) = variable.plainest(set).filter(|best| is_number && *best != values[*var])
+        let Some(best) = variable.simplest(set).filter(|best| is_number && *best != values[*var])
         else {
             return false;
         };
@@ -158,10 +158,10 @@ impl Solver {
 
     /// Asks for a solution with this variable in ever wider windows around its simplest value. On
     /// success it restricts the variable to that window in `component`.
-    fn search_plainer(&mut self, component: &mut Component, at: usize, values: &mut [Value]) {
+    fn search_simpler(&mut self, component: &mut Component, at: usize, values: &mut [Value]) {
         let (var, set) = component.vars[at].clone();
         let axis = self.terms.variables[var].axis.clone();
-        let centre = self.terms.variables[var].plainest(&set);
+        let centre = self.terms.variables[var].simplest(&set);
         let centre = centre.and_then(|value| value.exact()).unwrap_or_default();
         let before = component.read(values);
         let own = Simplicity::of(&values[var]);
@@ -183,7 +183,7 @@ impl Solver {
             narrower.vars[at].1 = set.intersection(&window);
             narrower.constraints.extend(on_grid);
             narrower.constraints.sort_unstable();
-            axis.plainest(&narrower.vars[at].1).into_iter().for_each(|start| values[var] = start);
+            axis.simplest(&narrower.vars[at].1).into_iter().for_each(|start| values[var] = start);
             let verdict = self.solve(narrower, values);
             if verdict == Verdict::Yes && Simplicity::of(&values[var]) < own {
                 component.vars[at].1 = set.intersection(&window);

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Component;
-use crate::analysis::symbolic::{MAX_INTRICACY, Node, Term, Terms};
+use crate::analysis::symbolic::{MAX_CUTS, Node, Term, Terms};
 use crate::language::model::Op;
 
 const MAX_ROUNDS: usize = 6;
@@ -67,7 +67,7 @@ impl Propagation<'_> {
             if let Some(settled) = own.lies_in(&set) {
                 return (settled == value).then_some(());
             }
-            if own.intricacy() < MAX_INTRICACY {
+            if own.cut_count() < MAX_CUTS {
                 *own = own.intersection(&if value { set } else { set.complement() });
                 self.learnt = true;
             }

@@ -119,7 +119,7 @@ impl<'a> Prover<'a> {
 
     /// Fails unless the evaluator's replay agreed and the inputs are in the domain.
     pub fn confirm(&self, inputs: &[Value], is_borne_out: bool) -> Result<()> {
-        if is_borne_out && self.spec.objection(inputs).is_none() {
+        if is_borne_out && self.spec.violation(inputs).is_none() {
             return Ok(());
         }
         Err(Diagnostic::error(

@@ -11,9 +11,9 @@ const MAX_PER_CONSTRAINT: usize = 64;
 
 /// Cores, indexed by their newest constraint. Each lists only the variables whose sets it needs.
 #[derive(Default)]
-pub(super) struct Refutations(FxHashMap<Term, Vec<Component>>);
+pub(super) struct UnsatCores(FxHashMap<Term, Vec<Component>>);
 
-impl Refutations {
+impl UnsatCores {
     pub fn add(&mut self, refuted: Component) {
         if let Some(&newest) = refuted.constraints.last() {
             let known = self.0.entry(newest).or_default();

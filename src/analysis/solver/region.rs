@@ -7,9 +7,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repair::{draw, room};
-use super::ties::Ties;
+use super::ties::Constraints;
 use super::{Component, Solver, Verdict};
-use crate::analysis::symbolic::{MAX_INTRICACY, Term, Terms, ValueSet, Var};
+use crate::analysis::symbolic::{MAX_CUTS, Term, Terms, ValueSet, Var};
 use crate::language::model::{Op, Value};
 
 /// An entry of the undo trail.
@@ -18,7 +18,7 @@ enum Change {
     Narrowed(Var, ValueSet),
     Tied(Term),
     /// A tie was detached from its variables, because a later one implies it.
-    Outdone(Term),
+    Subsumed(Term),
     /// The witness had this value before.
     Moved(Var, Value),
 }
@@ -26,7 +26,7 @@ enum Change {
 #[derive(Clone)]
 pub(crate) struct Region {
     sets: Vec<ValueSet>,
-    ties: Ties,
+    ties: Constraints,
     /// The required value of every tie, including detached ones, keyed without its outer `Not`.
     tied: FxHashMap<Term, bool>,
     witness: Vec<Value>,
@@ -40,10 +40,10 @@ impl Region {
         let run = &terms.variables[..=terms.input_count()];
         let witness = run
             .iter()
-            .map(|each| each.plainest(&each.span).unwrap_or_else(|| each.ty.zero()))
+            .map(|each| each.simplest(&each.span).unwrap_or_else(|| each.ty.zero()))
             .collect();
         let sets = run.iter().map(|each| each.span.clone()).collect();
-        Self { sets, ties: Ties::new(run.len()), tied, witness, trail }
+        Self { sets, ties: Constraints::new(run.len()), tied, witness, trail }
     }
 
     /// Self-composition: adds the twin variables of a second run, under the same conditions.
@@ -88,7 +88,7 @@ impl Region {
                     self.tied.remove(&terms.positive(term).0);
                     self.ties.detach(terms, term);
                 }
-                Change::Outdone(term) => self.ties.attach(terms, term),
+                Change::Subsumed(term) => self.ties.attach(terms, term),
             }
         }
     }
@@ -102,7 +102,7 @@ impl Region {
     }
 
     /// Whether the sets and ties refute the condition without a search. False proves nothing.
-    pub fn plainly_excludes(&mut self, terms: &mut Terms, term: Term) -> bool {
+    pub fn trivially_excludes(&mut self, terms: &mut Terms, term: Term) -> bool {
         let mark = self.mark();
         let is_excluded = !self.record(terms, term);
         self.undo(terms, mark);
@@ -147,8 +147,8 @@ impl Region {
         let mut done = vec![false; values.len()];
         for var in 0..values.len() {
             if self.ties.of(var).next().is_none() {
-                let plainest = solver.terms.variables[var].plainest(&self.sets[var]);
-                plainest.into_iter().for_each(|value| values[var] = value);
+                let simplest = solver.terms.variables[var].simplest(&self.sets[var]);
+                simplest.into_iter().for_each(|value| values[var] = value);
             } else if !done[var]
                 && solver.terms.variables[var].axis.members(&self.sets[var], 1).is_none()
             {
@@ -232,7 +232,7 @@ impl Region {
                     sets.push((var, self.sets[var].clone()))
                 }
                 Change::Tied(term) => ties.push(term),
-                Change::Outdone(term) => ties.retain(|&tie| tie != term),
+                Change::Subsumed(term) => ties.retain(|&tie| tie != term),
                 _ => {}
             }
         }
@@ -256,7 +256,7 @@ impl Region {
             }
             match (set, terms.args_of(next, Op::And)) {
                 (Some((var, set)), _)
-                    if self.sets[var].intricacy() < MAX_INTRICACY || set.is_bounded() =>
+                    if self.sets[var].cut_count() < MAX_CUTS || set.is_bounded() =>
                 {
                     let narrowed = self.sets[var].intersection(&set);
                     self.trail.push(Change::Narrowed(
@@ -266,7 +266,7 @@ impl Region {
                 }
                 // Visit `b` first: the later conjunct is the most specific, and likeliest to clash.
                 (None, Some(&[a, b])) => {
-                    waiting.extend([a, b].into_iter().filter(|&part| terms.meets_first(part)))
+                    waiting.extend([a, b].into_iter().filter(|&part| terms.first_visit(part)))
                 }
                 _ => self.tie(terms, next),
             }
@@ -288,7 +288,7 @@ impl Region {
         if let Some((own, rivals)) = self.ties.rivals(terms, term) {
             for (rival, _) in rivals.iter().filter(|(_, set)| own.lies_in(set) == Some(true)) {
                 self.ties.detach(terms, *rival);
-                self.trail.push(Change::Outdone(*rival));
+                self.trail.push(Change::Subsumed(*rival));
             }
         }
         self.tied.extend([terms.positive(term)]);
@@ -300,12 +300,12 @@ impl Region {
         let mut doubtful = Vec::new();
         for at in mark..self.trail.len() {
             match self.trail[at] {
-                Change::Moved(..) | Change::Outdone(_) => {}
+                Change::Moved(..) | Change::Subsumed(_) => {}
                 Change::Tied(term) => doubtful.push(term),
                 Change::Narrowed(var, _) => {
                     let (variable, set) = (&solver.terms.variables[var], &self.sets[var]);
                     if !variable.axis.holds(set, &self.witness[var]) {
-                        let Some(value) = variable.plainest(set) else { return Verdict::No };
+                        let Some(value) = variable.simplest(set) else { return Verdict::No };
                         doubtful.extend(self.ties.doubtful(var, variable.axis.position(&value)));
                         let before = std::mem::replace(&mut self.witness[var], value);
                         self.trail.push(Change::Moved(var, before));

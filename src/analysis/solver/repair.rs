@@ -151,7 +151,7 @@ impl Repair<'_> {
         for var in movers {
             let value =
                 match room(self.terms, var, self.component.set_of(var), &[goal], self.values) {
-                    Some(room) => self.terms.variables[var].plainest(&room),
+                    Some(room) => self.terms.variables[var].simplest(&room),
                     None => self.by_trial(var, goal),
                 };
             if let Some(value) = value {
@@ -216,10 +216,10 @@ pub(super) fn candidates(
     if let Axis::Words(words) = axis {
         return axis.members(set, words.len()).unwrap_or_default();
     }
-    let plainest = terms.variables[var].plainest(set);
-    let start = plainest.as_ref().and_then(Value::exact).unwrap_or_default();
+    let simplest = terms.variables[var].simplest(set);
+    let start = simplest.as_ref().and_then(Value::exact).unwrap_or_default();
     let offsets = [1, -1, 2, -2, 3, -3, 4, 5, 10, -10, 100].map(Number::from);
     let halves = [1, -1].map(|sign| Number::from(sign) / Number::from(2));
     let others = offsets.iter().chain(&halves).map(|offset| axis.near(&(&start + offset)));
-    plainest.into_iter().chain(others.filter(|value| axis.holds(set, value))).collect()
+    simplest.into_iter().chain(others.filter(|value| axis.holds(set, value))).collect()
 }

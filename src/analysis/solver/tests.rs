@@ -63,14 +63,14 @@ fn no_input_meets_what_the_solver_rules_out() {
                 let test = tests[rng.usize(..tests.len())];
                 let term = prover.predicate(test).unwrap();
                 let verdict = region.add(&mut prover.solver, term);
-                let mut intersection = left.iter().filter(|inputs| spec.holds(test, &inputs[..]));
+                let mut satisfying = left.iter().filter(|inputs| spec.holds(test, &inputs[..]));
                 match verdict {
                     Verdict::No => {
-                        assert_eq!(intersection.next(), None, "seed {seed}: {}", test.text)
+                        assert_eq!(satisfying.next(), None, "seed {seed}: {}", test.text)
                     }
                     Verdict::Yes => {
                         assert!(spec.holds(test, &region.witness()[..3]), "{}", test.text);
-                        left = intersection.copied().collect();
+                        left = satisfying.copied().collect();
                     }
                     Verdict::Unknown => continue,
                 }

@@ -17,13 +17,13 @@ const MAX_RIVALS: usize = 16;
 type Holes = BTreeMap<Cut, (Cut, Term)>;
 
 #[derive(Clone)]
-pub(super) struct Ties {
+pub(super) struct Constraints {
     /// For each variable, its ties other than those in `holes`.
     lists: Vec<Vec<Term>>,
     holes: FxHashMap<Var, Holes>,
 }
 
-impl Ties {
+impl Constraints {
     pub fn new(variables: usize) -> Self {
         Self { lists: vec![Vec::new(); variables], holes: FxHashMap::default() }
     }
@@ -77,10 +77,13 @@ impl Ties {
         term: Term,
     ) -> Option<(ValueSet, Vec<(Term, ValueSet)>)> {
         terms.as_set(term).is_none().then_some(())?;
-        let own = terms.as_gap(term)?;
+        let own = terms.as_difference(term)?;
         let latest = self.lists[*terms.support(term).first()?].iter().rev().take(MAX_RIVALS);
         let rivals = latest.filter_map(|&tie| {
-            terms.as_gap(tie).filter(|gap| gap.between == own.between).map(|gap| (tie, gap.set))
+            terms
+                .as_difference(tie)
+                .filter(|gap| gap.between == own.between)
+                .map(|gap| (tie, gap.set))
         });
         let rivals = rivals.collect();
         Some((own.set, rivals))
@@ -88,7 +91,7 @@ impl Ties {
 }
 
 fn as_hole(terms: &mut Terms, term: Term) -> Option<(Var, Cut, Cut)> {
-    let (var, allowed) = terms.as_set(term).filter(|(_, set)| set.intricacy() == 2)?;
+    let (var, allowed) = terms.as_set(term).filter(|(_, set)| set.cut_count() == 2)?;
     let taken_out = allowed.complement();
     let (start, end) = taken_out.intervals().next()?;
     Some((var, start?.clone(), end?.clone()))

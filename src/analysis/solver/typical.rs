@@ -22,7 +22,7 @@ pub(super) fn guess(terms: &mut Terms, spec: &Spec) -> Result<()> {
     for (variable, likely) in terms.variables.iter_mut().zip(likely).take(spec.inputs.len()) {
         if variable.typical.is_none() && !likely.contains(&Number::ZERO) {
             let axis = &variable.axis;
-            variable.typical = middle(axis, &likely).or_else(|| axis.plainest(&likely));
+            variable.typical = middle(axis, &likely).or_else(|| axis.simplest(&likely));
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::{Test, Tests};
 use crate::analysis::coverage::{MAX_NAMED, Metric, Recorder, Tally};
-use crate::analysis::partition::{Landing, Partition, Places};
+use crate::analysis::partition::{LocatedRun, Partition, Places};
 use crate::diagnostic::Result;
 use crate::language::model::{End, Outcome, Spec, Value};
 use crate::progress;
@@ -33,14 +33,14 @@ impl Test {
             .map(|(input, _)| &*input.name)
             .collect();
         if !missing.is_empty() {
-            let objection = given.find_map(|(input, value)| input.objection(value.as_ref()?));
-            return Err(objection.map_or_else(
+            let violation = given.find_map(|(input, value)| input.violation(value.as_ref()?));
+            return Err(violation.map_or_else(
                 || Exclusion::Partial(format!("it has no value for {}", missing.join(", "))),
                 Exclusion::Invalid,
             ));
         }
         let values: Vec<Value> = self.inputs.into_iter().flatten().collect();
-        spec.objection(&values).map_or(Ok(values), |reason| Err(Exclusion::Invalid(reason)))
+        spec.violation(&values).map_or(Ok(values), |reason| Err(Exclusion::Invalid(reason)))
     }
 }
 
@@ -94,7 +94,7 @@ impl Audit {
                 let mut landing = tests.test(row)?.runnable(spec).map(|inputs| match partition {
                     Some(partition) if detail == Detail::None => partition.run(spec, &inputs),
                     Some(partition) => partition.run_recorded(spec, &inputs, &mut run),
-                    None => Landing {
+                    None => LocatedRun {
                         outcome: run.run(spec, version, &inputs),
                         subdomains: Places::new(),
                     },

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lower_bound::lower_bound;
-use super::packing::{Requirement, Slot, pack};
+use super::packing::{Requirement, TestDraft, pack};
 use super::{
     Audit, Detail, Exclusion, FOR_GOALS, Obligation, Test, Tests, boundary, requirements, runnable,
 };
@@ -99,12 +99,13 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
                 .filter(|_| obligations.is_empty()),
         );
         let slots = self.pack_and_fill(&audit, &requirements)?;
-        let is_obliged = |slot: &&Slot| {
+        let is_obliged = |slot: &&TestDraft| {
             slot.requirements
                 .iter()
                 .any(|requirement| (for_goals..for_goals + obligations.len()).contains(requirement))
         };
-        let (special, plain): (Vec<&Slot>, Vec<&Slot>) = slots.iter().rev().partition(is_obliged);
+        let (special, plain): (Vec<&TestDraft>, Vec<&TestDraft>) =
+            slots.iter().rev().partition(is_obliged);
         self.add_needed(special.into_iter().rev(), obligations, None)?;
         let obliged = self.tests.len();
         for slot in plain {
@@ -166,7 +167,11 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         self.tests
     }
 
-    pub(super) fn pack(&mut self, given: &[Slot], requirements: &[Requirement]) -> Vec<Slot> {
+    pub(super) fn pack(
+        &mut self,
+        given: &[TestDraft],
+        requirements: &[Requirement],
+    ) -> Vec<TestDraft> {
         match &self.search.fault_free {
             Ok(fault_free) => {
                 pack(&mut self.search.prover.solver, fault_free, given, requirements, &mut self.rng)
@@ -180,8 +185,9 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         &mut self,
         audit: &Audit,
         requirements: &[Requirement],
-    ) -> Result<Vec<Slot>> {
-        let (rows, given): (Vec<usize>, Vec<Slot>) = self.partial_slots(audit).into_iter().unzip();
+    ) -> Result<Vec<TestDraft>> {
+        let (rows, given): (Vec<usize>, Vec<TestDraft>) =
+            self.partial_slots(audit).into_iter().unzip();
         let mut slots = self.pack(&given, requirements);
         for (&row, slot) in rows.iter().zip(slots.drain(..rows.len())) {
             let inputs = self.example(&slot)?;
@@ -190,7 +196,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         Ok(slots)
     }
 
-    pub(super) fn example(&mut self, slot: &Slot) -> Result<Vec<Value>> {
+    pub(super) fn example(&mut self, slot: &TestDraft) -> Result<Vec<Value>> {
         let inputs = slot.region.example_near(&mut self.search.prover.solver, &self.starts);
         let prover = &self.search.prover;
         prover
@@ -199,7 +205,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
     }
 
     /// The partial tests that can be completed without a fault, each with its completions.
-    pub(super) fn partial_slots(&mut self, audit: &Audit) -> Vec<(usize, Slot)> {
+    pub(super) fn partial_slots(&mut self, audit: &Audit) -> Vec<(usize, TestDraft)> {
         let partial = audit
             .set_aside
             .iter()
@@ -218,7 +224,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
             });
             let held: Vec<Term> = held.collect();
             let held = solver.terms.all(held);
-            (region.add(solver, held) == Verdict::Yes).then(|| (row, Slot::new(region)))
+            (region.add(solver, held) == Verdict::Yes).then(|| (row, TestDraft::new(region)))
         };
         partial.filter_map(completions).collect()
     }

@@ -39,7 +39,7 @@ pub(super) fn lower_bound(
             if tests.clone().any(|test| taken.contains(&test)) {
                 continue;
             }
-            let requirement = search.intersection(goal.decision, goal.aim, half);
+            let requirement = search.goal_formula(goal.decision, goal.aim, half);
             let mut excludes = |other: &Term| {
                 let both = search.terms().and(requirement, *other);
                 comparisons.next().is_some()

@@ -42,14 +42,14 @@ impl From<&Obligation> for Requirement {
 
 /// A test under construction: the region of inputs that meet its requirements so far.
 #[derive(Clone)]
-pub(super) struct Slot {
+pub(super) struct TestDraft {
     pub region: Region,
     /// The indices of the requirements that it meets.
     pub requirements: Vec<usize>,
     families: FxHashSet<usize>,
 }
 
-impl Slot {
+impl TestDraft {
     pub fn new(region: Region) -> Self {
         Self { region, requirements: Vec::new(), families: FxHashSet::default() }
     }
@@ -72,10 +72,10 @@ impl Slot {
 pub(super) fn pack(
     solver: &mut Solver,
     fresh: &Region,
-    given: &[Slot],
+    given: &[TestDraft],
     requirements: &[Requirement],
     rng: &mut fastrand::Rng,
-) -> Vec<Slot> {
+) -> Vec<TestDraft> {
     let largest_family = requirements
         .chunk_by(|a, b| a.family.is_some() && a.family == b.family)
         .map(<[Requirement]>::len)
@@ -122,22 +122,22 @@ pub(super) fn pack(
 fn first_fit(
     solver: &mut Solver,
     fresh: &Region,
-    given: &[Slot],
+    given: &[TestDraft],
     requirements: &[Requirement],
     order: &[usize],
     placements: &mut usize,
-) -> Vec<Slot> {
+) -> Vec<TestDraft> {
     progress::begin("packing tests", Some(order.len()));
     let mut slots = given.to_vec();
     for &requirement in order {
         progress::advance(1);
-        let takes = |slot: &mut Slot| {
+        let takes = |slot: &mut TestDraft| {
             *placements += 1;
             solver.best_effort(|solver| slot.take(solver, requirements, requirement))
         };
         let first = slots.len().saturating_sub(MAX_OPEN);
         if !slots[first..].iter_mut().any(takes) {
-            let mut slot = Slot::new(fresh.clone());
+            let mut slot = TestDraft::new(fresh.clone());
             requirements[requirement].witness.iter().for_each(|inputs| slot.region.move_to(inputs));
             slots.extend(slot.take(solver, requirements, requirement).then_some(slot));
         }

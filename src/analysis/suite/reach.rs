@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::packing::{Requirement, Slot};
+use super::packing::{Requirement, TestDraft};
 use super::{FOR_GOALS, Obligation, SuiteBuilder};
 use crate::analysis::partition::{Gap, Partition, Paths, Subdomains, subdomain_id};
 use crate::diagnostic::{Result, some_of};
@@ -52,7 +52,7 @@ impl SuiteBuilder<'_, '_> {
     /// when the others already meet all of its requirements.
     pub(super) fn add_needed<'t>(
         &mut self,
-        slots: impl Iterator<Item = &'t Slot>,
+        slots: impl Iterator<Item = &'t TestDraft>,
         obligations: &[Obligation],
         gaps: Option<Gaps>,
     ) -> Result<()> {

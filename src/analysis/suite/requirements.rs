@@ -32,7 +32,7 @@ pub(super) fn requirements(
         if metric.flavour == Flavour::Masking {
             for (condition, half) in unshown.iter().flat_map(|&at| [(at, true), (at, false)]) {
                 let halves = [half, !half]
-                    .map(|half| search.intersection(decision, Aim::Independence(condition), half));
+                    .map(|half| search.goal_formula(decision, Aim::Independence(condition), half));
                 let is_had = had.iter().any(|vector| vector.shows(condition) == Some(half));
                 if !is_had && halves.iter().all(|&half| search.allows(half) == Verdict::Yes) {
                     requirements.push(halves[0].into());
@@ -51,7 +51,7 @@ pub(super) fn requirements(
             let is_met = chosen.iter().any(|vector| vector.meets(aim));
             if !is_met && !matches!(aim, Aim::Independence(_)) {
                 // Packing finds out whether it is feasible.
-                requirements.push(search.intersection(decision, aim, true).into());
+                requirements.push(search.goal_formula(decision, aim, true).into());
             }
         }
     }

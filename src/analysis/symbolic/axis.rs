@@ -221,14 +221,14 @@ impl Axis {
     }
 
     /// The simplest member of a set, by [`Simplicity`].
-    pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
+    pub fn simplest(&self, set: &ValueSet) -> Option<Value> {
         if set.contains(&Number::ZERO) {
             return Some(self.value_at(&Number::ZERO));
         }
         if *self == Self::Bool {
             return set.contains(&Number::ONE).then_some(Value::Bool(true));
         }
-        let mut each: Vec<Value> = self.plainest_around(set, &Number::ZERO).collect();
+        let mut each: Vec<Value> = self.simplest_around(set, &Number::ZERO).collect();
         if each.len() > 1 { each.into_iter().min_by_key(Simplicity::of) } else { each.pop() }
     }
 
@@ -238,21 +238,21 @@ impl Axis {
             return Some(centre.clone());
         }
         let Some(size) = centre.exact().filter(|_| *self != Self::Bool) else {
-            return self.plainest(set);
+            return self.simplest(set);
         };
         let distance = |value: &Value| (value.exact().unwrap_or_default() - &size).abs();
-        self.plainest_around(set, &self.position(centre)).min_by_key(distance)
+        self.simplest_around(set, &self.position(centre)).min_by_key(distance)
     }
 
     /// For each interval, a simple member near the end that is closer to `centre`. The set must not
     /// contain `centre`.
-    fn plainest_around(&self, set: &ValueSet, centre: &Number) -> impl Iterator<Item = Value> {
+    fn simplest_around(&self, set: &ValueSet, centre: &Number) -> impl Iterator<Item = Value> {
         set.intervals().filter_map(move |(low, high)| {
-            self.plainest_from_end(low, high, low.is_some_and(|low| low.at >= *centre))
+            self.simplest_from_end(low, high, low.is_some_and(|low| low.at >= *centre))
         })
     }
 
-    fn plainest_from_end(
+    fn simplest_from_end(
         &self,
         low: Option<&Cut>,
         high: Option<&Cut>,
@@ -304,7 +304,7 @@ mod tests {
     #[test]
     fn the_plainest_value_is_one_a_person_would_choose() {
         let cents = Axis::of(&Type::Decimal(2));
-        for (axis, low, high, plainest) in [
+        for (axis, low, high, simplest) in [
             (&Axis::Dense, "0", "1", "0.5"),
             (&Axis::Dense, "0", "7", "1"),
             (&Axis::Dense, "-7", "0", "-1"),
@@ -318,7 +318,7 @@ mod tests {
             let [low, high] = [low, high].map(|end| parse_number(end).unwrap());
             let open = axis.from(&(low + parse_number("1e-8").unwrap()), true);
             let open = open.intersection(&axis.from(&high, true).complement());
-            assert_eq!(axis.plainest(&open).unwrap().text(&Type::Real), plainest);
+            assert_eq!(axis.simplest(&open).unwrap().text(&Type::Real), simplest);
         }
     }
 }

@@ -106,7 +106,7 @@ impl Terms {
             (Op::Index, &[array, position]) => return self.index(array, position),
             (Op::Store, &[array, position, value]) => return self.store(array, position, value),
             // The spec is about to be refused, so a wrong term is harmless and stops the growth.
-            (Op::Mul | Op::Div | Op::Concat, &[a, _]) if self.overgrown => return a,
+            (Op::Mul | Op::Div | Op::Concat, &[a, _]) if self.exceeds_size_limit => return a,
             _ => {}
         }
         if let Some(table) = self.over_tables(op, args) {

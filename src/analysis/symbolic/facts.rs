@@ -81,7 +81,7 @@ impl Facts {
         facts
     }
 
-    pub(super) fn is_overgrown(&self) -> bool {
+    pub(super) fn exceeds_size_limit(&self) -> bool {
         self.growth > MAX_GROWTH
     }
 

@@ -21,7 +21,7 @@ pub(super) enum Shape {
     /// A Boolean: true on this set.
     Set(ValueSet),
     /// A piecewise function: disjoint sets that cover the range, each with a constant or a line.
-    TestCases(Arc<[(ValueSet, Shape)]>),
+    Piecewise(Arc<[(ValueSet, Shape)]>),
     Unknown,
 }
 
@@ -61,7 +61,7 @@ impl Variable {
         if let Some(values) = args.iter().map(fixed).collect::<Option<Vec<Value>>>() {
             return Some(Shape::Fixed(op.apply(&values)));
         }
-        let has_cases = |shape: &Shape| matches!(shape, Shape::TestCases(_));
+        let has_cases = |shape: &Shape| matches!(shape, Shape::Piecewise(_));
         if let Some(at) = args.iter().position(has_cases).filter(|_| op != Op::Select) {
             return self.case_by_case(op, &args, at);
         }
@@ -118,7 +118,7 @@ impl Variable {
     }
 
     fn case_by_case(&self, op: Op, args: &[Shape], at: usize) -> Option<Shape> {
-        let Shape::TestCases(cases) = &args[at] else { return None };
+        let Shape::Piecewise(cases) = &args[at] else { return None };
         let results = cases.iter().map(|(set, shape)| {
             let mut args = args.to_vec();
             args[at] = shape.clone();
@@ -142,7 +142,7 @@ impl Variable {
         let mut flat = Vec::new();
         for (set, shape) in cases {
             match shape {
-                Shape::TestCases(inner) => flat.extend(
+                Shape::Piecewise(inner) => flat.extend(
                     inner.iter().map(|(part, shape)| (set.intersection(part), shape.clone())),
                 ),
                 Shape::Fixed(_) | Shape::Line(..) => flat.push((set, shape)),
@@ -152,7 +152,7 @@ impl Variable {
         flat.retain(|(set, _)| self.span.lies_in(set) != Some(false));
         match flat.len() {
             0 | 1 => Some(flat.pop()?.1),
-            2..=MAX_CASES => Some(Shape::TestCases(flat.into())),
+            2..=MAX_CASES => Some(Shape::Piecewise(flat.into())),
             _ => None,
         }
     }

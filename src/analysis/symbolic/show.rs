@@ -190,6 +190,10 @@ impl Writer<'_> {
                 return (format!("{test} ? {a} : {b}"), Binding::Choice);
             }
             Op::And => ("&&", Binding::And, Binding::And),
+            // Floats do not associate.
+            Op::Add if matches!(self.terms.facts(args[0]).sort, super::Sort::Float(_)) => {
+                ("+", Binding::Sum, Binding::Product)
+            }
             Op::Add | Op::Concat => ("+", Binding::Sum, Binding::Sum),
             Op::Sub => ("-", Binding::Sum, Binding::Product),
             Op::Mul => ("*", Binding::Product, Binding::Operand),

@@ -10,7 +10,7 @@ use crate::language::model::{Number, Op, Value};
 
 /// The most interval ends that a set may have. Without a limit, a long chain of tests would build
 /// an ever larger set at each link.
-pub(crate) const MAX_INTRICACY: usize = 64;
+pub(crate) const MAX_CUTS: usize = 64;
 /// A variable with at most this many values may be solved for by trying each.
 const MAX_TRIED: usize = 32;
 
@@ -29,7 +29,9 @@ impl Terms {
 
     /// The values of `var` that make a Boolean term true while the others keep `values`.
     pub fn slice(&mut self, term: Term, var: Var, values: &[Value]) -> Option<ValueSet> {
-        Slicer { terms: self, var, values, shapes: FxHashMap::default() }.shape(term).set()
+        UnivariateSolver { terms: self, var, values, shapes: FxHashMap::default() }
+            .shape(term)
+            .set()
     }
 
     /// Solves a term that reads only `var` by trying each value. `None` if there are over `most`.
@@ -95,7 +97,7 @@ impl Terms {
     }
 }
 
-struct Slicer<'a> {
+struct UnivariateSolver<'a> {
     terms: &'a mut Terms,
     var: Var,
     values: &'a [Value],
@@ -104,7 +106,7 @@ struct Slicer<'a> {
     shapes: FxHashMap<Term, Shape>,
 }
 
-impl Slicer<'_> {
+impl UnivariateSolver<'_> {
     /// The shape of `op(args)`. Short-circuits `Select` and `And`, to skip irrelevant operands.
     fn applied(&mut self, op: Op, args: &[Term]) -> Option<Shape> {
         match (op, args) {
@@ -139,7 +141,7 @@ impl Slicer<'_> {
             Node::App(op, args) => crate::deep(|| self.applied(op, &args)),
         };
         let shape = match shape {
-            Some(Shape::Set(set)) if set.intricacy() > MAX_INTRICACY => None,
+            Some(Shape::Set(set)) if set.cut_count() > MAX_CUTS => None,
             None if lasting && self.terms.facts(term).sort == Sort::Bool => {
                 self.terms.set_by_trial(term, self.var, MAX_TRIED).map(Shape::Set)
             }

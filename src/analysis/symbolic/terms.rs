@@ -60,10 +60,10 @@ pub(crate) struct Variable {
 
 impl Variable {
     /// The member of `set` to use in an example: near the typical value, or else the simplest.
-    pub fn plainest(&self, set: &ValueSet) -> Option<Value> {
+    pub fn simplest(&self, set: &ValueSet) -> Option<Value> {
         match &self.typical {
             Some(typical) => self.axis.nearest(set, typical),
-            None => self.axis.plainest(set),
+            None => self.axis.simplest(set),
         }
     }
 }
@@ -74,12 +74,12 @@ pub(crate) struct Terms {
     facts: Vec<Facts>,
     pub variables: Vec<Variable>,
     /// Set once a term's value could exceed the size limit. The encoder then refuses the code.
-    pub overgrown: bool,
+    pub exceeds_size_limit: bool,
     pub(super) messages: IndexSet<Arc<str>>,
     pub(super) shapes: FxHashMap<Term, Shape>,
     /// The cache of `as_set`, indexed by term. A vector, because the lookup is hot.
     pub(super) sets: Vec<Option<Option<ValueSet>>>,
-    pub(super) gaps: FxHashMap<Term, Option<DifferenceConstraint>>,
+    pub(super) differences: FxHashMap<Term, Option<DifferenceConstraint>>,
     pub(super) twins: super::Rewriter,
     /// Maps the `Select` chain that `as_read` built for a listed string input back to its variable.
     pub(super) word_tables: FxHashMap<Term, Var>,
@@ -115,11 +115,11 @@ impl Terms {
             nodes: IndexSet::default(),
             facts: Vec::new(),
             variables: variables.collect(),
-            overgrown: false,
+            exceeds_size_limit: false,
             messages: IndexSet::new(),
             shapes: FxHashMap::default(),
             sets: Vec::new(),
-            gaps: FxHashMap::default(),
+            differences: FxHashMap::default(),
             twins: super::Rewriter::default(),
             word_tables: FxHashMap::default(),
             inputs: Vec::new(),
@@ -186,7 +186,7 @@ impl Terms {
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
             let facts = Facts::of(self, &self.nodes[index]);
-            self.overgrown |= facts.is_overgrown();
+            self.exceeds_size_limit |= facts.exceeds_size_limit();
             self.facts.push(facts);
         }
         Term(index as u32)
@@ -198,7 +198,7 @@ impl Terms {
     }
 
     /// Marks the term as visited, and returns whether this is the current walk's first visit.
-    pub fn meets_first(&mut self, term: Term) -> bool {
+    pub fn first_visit(&mut self, term: Term) -> bool {
         let (last, current) = &mut self.walks;
         last.resize(self.facts.len(), 0);
         std::mem::replace(&mut last[term.index()], *current) != *current
@@ -249,7 +249,7 @@ impl Terms {
         let (mut size, mut waiting) = (0, terms.to_vec());
         self.start_walk();
         while let Some(next) = waiting.pop() {
-            if self.meets_first(next)
+            if self.first_visit(next)
                 && let Node::App(op, args) = self.node(next)
             {
                 waiting.extend(args);

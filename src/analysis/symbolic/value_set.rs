@@ -71,7 +71,7 @@ impl ValueSet {
     }
 
     /// How many cuts it takes to write the set.
-    pub fn intricacy(&self) -> usize {
+    pub fn cut_count(&self) -> usize {
         self.cuts.len()
     }
 

@@ -113,7 +113,7 @@ impl Analysis<'_> {
     fn reuse_if_cheap(&mut self, pair: Pair) -> Result<PairReuse> {
         let sides = self.sides(pair)?;
         let intersections = self.intersections(&sides, Depth::CHEAP)?;
-        Ok(self.weigh(&sides, &intersections, Depth::CHEAP, None)?.0)
+        Ok(self.reuse_matrix(&sides, &intersections, Depth::CHEAP, None)?.0)
     }
 
     fn listing(

@@ -22,7 +22,7 @@ impl Analysis<'_> {
         )?;
         let has_infeasible =
             findings.iter().any(|it| matches!(it.status, Status::Infeasible { .. }));
-        let past_bound = has_infeasible && self.prover.doubt_bounds(version)?;
+        let past_bound = has_infeasible && self.prover.may_pass_bound(version)?;
         let list = findings.into_iter().map(|finding| {
             let goal = finding.goal;
             let open = GoalResult {

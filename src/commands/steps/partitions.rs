@@ -91,7 +91,7 @@ impl Partitions {
         if self.known(version).is_none() {
             let limits = Limits { subdomains: most, solver_questions: None };
             let partition = self.list(prover, version, limits)?;
-            prover.doubt_bounds(version)?;
+            prover.may_pass_bound(version)?;
             self.by_version.insert(version, partition);
         }
         Ok(self.by_version[&version].clone())

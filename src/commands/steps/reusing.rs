@@ -11,7 +11,7 @@ use crate::render::text::grid::MAX_NAMED_PATHS;
 use crate::report::{MatrixEntry, PairReuse, ReuseSource, ReuseTarget};
 
 /// The limit on intersections of two versions' paths, as a multiple of the limit on subdomains.
-const MEETINGS_PER_SUBDOMAIN: usize = 10;
+const INTERSECTIONS_PER_SUBDOMAIN: usize = 10;
 
 /// The effort to spend on a pair's reuse matrix.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Analysis<'_> {
                     .map(Intersections::Subdomains)
             }
             [AnyPartition::Paths(old), AnyPartition::Paths(new)] => {
-                let limit = self.max_subdomains().saturating_mul(MEETINGS_PER_SUBDOMAIN);
+                let limit = self.max_subdomains().saturating_mul(INTERSECTIONS_PER_SUBDOMAIN);
                 let (prover, cells) = self.with_cells()?;
                 Overlap::new(prover, cells, old, new, limit).map(Intersections::Paths)
             }
@@ -72,7 +72,7 @@ impl Analysis<'_> {
 
     /// Computes the reuse probabilities. `simulations` is the number of random suites to draw as
     /// well.
-    pub(crate) fn weigh(
+    pub(crate) fn reuse_matrix(
         &mut self,
         sides: &[AnyPartition; 2],
         intersections: &Intersections,
@@ -114,7 +114,7 @@ impl Analysis<'_> {
 
     /// Splits the old subdomains so that every new one is reached. `tests` may serve as the parts'
     /// examples, and new examples are chosen near `starts`.
-    pub(crate) fn carve(
+    pub(crate) fn split_subdomains(
         &mut self,
         intersections: &mut Intersections,
         before: &Matrix,

@@ -72,7 +72,11 @@ impl Analysis<'_> {
         let update = |row| Some(&updates[updates.binary_search_by_key(&row, |it| it.0).ok()?].1);
         let updated = audit.mismatches.extract_if(.., |(row, _)| update(*row).is_some());
         let updated = updated.map(|(row, was)| {
-            Notice::new(&tests[row].id, NoticeKind::Updated, was.replace("expects ", "expected "))
+            Notice::new(
+                &tests[row].id,
+                NoticeKind::Updated,
+                was.replacen("expects ", "expected ", 1).replace("; expects ", "; expected "),
+            )
         });
         let mut notices: Vec<Notice> = updated.collect();
         notices.extend(self.notices(&audit, (old, suite), |row| &tests[row].id)?);
@@ -105,7 +109,7 @@ impl Analysis<'_> {
                 subdomains: ids.collect(),
             }
         };
-        let is_bounded = partition.is_none() || !self.prover.doubt_bounds(version)?;
+        let is_bounded = partition.is_none() || !self.prover.may_pass_bound(version)?;
         let complete =
             goals.undecided == 0 && is_bounded && partition.is_none_or(Partition::is_complete);
         let file = TestCases::table(spec, version, suite.given, tests, &outcomes, updates)?;

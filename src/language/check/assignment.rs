@@ -75,13 +75,13 @@ impl<'a> Checker<'a> {
         let path = self.positions(indices).and_then(|positions| {
             let (place, ty) = whole.clone()?;
             let positions: Vec<Typed> =
-                positions.into_iter().map(|at| self.settled(at, span, block)).collect();
+                positions.into_iter().map(|at| self.spill_if_needed(at, span, block)).collect();
             Some((Typed::new(ty, Form::Read(place), target.span), positions))
         });
         let ty = path.as_ref().and_then(|(whole, positions)| self.type_at(whole, positions.len()));
         let term = match operator {
             Some((operator, _)) if is_shift(operator) => self.expr(value, None),
-            _ => self.beside(value, ty.as_ref()),
+            _ => self.expr_with_hint(value, ty.as_ref()),
         };
         let ((array, positions), ty, mut term) = (path?, ty?, term?);
         if let Some(operator) = operator {
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
         term = self.coerce(term, &ty)?;
         if !positions.is_empty() {
             // A call in the value may itself assign the array, so the array is read afterwards.
-            term = self.settled(term, span, block);
+            term = self.spill_if_needed(term, span, block);
         }
         for (depth, position) in positions.iter().enumerate().rev() {
             let row = self.element(&array, &positions[..depth], span)?;
@@ -140,16 +140,16 @@ impl<'a> Checker<'a> {
 
     /// Spills `term` to a temporary unless it is a constant or a local, so that it can be read
     /// repeatedly and later side effects cannot change it.
-    fn settled(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
+    fn spill_if_needed(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
         match term.form {
             Form::Known(_) | Form::Read(Lvalue::Local(_)) => term,
-            _ => self.hold(term, span, block),
+            _ => self.spill(term, span, block),
         }
     }
 
     /// Appends to `block` an assignment of `term` to a temporary, named after its source text, and
     /// returns a read of the temporary.
-    pub(super) fn hold(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
+    pub(super) fn spill(&mut self, term: Typed, span: Span, block: &mut model::Block) -> Typed {
         let name = self.findings.text(term.span);
         let place = Lvalue::Local(self.frame.slot(&name));
         let held = Typed::new(term.ty.clone(), Form::Read(place), term.span);

@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Typed> {
         let Some(&(called, least, most, usage)) = BUILT_IN.iter().find(|row| row.0 == name.text)
         else {
-            self.stray(args);
+            self.check_args_only(args);
             let known = (self.unit.own.functions.names())
                 .chain(self.declared.shared.functions.names())
                 .chain(BUILT_IN.map(|row| row.0));
@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             return self.findings.unknown((&name.text, name.span), "function", known, help);
         };
         if !(least..=most).contains(&args.len()) {
-            self.stray(args);
+            self.check_args_only(args);
             let message = format!("`{called}` cannot take {}", counted(args.len(), "argument"));
             return self.findings.fail(span, message, format!("write `{usage}`"));
         }
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
         hint: Option<&Type>,
         span: Span,
     ) -> Option<Typed> {
-        let terms = self.alike(args, hint)?;
+        let terms = self.exprs_of_one_type(args, hint)?;
         let ty = self.common_type(terms.iter())?;
         if !is_numeric(&ty) {
             return self.undefined(name.span, &ty);

@@ -16,7 +16,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds `function`'s signature to the program, once. Its body is checked later.
-    pub(super) fn enlist(&mut self, function: &'a Function) -> FunctionId {
+    pub(super) fn declare_function(&mut self, function: &'a Function) -> FunctionId {
         if let Some(&id) = self.unit.function_ids.get(function.name.text.as_str()) {
             return id;
         }
@@ -92,12 +92,12 @@ impl<'a> Checker<'a> {
             let help = "constants and start values can call only built-in functions";
             return self.findings.fail(span, message, help);
         }
-        let callee = self.enlist(function);
+        let callee = self.declare_function(function);
         let times = self.frame.rounds();
         self.frame.cost.calls.push(CallSite { callee, times, span });
         let parameters = self.unit.routines[callee].parameters.clone();
         if args.len() != parameters.len() {
-            self.stray(args);
+            self.check_args_only(args);
             let wanted = counted(parameters.len(), "argument");
             let names: Vec<&str> =
                 function.parameters.iter().map(|(name, _)| &*name.text).collect();
@@ -112,9 +112,9 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the arguments of an invalid call, only to report their own errors.
-    pub(super) fn stray(&mut self, args: &'a [Expr]) {
+    pub(super) fn check_args_only(&mut self, args: &'a [Expr]) {
         for arg in args {
-            self.beside(arg, None);
+            self.expr_with_hint(arg, None);
         }
     }
 }

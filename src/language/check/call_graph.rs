@@ -3,7 +3,7 @@
 use super::assignment::find_assignments;
 use super::decision_order::sort_decisions;
 use super::findings::show_cycle;
-use super::statement::Passable;
+use super::statement::FallsThrough;
 use super::unit::{Context, Cost};
 use super::{Checker, MAX_NODES};
 use crate::diagnostic::Span;
@@ -28,16 +28,16 @@ impl Checker<'_> {
                 checker.frame.declare(&name.text, ty.clone());
             }
             find_assignments(&function.body, &mut checker.frame.last_assigned);
-            let (mut body, passable) = checker.block(&function.body);
+            let (mut body, falls_through) = checker.block(&function.body);
             let end = Span { start: function.body.span.end - 1, ..function.body.span };
-            match (returns, passable) {
-                (Some(_), Passable::Yes) => checker.findings.error(
+            match (returns, falls_through) {
+                (Some(_), FallsThrough::Yes) => checker.findings.error(
                     end,
                     format!("`{}` can reach its end without returning a value", function.name.text),
                     "end it with `return` or `error`",
                 ),
                 // Unreachable, but gives every path a value for analyses that cannot prove that.
-                (Some(ty), Passable::NotByValue) => {
+                (Some(ty), FallsThrough::NotByValue) => {
                     let zero = checker.zero(&ty, end).map(|zero| checker.emit(zero));
                     body.push(Stmt { kind: StmtKind::Return(zero), span: end });
                 }

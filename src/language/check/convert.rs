@@ -24,7 +24,7 @@ impl Checker<'_> {
             self.adapt(term.form, ty, term.span)?
         } else {
             let message = format!("expected `{ty}`, found `{}`", term.ty);
-            let help = self.cure(&term, ty);
+            let help = self.help_for(&term, ty);
             return self.findings.fail(term.span, message, help);
         };
         Some(Typed { quotient, ..Typed::new(ty.clone(), form, term.span) })
@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     /// Help text that suggests how to convert `term` to `ty`.
-    pub(super) fn cure(&self, term: &Typed, ty: &Type) -> String {
+    pub(super) fn help_for(&self, term: &Typed, ty: &Type) -> String {
         let text = self.findings.quote(term.span);
         let operand = if text.contains(' ') { format!("({text})") } else { text.clone() };
         match (&term.ty, ty) {
@@ -114,7 +114,7 @@ impl Checker<'_> {
                 ty = both;
             } else if !(term.untyped && adopts(&term.ty, &ty)) {
                 let message = format!("cannot mix `{ty}` and `{}`", term.ty);
-                let help = self.cure_for_mixing(first, term);
+                let help = self.help_for_mixing(first, term);
                 return self.findings.fail(term.span, message, help);
             }
         }
@@ -122,15 +122,15 @@ impl Checker<'_> {
     }
 
     /// Help text for operands of different types. Of two numbers, it converts the narrower.
-    fn cure_for_mixing(&self, typed: &Typed, other: &Typed) -> String {
+    fn help_for_mixing(&self, typed: &Typed, other: &Typed) -> String {
         match (&typed.ty, &other.ty) {
-            (Type::Enum(_), Type::String) => self.cure(other, &typed.ty),
+            (Type::Enum(_), Type::String) => self.help_for(other, &typed.ty),
             (Type::Bool, _) if other.untyped => "a `bool` is `true` or `false`".to_owned(),
             (a, Type::Decimal(_)) if converts(a, &Type::Real) && width(a) < width(&Type::Real) => {
-                self.cure(typed, &Type::Real)
+                self.help_for(typed, &Type::Real)
             }
-            (a, b) if converts(a, b) && width(a) <= width(b) => self.cure(typed, b),
-            (a, b) if converts(b, a) => self.cure(other, a),
+            (a, b) if converts(a, b) && width(a) <= width(b) => self.help_for(typed, b),
+            (a, b) if converts(b, a) => self.help_for(other, a),
             _ => "values that are compared, joined or returned by one version need one type"
                 .to_owned(),
         }
@@ -146,7 +146,7 @@ impl Checker<'_> {
             return Some(Typed::new(ty, term.form, span));
         }
         if !converts(&from, &ty) {
-            let help = self.cure(&term, &ty);
+            let help = self.help_for(&term, &ty);
             return self.findings.fail(span, format!("cannot convert `{from}` to `{ty}`"), help);
         }
         let mut term = term;

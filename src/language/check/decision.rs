@@ -124,7 +124,8 @@ impl<'a> Checker<'a> {
             return Some(Typed { span, ..self.expr(otherwise, hint)? });
         }
         let tests: Vec<_> = arms.iter().map(|(test, _)| self.decision(test)).collect();
-        let mut values = self.alike(arms.iter().map(|(_, then)| then).chain([otherwise]), hint)?;
+        let mut values =
+            self.exprs_of_one_type(arms.iter().map(|(_, then)| then).chain([otherwise]), hint)?;
         let ty = self.common_type(values.iter())?;
         let untyped = values.iter().all(|value| value.untyped);
         if !untyped {

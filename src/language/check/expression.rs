@@ -13,13 +13,13 @@ use crate::language::syntax::{Expr, ExprKind, Link, Unary};
 impl<'a> Checker<'a> {
     /// Checks `expr` and coerces it to `ty`, which is `None` after an error.
     pub(super) fn expect(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
-        let term = self.beside(expr, ty)?;
+        let term = self.expr_with_hint(expr, ty)?;
         self.coerce(term, ty?)
     }
 
     /// Checks `expr` with `ty` as a hint. `ty` is `None` after an error; a bare enum value is then
     /// skipped, to avoid a follow-on error.
-    pub(super) fn beside(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
+    pub(super) fn expr_with_hint(&mut self, expr: &'a Expr, ty: Option<&Type>) -> Option<Typed> {
         if ty.is_none() && self.may_be_enum_value(expr) {
             return None;
         }
@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             (from_right && !is_shift(second.operator)).then(|| self.expr(&second.operand, hint));
         let mut left = match &ahead {
             Some(Some(right)) if right.untyped => self.expr(first, hint),
-            Some(right) => self.beside(first, right.as_ref().map(|right| &right.ty)),
+            Some(right) => self.expr_with_hint(first, right.as_ref().map(|right| &right.ty)),
             None => self.expr(first, hint),
         };
         for Link { operator, span, operand } in links {
@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
             let right = ahead.take().unwrap_or_else(|| match &left {
                 _ if is_shift(*operator) => self.expr(operand, None),
                 Some(left) if left.untyped => self.expr(operand, hint),
-                _ => self.beside(operand, left.as_ref().map(|left| &left.ty)),
+                _ => self.expr_with_hint(operand, left.as_ref().map(|left| &left.ty)),
             });
             let both = left.zip(right);
             left =
@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks expressions that must share a type. Each typed one is the hint for those after it.
-    pub(super) fn alike(
+    pub(super) fn exprs_of_one_type(
         &mut self,
         exprs: impl IntoIterator<Item = &'a Expr>,
         hint: Option<&Type>,
@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
 
     fn array(&mut self, items: &'a [Expr], hint: Option<&Type>, span: Span) -> Option<Typed> {
         let wanted = element_of(hint);
-        let terms = self.alike(items, wanted)?;
+        let terms = self.exprs_of_one_type(items, wanted)?;
         let untyped = wanted.is_none() && terms.iter().all(|term| term.untyped);
         let element = wanted.cloned().or_else(|| self.common_type(terms.iter()))?;
         let terms = self.coerce_all(terms, &element)?;

@@ -60,8 +60,9 @@ impl<'a> Checker<'a> {
                 ]
             }
         };
-        let bound =
-            |(side, expr)| Some(Bound { side, term: self.beside(expr, hint)? }.within(hint));
+        let bound = |(side, expr)| {
+            Some(Bound { side, term: self.expr_with_hint(expr, hint)? }.within(hint))
+        };
         every(written.into_iter().flatten().map(bound))
     }
 

@@ -186,7 +186,7 @@ impl Checker<'_> {
         let text = self.findings.quote(term.span);
         let help = match term.ty {
             Type::Real | Type::Decimal(_) => format!("write `floor({text})`"),
-            _ => self.cure(&term, &Type::Int),
+            _ => self.help_for(&term, &Type::Int),
         };
         self.findings.fail(term.span, message, help)
     }

@@ -11,7 +11,7 @@ use crate::language::syntax::{Block, Expr, ExprKind, MatchArm, Member, Members, 
 
 /// Whether control can fall through a statement to the next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Passable {
+pub(super) enum FallsThrough {
     No,
     /// No, but not by control flow alone: a `match` is exhaustive, or a test is a literal.
     NotByValue,
@@ -23,56 +23,61 @@ fn is_literal(expr: &Expr, truth: bool) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn block(&mut self, block: &'a Block) -> (model::Block, Passable) {
+    pub(super) fn block(&mut self, block: &'a Block) -> (model::Block, FallsThrough) {
         let outer = self.frame.declared.len();
         let mut checked = Vec::with_capacity(block.statements.len());
-        let mut passable = Passable::Yes;
+        let mut falls_through = FallsThrough::Yes;
         for statement in &block.statements {
             self.findings.spend(1, statement.span);
             self.frame.charge(1);
             let (kind, past) = crate::deep(|| self.statement(statement, &mut checked));
             checked.extend(kind.map(|kind| model::Stmt { kind, span: statement.span }));
-            passable = passable.min(past);
+            falls_through = falls_through.min(past);
         }
         self.frame.forget_after(outer);
-        (checked, passable)
+        (checked, falls_through)
     }
 
     fn statement(
         &mut self,
         statement: &'a Stmt,
         block: &mut model::Block,
-    ) -> (Option<model::StmtKind>, Passable) {
+    ) -> (Option<model::StmtKind>, FallsThrough) {
         let span = statement.span;
         match &statement.kind {
             StmtKind::Let(name, ty, value) => {
-                (self.binding(name, ty.as_ref(), value), Passable::Yes)
+                (self.binding(name, ty.as_ref(), value), FallsThrough::Yes)
             }
-            StmtKind::Assign { target, indices, operator, value } => {
-                (self.assignment((target, indices), *operator, value, span, block), Passable::Yes)
-            }
-            StmtKind::Call(name, args) => {
-                (self.call_for_effect(name, args, span).map(model::StmtKind::Run), Passable::Yes)
-            }
+            StmtKind::Assign { target, indices, operator, value } => (
+                self.assignment((target, indices), *operator, value, span, block),
+                FallsThrough::Yes,
+            ),
+            StmtKind::Call(name, args) => (
+                self.call_for_effect(name, args, span).map(model::StmtKind::Run),
+                FallsThrough::Yes,
+            ),
             StmtKind::If(arms, otherwise) => {
                 let arms = arms.iter().map(|(test, then)| (self.decision(test), then)).collect();
-                self.branch(arms, otherwise.as_ref(), Passable::Yes)
+                self.branch(arms, otherwise.as_ref(), FallsThrough::Yes)
             }
             StmtKind::Match(subject, arms) => self.selection(subject, arms, block),
             StmtKind::While { test, max, body } => self.repetition(test, max, body),
-            StmtKind::Break => (self.jump(model::StmtKind::Break, span), Passable::No),
-            StmtKind::Continue => (self.jump(model::StmtKind::Continue, span), Passable::No),
-            StmtKind::Return(value) => (self.leave(value.as_ref(), span), Passable::No),
+            StmtKind::Break => (self.jump(model::StmtKind::Break, span), FallsThrough::No),
+            StmtKind::Continue => (self.jump(model::StmtKind::Continue, span), FallsThrough::No),
+            StmtKind::Return(value) => (self.leave(value.as_ref(), span), FallsThrough::No),
             StmtKind::Error(message) => {
-                (Some(model::StmtKind::Error(message.text.as_str().into())), Passable::No)
+                (Some(model::StmtKind::Error(message.text.as_str().into())), FallsThrough::No)
             }
             StmtKind::Assert(test, message) => {
                 let message = match message {
                     Some(message) => message.text.clone(),
                     None => format!("assertion failed: {}", self.findings.text(test.bare().span)),
                 };
-                let past =
-                    if is_literal(test, false) { Passable::NotByValue } else { Passable::Yes };
+                let past = if is_literal(test, false) {
+                    FallsThrough::NotByValue
+                } else {
+                    FallsThrough::Yes
+                };
                 let test = self.expect(test, Some(&Type::Bool));
                 (test.map(|test| model::StmtKind::Assert(self.emit(test), message.into())), past)
             }
@@ -85,18 +90,18 @@ impl<'a> Checker<'a> {
         &mut self,
         arms: Vec<(Option<DecisionId>, &'a Block)>,
         otherwise: Option<&'a Block>,
-        unmatched: Passable,
-    ) -> (Option<model::StmtKind>, Passable) {
-        let mut passable = Passable::No;
+        unmatched: FallsThrough,
+    ) -> (Option<model::StmtKind>, FallsThrough) {
+        let mut falls_through = FallsThrough::No;
         let mut checked = Vec::with_capacity(arms.len());
         for (test, block) in arms {
             let (then, past) = self.block(block);
-            passable = passable.max(past);
+            falls_through = falls_through.max(past);
             checked.extend(test.map(|test| Arm { test, then }));
         }
         let (otherwise, past) =
             otherwise.map_or((Vec::new(), unmatched), |block| self.block(block));
-        (Some(model::StmtKind::If { arms: checked, otherwise }), passable.max(past))
+        (Some(model::StmtKind::If { arms: checked, otherwise }), falls_through.max(past))
     }
 
     fn selection(
@@ -104,8 +109,8 @@ impl<'a> Checker<'a> {
         subject: &'a Expr,
         arms: &'a [MatchArm],
         block: &mut model::Block,
-    ) -> (Option<model::StmtKind>, Passable) {
-        let term = self.expr(subject, None).map(|term| self.hold(term, subject.span, block));
+    ) -> (Option<model::StmtKind>, FallsThrough) {
+        let term = self.expr(subject, None).map(|term| self.spill(term, subject.span, block));
         let mut listed = FxHashSet::default();
         let mut tested = Vec::new();
         let mut otherwise = None;
@@ -125,7 +130,8 @@ impl<'a> Checker<'a> {
             ty => ty.is_none(),
         };
         let sound = tested.iter().all(|(test, _)| test.is_some());
-        let unmatched = if complete || !sound { Passable::NotByValue } else { Passable::Yes };
+        let unmatched =
+            if complete || !sound { FallsThrough::NotByValue } else { FallsThrough::Yes };
         self.branch(tested, otherwise, unmatched)
     }
 
@@ -167,7 +173,7 @@ impl<'a> Checker<'a> {
         test: &'a Expr,
         max: &'a Expr,
         body: &'a Block,
-    ) -> (Option<model::StmtKind>, Passable) {
+    ) -> (Option<model::StmtKind>, FallsThrough) {
         let max = self.count(max, "a loop's bound", 0);
         let outer = self.frame.rounds();
         let rounds = |count: u64| Loop { rounds: outer.saturating_mul(count), has_break: false };
@@ -177,8 +183,11 @@ impl<'a> Checker<'a> {
         self.frame.loops.push(rounds(max.unwrap_or(0).max(1)));
         let (body, _) = self.block(body);
         let broken = self.frame.loops.pop().is_some_and(|done| done.has_break);
-        let past =
-            if is_literal(test, true) && !broken { Passable::NotByValue } else { Passable::Yes };
+        let past = if is_literal(test, true) && !broken {
+            FallsThrough::NotByValue
+        } else {
+            FallsThrough::Yes
+        };
         (decision.zip(max).map(|(test, max)| model::StmtKind::While { test, max, body }), past)
     }
 

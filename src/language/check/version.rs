@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         let used = &self.unit.shared.used;
         let unused: Vec<_> =
             scope.functions.things().filter(|each| !used.contains(&each.name.span)).collect();
-        let ids: Vec<_> = unused.into_iter().map(|each| self.enlist(each)).collect();
+        let ids: Vec<_> = unused.into_iter().map(|each| self.declare_function(each)).collect();
         for id in ids {
             self.check_function(id);
         }

@@ -72,7 +72,7 @@ pub(crate) struct Range {
 
 impl Input {
     /// Why the value is invalid for this input, or `None` if it is valid.
-    pub fn objection(&self, value: &Value) -> Option<String> {
+    pub fn violation(&self, value: &Value) -> Option<String> {
         let unranged = || Self { range: Range::default(), ..self.clone() };
         let fault = (!self.admits(value)).then(|| match unranged().admits(value) {
             true => "is out of range".to_owned(),
@@ -197,11 +197,11 @@ impl Spec {
     }
 
     /// Why the inputs are outside the domain, if they are.
-    pub fn objection(&self, inputs: &[Value]) -> Option<String> {
-        if let Some(objection) =
-            self.inputs.iter().zip(inputs).find_map(|(input, value)| input.objection(value))
+    pub fn violation(&self, inputs: &[Value]) -> Option<String> {
+        if let Some(violation) =
+            self.inputs.iter().zip(inputs).find_map(|(input, value)| input.violation(value))
         {
-            return Some(objection);
+            return Some(violation);
         }
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
         let words: FxHashSet<&str> =

@@ -27,14 +27,14 @@ pub(super) enum Position {
 }
 
 /// The reduced graph left once some nodes are decided and cycles are contracted.
-pub(super) struct Remainder {
+pub(super) struct ReducedGraph {
     pub graph: Graph,
     pub places: Vec<Position>,
     pub taken_worth: u64,
     pub taken_cost: u64,
 }
 
-impl Remainder {
+impl ReducedGraph {
     /// `values` are the items' worths, costs and counts. `decisions` must be closed under the arcs.
     pub fn new(values: [&[u64]; 3], arcs: &[(u32, u32)], decisions: &Decisions) -> Self {
         let [worth, cost, items] = values;
@@ -135,8 +135,8 @@ impl Graph {
         self.worth.len()
     }
 
-    pub fn remainder(&self, decisions: &Decisions) -> Remainder {
-        Remainder::new(self.values(), &self.arcs, decisions)
+    pub fn remainder(&self, decisions: &Decisions) -> ReducedGraph {
+        ReducedGraph::new(self.values(), &self.arcs, decisions)
     }
 
     pub fn values(&self) -> [&[u64]; 3] {

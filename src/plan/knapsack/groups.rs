@@ -1,6 +1,6 @@
 //! The multiple-choice knapsack, by dynamic programming over an expanding core.
 //!
-//! It starts from the LP optimum (`Mix`), rounded down, and adds the groups one at a time, those
+//! It starts from the LP optimum (`LpSolution`), rounded down, and adds the groups one at a time, those
 //! nearest the LP's critical rate first. Later groups can gain less and less, so bounds usually
 //! prune every state long before the groups run out.
 
@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::Deadline;
 use super::graph::common_divisor;
-use super::hull::{Group, Mix, Rate, counting_bound};
-use super::states::{Change, Outlook, State, Table};
+use super::hull::{Group, LpSolution, Rate, counting_bound};
+use super::states::{Change, CompletionBound, State, Table};
 
 pub(super) struct Picked {
     /// A pick for each group, if some combination beats `record`.
@@ -36,7 +36,7 @@ pub(super) fn best_picks(
     let step = common_divisor(extra_costs.map(i64::unsigned_abs)) as i64;
     let spare = room as i64 - groups.iter().map(|picks| picks[0].cost).sum::<i64>();
     let room = room as i64 - spare.rem_euclid(step);
-    let Some(mix) = Mix::new(groups, room, |pick| pick.worth) else {
+    let Some(mix) = LpSolution::new(groups, room, |pick| pick.worth) else {
         return Picked { picks: None, proved: true, ceiling: record };
     };
     let mut start = mix.picks(groups.len());
@@ -65,11 +65,11 @@ pub(super) fn best_picks(
 /// One group's changes, and a bound on what the groups after it can still do.
 struct Stage {
     changes: Range<usize>,
-    outlook: Outlook,
+    outlook: CompletionBound,
 }
 
 struct Search<'a> {
-    mix: &'a Mix,
+    mix: &'a LpSolution,
     table: Table,
     changes: Vec<Change>,
     record: i128,
@@ -124,7 +124,7 @@ impl Search<'_> {
                     self.changes.push(change);
                 }
             }
-            let outlook = Outlook { gaining: Rate::FREE, saving: None };
+            let outlook = CompletionBound { gaining: Rate::FREE, saving: None };
             stages.push(Stage { changes: first..self.changes.len(), outlook });
         }
     }

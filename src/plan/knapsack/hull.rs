@@ -68,7 +68,7 @@ pub(super) struct Upgrade {
 
 /// The LP optimum: every group starts at its cheapest pick, and upgrades are taken by decreasing
 /// rate while they fit.
-pub(super) struct Mix {
+pub(super) struct LpSolution {
     /// By decreasing rate.
     pub upgrades: Vec<Upgrade>,
     pub taken: usize,
@@ -78,7 +78,7 @@ pub(super) struct Mix {
     pub room_left: i64,
 }
 
-impl Mix {
+impl LpSolution {
     /// No group may be empty. `None` if the cheapest picks do not fit.
     pub fn new(groups: &[Group], room: i64, worth_of: impl Fn(&Pick) -> i128) -> Option<Self> {
         let mut upgrades: Vec<Upgrade> = Vec::with_capacity(groups.len());
@@ -156,15 +156,16 @@ pub(super) fn counting_bound(groups: &[Group], room: i64, record: i128) -> Optio
         let mut least = i128::MAX;
         while low <= high && least > record {
             let charge = low.midpoint(high);
-            let mix = Mix::new(groups, room, |pick| pick.worth - charge * i128::from(pick.items))?;
+            let mix =
+                LpSolution::new(groups, room, |pick| pick.worth - charge * i128::from(pick.items))?;
             least = least.min(mix.bound() + charge * count);
             if mix.items(groups) >= count { low = charge + 1 } else { high = charge - 1 }
         }
         Some(least)
     };
-    let count = Mix::new(groups, room, |pick| pick.worth)?.items(groups);
+    let count = LpSolution::new(groups, room, |pick| pick.worth)?.items(groups);
     let with_fewer = least_bound(count, 0, largest)?;
-    if Mix::new(groups, room, |pick| pick.items.into())?.bound() <= count {
+    if LpSolution::new(groups, room, |pick| pick.items.into())?.bound() <= count {
         return Some(with_fewer);
     }
     Some(with_fewer.max(least_bound(count + 1, -largest, 0)?))

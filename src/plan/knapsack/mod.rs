@@ -27,7 +27,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use goals::Goal;
-use graph::{Decisions, Position, Remainder, spread, total};
+use graph::{Decisions, Position, ReducedGraph, spread, total};
 use lists::Lists;
 use packing::{Packing, fractional_bound};
 use tally::Tally;
@@ -153,19 +153,19 @@ fn force(problem: &Problem) -> (Decisions, u64) {
 }
 
 /// The items that are not forced, and the budget left for them.
-fn take_forced(problem: &Problem) -> Result<(Remainder, u64), OverBudget> {
+fn take_forced(problem: &Problem) -> Result<(ReducedGraph, u64), OverBudget> {
     let (decisions, needed) = force(problem);
     let room = problem.budget.checked_sub(needed).ok_or(OverBudget { needed })?;
     let items = vec![1; problem.worth.len()];
     let mut open =
-        Remainder::new([&problem.worth, &problem.cost, &items], &problem.requires, &decisions);
+        ReducedGraph::new([&problem.worth, &problem.cost, &items], &problem.requires, &decisions);
     cones::drop_implied_arcs(&mut open.graph);
     let room = room.min(open.graph.cost.iter().sum());
     Ok((open, room))
 }
 
 /// Drops the nodes of no worth that nothing needs, and maps the choice from nodes back to items.
-fn finish(problem: &Problem, open: &Remainder, goals: &[Goal], outcome: Outcome) -> Solution {
+fn finish(problem: &Problem, open: &ReducedGraph, goals: &[Goal], outcome: Outcome) -> Solution {
     let graph = &open.graph;
     let mut tally = Tally::of(goals, &outcome.chosen);
     tally.drop_spare(graph, (0..graph.len()).rev().filter(|&node| graph.worth[node] == 0));

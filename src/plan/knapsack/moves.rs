@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Deadline;
 use super::cones::{cost_of_users, cost_to_take};
-use super::graph::{Graph, Position, Remainder, total};
+use super::graph::{Graph, Position, ReducedGraph, total};
 use super::groups::best_picks;
 use super::packing::Packing;
 use super::relaxation::Relaxation;
@@ -50,7 +50,7 @@ pub(super) fn polish(
 
 /// Presolve: drops the nodes that cannot fit with their prerequisites, and merges identical nodes
 /// that have no dependents into `bundles`.
-pub(super) fn trimmed(graph: &Graph, room: u64) -> Remainder {
+pub(super) fn trimmed(graph: &Graph, room: u64) -> ReducedGraph {
     let mut decisions = vec![None; graph.len()];
     for (node, cost) in cost_to_take(graph).into_iter().enumerate() {
         if cost > room {
@@ -64,7 +64,7 @@ pub(super) fn trimmed(graph: &Graph, room: u64) -> Remainder {
     for pair in bundles(graph, &mut leaves).into_iter().flat_map(|bundle| bundle.windows(2)) {
         arcs.extend([(pair[0] as u32, pair[1] as u32), (pair[1] as u32, pair[0] as u32)]);
     }
-    Remainder::new(graph.values(), &arcs, &decisions)
+    ReducedGraph::new(graph.values(), &arcs, &decisions)
 }
 
 /// The node to branch on, and the side to try first. It picks the node that decides the most cost

@@ -7,7 +7,7 @@
 
 use super::Deadline;
 use super::flow::best_closure;
-use super::graph::{Graph, Remainder, total};
+use super::graph::{Graph, ReducedGraph, total};
 use super::hull::Rate;
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Relaxation {
 
     /// Reduced-cost fixing: decides each node, and contracts each arc, whose loss would exceed
     /// `allowance`. Returns the core that remains, or `None` if it would be barely smaller.
-    pub fn core(&self, graph: &Graph, allowance: i128) -> Option<Remainder> {
+    pub fn core(&self, graph: &Graph, allowance: i128) -> Option<ReducedGraph> {
         let mut decisions = vec![None; graph.len()];
         for (node, &excess) in self.excess.iter().enumerate() {
             if excess.abs() > allowance {
@@ -88,7 +88,7 @@ impl Relaxation {
             }
         }
         let removed = decisions.iter().flatten().count() + arcs.len() - graph.arcs.len();
-        (removed > graph.len() / 8).then(|| Remainder::new(graph.values(), &arcs, &decisions))
+        (removed > graph.len() / 8).then(|| ReducedGraph::new(graph.values(), &arcs, &decisions))
     }
 }
 

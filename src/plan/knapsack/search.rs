@@ -4,7 +4,7 @@
 //! (tabulated). The search branches on a node only where a component is too complex to tabulate.
 
 use super::cones::cost_to_take;
-use super::graph::{Graph, Remainder, common_divisor, total};
+use super::graph::{Graph, ReducedGraph, common_divisor, total};
 use super::groups::best_picks;
 use super::moves::{branch, polish, round_down, trimmed};
 use super::packing::{Packing, fractional_bound};
@@ -43,7 +43,7 @@ pub(super) fn most_worth(graph: &Graph, room: u64, deadline: Deadline) -> Outcom
 
 /// A graph on the search path, made from the one before it.
 struct Level {
-    rest: Remainder,
+    rest: ReducedGraph,
     room: u64,
     /// The worth taken on the way here.
     worth: u64,
@@ -57,7 +57,7 @@ struct Level {
 /// What to do with the graph at the end of the path.
 enum Next {
     Done,
-    Shrink(Box<Remainder>),
+    Shrink(Box<ReducedGraph>),
     Branch((usize, bool)),
 }
 
@@ -131,7 +131,7 @@ impl Search {
         }
     }
 
-    fn descend(&mut self, rest: Remainder, room: u64, worth: u64, bound: u64) {
+    fn descend(&mut self, rest: ReducedGraph, room: u64, worth: u64, bound: u64) {
         let size = rest.graph.len() + rest.graph.arcs.len();
         let held = self.path.last().map_or(0, |level| level.held + size);
         let (room, worth) = (room - rest.taken_cost, worth + rest.taken_worth);
@@ -140,14 +140,14 @@ impl Search {
         self.path.push(Level { rest, room, worth, bound, pending: None, held });
     }
 
-    fn decided(&self, node: usize, taken: bool) -> Remainder {
+    fn decided(&self, node: usize, taken: bool) -> ReducedGraph {
         let graph = &self.last().rest.graph;
         let mut decisions = vec![None; graph.len()];
         graph.decide(&mut decisions, node, taken);
         graph.remainder(&decisions)
     }
 
-    fn other_branch(&mut self) -> Option<Remainder> {
+    fn other_branch(&mut self) -> Option<ReducedGraph> {
         let (node, taken, work_before) = self.path.last_mut()?.pending.take()?;
         if self.last().bound < self.wanted() {
             return None;
@@ -193,7 +193,7 @@ impl Search {
 
     /// Bounds the last graph and tries its rounding. `None` if it is solved, pruned or abandoned.
     fn relax(&mut self) -> Option<Relaxation> {
-        let Level { rest: Remainder { graph, .. }, room, worth, .. } = self.last();
+        let Level { rest: ReducedGraph { graph, .. }, room, worth, .. } = self.last();
         if graph.cost.iter().sum::<u64>() <= *room {
             self.offer(vec![true; graph.len()]);
             return None;
@@ -214,7 +214,7 @@ impl Search {
     }
 
     fn judge(&mut self, relaxation: &Relaxation, effort: usize) -> Next {
-        let &Level { rest: Remainder { ref graph, .. }, room, worth, bound, .. } = self.last();
+        let &Level { rest: ReducedGraph { ref graph, .. }, room, worth, bound, .. } = self.last();
         if bound < self.wanted() {
             return Next::Done;
         }

@@ -26,14 +26,14 @@ pub(super) struct State {
 
 /// A bound on what the changes not yet in the table can do.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
+pub(super) struct CompletionBound {
     /// Adding cost gains worth at no more than this rate.
     pub gaining: Rate,
     /// Removing cost loses worth at no less than this rate. `None` if no cost can be removed.
     pub saving: Option<Rate>,
 }
 
-impl Outlook {
+impl CompletionBound {
     fn can_reach(self, state: &State, worth: i128) -> bool {
         let rate = if state.overrun <= 0 { Some(self.gaining) } else { self.saving };
         rate.is_some_and(|rate| rate.gain(state.worth - worth, state.overrun) >= 0)
@@ -70,7 +70,7 @@ impl Table {
     pub fn absorb<'a>(
         &mut self,
         changes: impl Iterator<Item = Option<(usize, &'a Change)>>,
-        outlook: Outlook,
+        outlook: CompletionBound,
         wanted: i128,
     ) -> bool {
         self.tidy();

@@ -15,7 +15,7 @@ use links::Links;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::diagnostic::counted;
-use crate::render::data::harmless;
+use crate::render::data::escape_controls;
 use crate::report::page::Page;
 
 pub(crate) use flow::mentioned_in_flow;
@@ -80,7 +80,7 @@ fn html(page: &Page) -> String {
             }
         }
     };
-    harmless(&markup.0).into_owned() + "\n"
+    escape_controls(&markup.0).into_owned() + "\n"
 }
 
 fn about(page: &Page) -> Markup {

@@ -17,6 +17,7 @@ const MAX_TESTS: usize = 200;
 /// What becomes of a test, ordered from the most in need of attention to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
+    Wrong,
     Changed,
     Obsolete,
     Added,
@@ -26,6 +27,7 @@ enum Fate {
 impl Fate {
     fn word(self) -> &'static str {
         match self {
+            Self::Wrong => "wrong",
             Self::Changed => "changed",
             Self::Obsolete => "obsolete",
             Self::Added => "added",
@@ -46,6 +48,7 @@ fn fates(page: &Page) -> Vec<Fate> {
     }
     let changed = page.answer.change().into_iter().flat_map(|change| &change.refine.changed);
     known.extend(changed.map(|id| (id.as_str(), Fate::Changed)));
+    known.extend(suite.failing.wrong.iter().map(|id| (id.as_str(), Fate::Wrong)));
     let fates = suite.tests.iter().map(|test| match test.added {
         true => Fate::Added,
         false => known.get(test.id.as_str()).copied().unwrap_or(Fate::Kept),

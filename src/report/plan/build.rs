@@ -142,7 +142,7 @@ fn basis(test: &Candidate, setting: &Setting<'_>) -> Option<String> {
         }
         Basis::NeverRan => Some("never ran".to_owned()),
         Basis::Unusable => Some("not valid for this version".to_owned()),
-        Basis::SuiteEntry | Basis::Equal => None,
+        Basis::Stated | Basis::Equal => None,
     }
 }
 
@@ -215,7 +215,7 @@ fn unused_version(setting: &Setting<'_>) -> Option<String> {
 
 fn worth_note(tests: &[Candidate], setting: &Setting<'_>) -> Option<String> {
     let count = |basis| tests.iter().filter(|test| test.basis == basis).count();
-    let (stated, equal) = (count(Basis::SuiteEntry), count(Basis::Equal));
+    let (stated, equal) = (count(Basis::Stated), count(Basis::Equal));
     match setting.history.and_then(|history| history.versions.last()) {
         _ if stated + count(Basis::Unusable) == tests.len() => None,
         Some(last) => Some(format!(

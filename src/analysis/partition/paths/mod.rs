@@ -8,7 +8,7 @@ mod tree;
 
 use self::traces::Traces;
 use super::condition::describe;
-use super::landing::LongRuns;
+use super::landing::RunCache;
 use super::{Limits, Partition, Places};
 use crate::analysis::cells::{CellSet, Cells, Combine};
 use crate::analysis::coverage::{Metric, Recorder};
@@ -33,7 +33,7 @@ pub(crate) struct Paths {
     fault: Vec<usize>,
     /// How many regions the solver left undecided. Each may hold further subdomains.
     undecided: usize,
-    long_runs: LongRuns,
+    run_cache: RunCache,
 }
 
 impl Paths {
@@ -51,8 +51,8 @@ impl Paths {
             leaf.subdomain = end.and_then(|end| traces.subdomain_at(end));
             leaf.subdomain.map_or(&mut fault, |subdomain| &mut subdomains[subdomain]).push(index);
         }
-        let long_runs = LongRuns::default();
-        Ok(Self { version, traces, tree, subdomains, fault, undecided, long_runs })
+        let run_cache = RunCache::default();
+        Ok(Self { version, traces, tree, subdomains, fault, undecided, run_cache })
     }
 
     /// As [`Partition::examples`], each near one of `starts` if there are any.
@@ -140,7 +140,7 @@ impl Partition for Paths {
         subdomain.map(|subdomain| subdomain as u32).into_iter().collect()
     }
 
-    fn long_runs(&self) -> &LongRuns {
-        &self.long_runs
+    fn run_cache(&self) -> &RunCache {
+        &self.run_cache
     }
 }

@@ -49,7 +49,7 @@ impl Pair {
 
         let found: Vec<_> = found.into_iter().map(|(at, (inputs, _))| (at, inputs)).collect();
         let is_wrong = |(subdomain, inputs): &&(usize, Vec<Value>)| {
-            spec.objection(inputs).is_some() || shown_in(inputs) != Some(*subdomain)
+            spec.violation(inputs).is_some() || shown_in(inputs) != Some(*subdomain)
         };
         if let Some((_, inputs)) = found.par_iter().with_min_len(64).find_first(is_wrong) {
             suite.search.prover.confirm(inputs, false)?;

@@ -1,6 +1,5 @@
 //! The only module that uses Z3. Z3 starts with the first question that needs it.
 
-mod apart;
 mod bits;
 mod floats;
 mod model;
@@ -10,12 +9,13 @@ mod strings;
 #[cfg(test)]
 mod tests;
 mod translate;
+mod worker;
 
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use self::session::{Checked, Memory, Session};
+use self::session::{Checked, Mode, Session};
 use self::translate::{Theory, Translator};
 use super::Component;
 use crate::analysis::symbolic::{Features, Sort, Term, Terms, Var};
@@ -64,11 +64,11 @@ pub(super) enum Reply {
 pub(super) struct Z3 {
     /// Set once a full-effort question, or the start of a thread, fails for lack of memory.
     pub lacked_memory: bool,
-    left_behind: Vec<std::thread::JoinHandle<()>>,
+    abandoned: Vec<std::thread::JoinHandle<()>>,
     timeout: Duration,
     translators: [Translator; 3],
     /// Solvers reused for brief questions, since creating one costs as much as many questions.
-    shared: FxHashMap<(Theory, Memory), Session>,
+    shared: FxHashMap<(Theory, Mode), Session>,
 }
 
 impl Z3 {
@@ -77,7 +77,7 @@ impl Z3 {
             [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
         Self {
             lacked_memory: false,
-            left_behind: Vec::new(),
+            abandoned: Vec::new(),
             timeout,
             translators,
             shared: FxHashMap::default(),
@@ -94,7 +94,7 @@ impl Z3 {
         time_left: Duration,
     ) -> Reply {
         match may_overrun(terms, component, effort) {
-            true => self.solve_apart(terms, component, values, effort, time_left),
+            true => self.solve_on_thread(terms, component, values, effort, time_left),
             false => self.solve_here(terms, component, values, effort, time_left),
         }
     }
@@ -121,18 +121,18 @@ impl Z3 {
             let is_plain = (theory == Theory::Bits || !features.nonlinear)
                 && !features.floats
                 && !features.strings;
-            let memory = if is_plain { Memory::Keeps } else { Memory::Forgets };
+            let mode = if is_plain { Mode::Assumptions } else { Mode::PushPop };
             let reply = question.put(translator, |translator, terms, vars, claims| match effort {
                 Effort::Brief => {
-                    let new = || Session::new(memory, effort, self.timeout);
+                    let new = || Session::new(mode, effort, self.timeout);
                     self.shared
-                        .entry((theory, memory))
+                        .entry((theory, mode))
                         .or_insert_with(new)
                         .check(translator, terms, vars, claims)
                 }
                 Effort::Full => {
                     let time = self.timeout.min(time_left).saturating_sub(start.elapsed());
-                    let mut session = Session::new(Memory::Single, effort, time);
+                    let mut session = Session::new(Mode::OneShot, effort, time);
                     let checked = session.check(translator, terms, vars, claims);
                     self.lacked_memory |= checked.is_none() && session.lacked_memory();
                     checked

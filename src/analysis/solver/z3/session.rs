@@ -20,14 +20,14 @@ pub(super) const BRIEF_TIME: Duration = Duration::from_secs(2);
 const MAX_STORED: usize = 400;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Memory {
+pub(super) enum Mode {
     /// Each claim is asserted once, behind an activation literal that a question assumes. Z3 keeps
     /// the clauses that it learns.
-    Keeps,
+    Assumptions,
     /// Claims are popped between questions. For theories in which inactive claims slow Z3 down.
-    Forgets,
+    PushPop,
     /// Used for one question only, so Z3 may use non-incremental tactics.
-    Single,
+    OneShot,
 }
 
 /// A model of the claims, or else an unsat core as sorted indices into them.
@@ -35,18 +35,23 @@ pub(super) type Checked = Result<Model, Vec<usize>>;
 
 pub(super) struct Session {
     solver: z3::Solver,
-    memory: Memory,
-    switches: FxHashMap<Term, Bool>,
+    mode: Mode,
+    activation_literals: FxHashMap<Term, Bool>,
     bounded: FxHashSet<Var>,
 }
 
 impl Session {
-    pub fn new(memory: Memory, effort: Effort, time: Duration) -> Self {
+    pub fn new(mode: Mode, effort: Effort, time: Duration) -> Self {
         let solver = new_solver(effort, time);
-        if memory != Memory::Single {
+        if mode != Mode::OneShot {
             solver.push();
         }
-        Self { solver, memory, switches: FxHashMap::default(), bounded: FxHashSet::default() }
+        Self {
+            solver,
+            mode,
+            activation_literals: FxHashMap::default(),
+            bounded: FxHashSet::default(),
+        }
     }
 
     /// `None` if Z3 gives up.
@@ -57,12 +62,15 @@ impl Session {
         vars: &[Var],
         claims: &[Term],
     ) -> Option<Checked> {
-        if self.memory == Memory::Forgets || self.switches.len() > MAX_STORED + 2 * claims.len() {
+        if self.mode == Mode::PushPop
+            || self.activation_literals.len() > MAX_STORED + 2 * claims.len()
+        {
             self.forget();
         }
         let checked = self.ask(translator, terms, vars, claims);
         // Z3 may have spent its budget on inactive claims, so retry without them.
-        if checked.is_none() && self.switches.keys().any(|claim| !claims.contains(claim)) {
+        if checked.is_none() && self.activation_literals.keys().any(|claim| !claims.contains(claim))
+        {
             self.forget();
             return self.ask(translator, terms, vars, claims);
         }
@@ -79,7 +87,7 @@ impl Session {
     fn forget(&mut self) {
         self.solver.pop(1);
         self.solver.push();
-        self.switches.clear();
+        self.activation_literals.clear();
         self.bounded.clear();
     }
 
@@ -98,16 +106,16 @@ impl Session {
         }
         let mut assumed = Vec::new();
         for &claim in claims {
-            if self.memory != Memory::Keeps {
+            if self.mode != Mode::Assumptions {
                 self.solver.assert(translator.claim(terms, claim)?);
                 continue;
             }
-            if !self.switches.contains_key(&claim) {
+            if !self.activation_literals.contains_key(&claim) {
                 let switch = Bool::fresh_const("claim");
                 self.solver.assert(switch.implies(translator.claim(terms, claim)?));
-                self.switches.insert(claim, switch);
+                self.activation_literals.insert(claim, switch);
             }
-            assumed.push(self.switches[&claim].clone());
+            assumed.push(self.activation_literals[&claim].clone());
         }
         match if assumed.is_empty() {
             self.solver.check()

@@ -12,7 +12,7 @@ use crate::language::model::{ExprId, Fault, Predicate, Program, Spec, Version};
 
 pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: &Version) -> Result<Encoding> {
     let encoding = Executor::new(terms, &version.program).version(spec, version);
-    refuse_overgrown(terms, spec, version.span)?;
+    refuse_oversized(terms, spec, version.span)?;
     Ok(encoding)
 }
 
@@ -54,14 +54,14 @@ pub(crate) fn encode_predicate(
 ) -> Result<Term> {
     let mut executor = Executor::new(terms, &spec.domain);
     let (value, undefined) = executor.framed(|executor| executor.value(predicate.expr));
-    refuse_overgrown(terms, spec, predicate.span)?;
+    refuse_oversized(terms, spec, predicate.span)?;
     Ok(terms.without(value.unwrap_or(Term::FALSE), undefined))
 }
 
 /// Fails if a value could exceed the size limit. Only the refused code's terms are wrong, so the
 /// flag is cleared and the store stays usable.
-fn refuse_overgrown(terms: &mut Terms, spec: &Spec, span: Span) -> Result<()> {
-    if !std::mem::take(&mut terms.overgrown) {
+fn refuse_oversized(terms: &mut Terms, spec: &Spec, span: Span) -> Result<()> {
+    if !std::mem::take(&mut terms.exceeds_size_limit) {
         return Ok(());
     }
     Err(Diagnostic::error("a value here can pass the limit of a million bits")

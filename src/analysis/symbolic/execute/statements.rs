@@ -16,10 +16,10 @@ impl<'a> Executor<'a> {
         args.resize(function.locals.len(), None);
         self.state.locals = Rc::new(args);
         self.block(&function.body);
-        self.give_back(None);
+        self.do_return(None);
     }
 
-    fn give_back(&mut self, value: Slot) {
+    fn do_return(&mut self, value: Slot) {
         if !self.frame.is_nested {
             self.exit(if value.is_some() { Ending::VALUE } else { Ending::NOTHING }, value);
         }
@@ -57,7 +57,7 @@ impl<'a> Executor<'a> {
             StmtKind::Continue => self.leave(None, |executor| &mut executor.frame.continues),
             StmtKind::Return(expr) => {
                 let value = expr.and_then(|expr| self.value(expr));
-                self.give_back(value);
+                self.do_return(value);
             }
             StmtKind::Error(message) => {
                 let kind = Ending::FIRST_ERROR + self.terms.messages.insert_full(message.clone()).0;

@@ -55,7 +55,8 @@ fn in_gap<'a>(
         range.clone().filter(|&at| moved.iter().all(|it| it[side] != at)).collect()
     };
     let (left, right) = (staying(&these, 0), staying(&those, 1));
-    let pairs = alike(left.iter().map(|&at| &old[at]), right.iter().map(|&at| &new[at]));
+    let pairs =
+        exprs_of_one_type(left.iter().map(|&at| &old[at]), right.iter().map(|&at| &new[at]));
     let ends = pairs.into_iter().map(|[a, b]| [left[a], right[b]]).chain([[these.end, those.end]]);
     for [a, b] in ends {
         let has_moved =
@@ -103,7 +104,7 @@ fn sorted<'a>(words: &Words<'a>) -> Words<'a> {
 
 /// The order-preserving pairing with the greatest total similarity, by dynamic programming as for a
 /// longest common subsequence.
-fn alike<'w, 'a: 'w>(
+fn exprs_of_one_type<'w, 'a: 'w>(
     old: impl Iterator<Item = &'w Words<'a>>,
     new: impl Iterator<Item = &'w Words<'a>>,
 ) -> Vec<[usize; 2]> {

@@ -131,9 +131,9 @@ fn an_open_range_ends_before_the_next_declaration() {
 #[test]
 fn an_inputs_set_is_an_assumption() {
     let spec = spec("input x: int in {1, 5..=6}");
-    assert_eq!(spec.objection(&[Value::whole(5)]), None);
+    assert_eq!(spec.violation(&[Value::whole(5)]), None);
     assert_eq!(
-        spec.objection(&[Value::whole(2)]).unwrap(),
+        spec.violation(&[Value::whole(2)]).unwrap(),
         "x = 2 breaks `assume x in {1, 5..=6}`"
     );
 }

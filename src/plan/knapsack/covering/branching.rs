@@ -75,7 +75,7 @@ fn search_rest(
         record: record - earned,
         best: None,
         settled: Vec::new(),
-        falls: PastFalls::default(),
+        falls: Pseudocosts::default(),
         deadline,
     };
     let ceiling: i64 = objective.iter().map(|&term| term.max(0)).sum();
@@ -117,12 +117,12 @@ struct Branch {
 /// Pseudocosts: how far the bound fell per unit of change on past down and up branches, each as a
 /// sum and a count.
 #[derive(Default)]
-struct PastFalls {
+struct Pseudocosts {
     of_variable: Vec<[(f64, f64); 2]>,
     overall: [(f64, f64); 2],
 }
 
-impl PastFalls {
+impl Pseudocosts {
     fn note(&mut self, branch: Branch, fall: f64) {
         let side = usize::from(branch.taken);
         for (sum, count) in [&mut self.of_variable[branch.variable][side], &mut self.overall[side]]
@@ -154,7 +154,7 @@ struct Search<'a> {
     best: Option<Vec<bool>>,
     /// The variables fixed on the path to the current branch.
     settled: Vec<usize>,
-    falls: PastFalls,
+    falls: Pseudocosts,
     deadline: Deadline,
 }
 

@@ -85,11 +85,11 @@ impl Simplex {
         self.values.fill(0.0);
         self.surplus = self.rows.iter().map(|row| -row.least).collect();
         self.multipliers = vec![0.0; self.rows.len()];
-        self.reduced = self.nudged(&self.objective);
+        self.reduced = self.perturbed(&self.objective);
     }
 
     /// Perturbs the costs slightly, to break the ties that make a degenerate program stall.
-    fn nudged(&self, terms: &[f64]) -> Vec<f64> {
+    fn perturbed(&self, terms: &[f64]) -> Vec<f64> {
         let nudge = |index: usize| (1.0 + (index as f64 * 0.618_034).fract()) * 1e-8 * self.scale;
         terms.iter().enumerate().map(|(index, term)| term - nudge(index)).collect()
     }
@@ -123,7 +123,7 @@ impl Simplex {
             }
         }
         let certificate = self.certificate();
-        self.reduced = self.nudged(&certificate.reduced);
+        self.reduced = self.perturbed(&certificate.reduced);
         let is_accurate = |&variable: &usize| self.reduced[variable].abs() < 1e-6 * self.scale;
         if is_stuck || !self.basic.members.iter().all(is_accurate) {
             self.start_afresh();

@@ -13,11 +13,11 @@ use crate::language::model::Value;
 
 const GRACE: Duration = Duration::from_millis(500);
 /// The most abandoned threads at once. Each holds a core and its memory until Z3 stops.
-const MAX_LEFT_BEHIND: usize = 2;
+const MAX_ABANDONED: usize = 2;
 const STACK_BYTES: usize = 16 << 20;
 
 impl Z3 {
-    pub(super) fn solve_apart(
+    pub(super) fn solve_on_thread(
         &mut self,
         terms: &Terms,
         component: &Component,
@@ -25,8 +25,8 @@ impl Z3 {
         effort: Effort,
         time_left: Duration,
     ) -> Reply {
-        self.left_behind.retain(|thread| !thread.is_finished());
-        if self.left_behind.len() >= MAX_LEFT_BEHIND {
+        self.abandoned.retain(|thread| !thread.is_finished());
+        if self.abandoned.len() >= MAX_ABANDONED {
             return Reply::GaveUp;
         }
         let time = self.timeout.min(time_left);
@@ -46,7 +46,7 @@ impl Z3 {
         let Ok((reply, found, lacked_memory)) =
             receiver.recv_timeout(patience.saturating_add(GRACE))
         else {
-            self.left_behind.push(thread);
+            self.abandoned.push(thread);
             return Reply::GaveUp;
         };
         // Join, so that the thread's Z3 context is freed before the process can exit.

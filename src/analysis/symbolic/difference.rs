@@ -13,16 +13,16 @@ pub(crate) struct DifferenceConstraint {
 
 impl Terms {
     /// `None` unless the term is a comparison of exact numbers, or the negation of one.
-    pub fn as_gap(&mut self, term: Term) -> Option<DifferenceConstraint> {
+    pub fn as_difference(&mut self, term: Term) -> Option<DifferenceConstraint> {
         let (comparison, value) = self.positive(term);
         let &Node::App(op @ (Op::Eq | Op::Lt | Op::Le), ref args) = self.node(comparison) else {
             return None;
         };
         let sides = [args[0], args[1]];
-        if !self.gaps.contains_key(&comparison) {
-            self.gaps.insert(comparison, self.gap(op, sides));
+        if !self.differences.contains_key(&comparison) {
+            self.differences.insert(comparison, self.gap(op, sides));
         }
-        let DifferenceConstraint { between, set } = self.gaps[&comparison].clone()?;
+        let DifferenceConstraint { between, set } = self.differences[&comparison].clone()?;
         Some(DifferenceConstraint { between, set: if value { set } else { set.complement() } })
     }
 
