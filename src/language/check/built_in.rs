@@ -8,7 +8,7 @@ use crate::language::model::{Op, Type, Value};
 use crate::language::syntax::{Expr, Name};
 
 /// Each built-in function's name, its fewest and most arguments, and an example call.
-pub(super) const BUILT_IN: [(&str, usize, usize, &str); 9] = [
+pub(super) const BUILT_IN: &[(&str, usize, usize, &str)] = &[
     ("abs", 1, 1, "abs(x)"),
     ("min", 2, usize::MAX, "min(a, b)"),
     ("max", 2, usize::MAX, "max(a, b)"),
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
             self.check_args_only(args);
             let known = (self.unit.own.functions.names())
                 .chain(self.declared.shared.functions.names())
-                .chain(BUILT_IN.map(|row| row.0));
+                .chain(BUILT_IN.iter().map(|row| row.0));
             let help = "declare it with `fn`";
             return self.findings.unknown((&name.text, name.span), "function", known, help);
         };
@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
             "len" => self.length(&args[0], span),
             "starts_with" => self.search(Op::StartsWith, args, span),
             "ends_with" => self.search(Op::EndsWith, args, span),
-            _ => self.search(Op::Contains, args, span),
+            "contains" => self.search(Op::Contains, args, span),
+            _ => self.findings.fail(span, format!("`{called}` is not built yet"), "do without it"),
         }
     }
 
