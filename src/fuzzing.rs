@@ -9,7 +9,6 @@ use crate::files::cases::TestCases;
 use crate::files::history::{HistoryOptions, HistoryReader};
 use crate::files::suite::Suite;
 use crate::files::table::{Source, TextForm};
-use crate::import::c;
 use crate::language::check::check;
 use crate::language::model::Spec;
 use crate::language::syntax;
@@ -23,17 +22,6 @@ const TABLE_SPEC: &str = "
     input u: u8
     input f: f32
     version v1 { if b && n > 2 { return x } return 0 }";
-
-/// The least that the importer needs to hear from a preprocessor.
-const MACHINE: &str = "\
-#define __CHAR_BIT__ 8
-#define __SIZEOF_INT__ 4
-#define __SIZEOF_LONG__ 8
-#define __SIZEOF_SIZE_T__ 8
-#define __SIZEOF_DOUBLE__ 8
-#define __SIZEOF_POINTER__ 8
-# 1 \"f.c\"
-";
 
 /// Formats and checks a spec, and runs each version on default values.
 pub fn spec(text: &str) {
@@ -61,32 +49,6 @@ pub fn table(bytes: &[u8]) {
     let mut history = HistoryReader::new(&options);
     if shown(history.add(&source)).is_some() {
         black_box(shown(history.finish()));
-    }
-}
-
-/// Imports the function `f` of preprocessed C, and checks and runs the spec that results.
-pub fn import(text: &str) {
-    let request = c::Request {
-        files: vec![c::File {
-            name: "f.c".to_owned(),
-            from_spec: "f.c".to_owned(),
-            version: "v1".to_owned(),
-            preprocessed: format!("{MACHINE}{text}"),
-        }],
-        function: "f".to_owned(),
-        setup: None,
-        assumptions: Vec::new(),
-        unroll: Some(2),
-        stubs: Vec::new(),
-        constants: Vec::new(),
-        lengths: Vec::new(),
-        defines: Vec::new(),
-        include_folders: Vec::new(),
-        has_short_enums: false,
-    };
-    let imported = shown(c::import(&request, &|_| Some(text.to_owned())));
-    if let Some(spec) = imported.and_then(|imported| shown(checked(&imported.text))) {
-        run(&spec);
     }
 }
 

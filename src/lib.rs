@@ -25,7 +25,8 @@
 //! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`], [`Notation`] | the commands about a spec, as methods |
 //! | [`plan()`], [`Planner`], [`PlanOptions`], [`Method`], [`Worth`], [`Runner`] | what to run |
 //! | [`History`], [`HistoryOptions`], [`VersionOrder`], [`ReplayOptions`] | past runs: `history` and `replay` |
-//! | [`import()`], [`ImportOptions`], [`export()`], [`ExportOptions`], [`Language`], [`Generated`] | code in, and test code out |
+//! | [`compare()`], [`CompareOptions`] | two trees of C, function by function |
+//! | [`import()`], [`import_all`], [`ImportOptions`], [`export()`], [`ExportOptions`], [`Language`], [`Generated`] | code in, and test code out |
 //! | [`Budget`], [`Cost`], [`CostUnit`] | amounts of time, parsed from text |
 //! | [`report`] | the results; [`report::SuiteReport::to_csv`] writes a suite |
 //! | [`Error`], [`Diagnostic`], [`Position`] | bad input, and warnings |
@@ -71,8 +72,9 @@ pub use cli::run;
 
 pub use analysis::coverage::Criterion;
 pub use commands::{
-    Analysis, ExportOptions, Generated, History, ImportOptions, Language, Notation, Options,
-    PlanOptions, Planner, ReplayOptions, Spec, Suite, export, import, plan,
+    Analysis, CompareOptions, ExportOptions, Generated, History, ImportOptions, Language, Notation,
+    Options, PlanOptions, Planner, ReplayOptions, Spec, Suite, compare, export, import, import_all,
+    plan,
 };
 pub use diagnostic::{Diagnostic, Error, Position};
 pub use export::selection::Runner;

@@ -75,5 +75,8 @@ unsafe impl GlobalAlloc for Refusing {
 
 fn main() -> ExitCode {
     handle_crashes();
+    // Libclang would parse on a small stack of its own, which deeply nested code overflows.
+    // SAFETY: no other thread has started.
+    unsafe { std::env::set_var("LIBCLANG_NOTHREADS", "1") };
     pdt::run()
 }

@@ -1,52 +1,68 @@
-//! `pdt import`: from C files to a spec.
+//! `pdt import` and `pdt compare`: the commands that read C.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::spec::CriterionFlags;
 use super::{Context, Status};
-use crate::commands::{ImportOptions, import};
-use crate::diagnostic::Result;
+use crate::commands::{CompareOptions, ImportOptions, compare, import, import_all};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::report::DiffVerdict;
 
 /// Write a spec for a C function, with one version for each file
 #[derive(Args)]
-#[command(after_help = "Example:
-  pdt import specs/c/advisory.c --function advise --setup load_thresholds -o advisory.pdt")]
+#[command(after_help = "Examples:
+  pdt import specs/c/advisory.c --function advise --setup load_thresholds -o advisory.pdt
+  pdt import --all specs/c/advisory.c -o imported")]
 pub(super) struct Import {
-    /// The C files, oldest first; each version is named after its file
-    #[arg(required = true, value_name = "FILE.c")]
+    /// The C files, oldest first, each a path or REVISION:path in git; or a compile_commands.json
+    #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The function to test
-    #[arg(long, value_name = "NAME")]
-    function: String,
+    #[arg(long, value_name = "NAME", required_unless_present = "all")]
+    function: Option<String>,
+    /// Write a spec for every function of the files into the folder -o, and list what is refused
+    #[arg(long, conflicts_with_all = ["function", "assume", "setup", "flags"])]
+    all: bool,
     /// A function to run first; what it writes is no input
     #[arg(long, value_name = "NAME")]
     setup: Option<String>,
     /// Leave out the inputs that fail this test, written as in a spec
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     assume: Vec<String>,
-    /// The most rounds of a loop that does not count between constants
-    #[arg(long, value_name = "N")]
-    unroll: Option<u32>,
-    /// Make the results of an undefined function inputs, and its arguments outputs, for N calls
-    #[arg(long, value_name = "NAME[=N]")]
-    stub: Vec<String>,
-    /// A global that starts from its initialiser, and is no input
-    #[arg(long, value_name = "NAME")]
-    constant: Vec<String>,
-    /// The number of elements that a pointer parameter points to
-    #[arg(long, value_name = "NAME=N", value_parser = length)]
-    length: Vec<(String, usize)>,
-    /// A folder with headers
+    #[command(flatten)]
+    code: CodeFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading C")]
+struct CodeFlags {
+    /// A folder with headers; each version uses its own tree's
     #[arg(short = 'I', value_name = "FOLDER")]
     include: Vec<PathBuf>,
     /// A macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
-    /// The gcc or clang that preprocesses, with any flags; it sets the sizes of types
-    /// [default: $CC, else cc]
+    /// The gcc or clang that builds the code, with any flags; it sets the target and the system
+    /// headers [default: $CC, else cc]
     #[arg(long, value_name = "COMMAND")]
     cc: Option<String>,
+    /// More flags of the compiler for one version, as in old='-DREV=1 -I legacy'
+    #[arg(long, value_name = "VERSION=FLAGS", value_parser = version_flags)]
+    flags: Vec<(String, String)>,
+    /// The most rounds of a loop that does not count between constants [default: 8]
+    #[arg(long, value_name = "N")]
+    unroll: Option<u32>,
+    /// Stub this function even if pdt knows it, or give its stub room for N calls
+    #[arg(long, value_name = "NAME[=N]")]
+    stub: Vec<String>,
+    /// A global that starts from its initialiser, and is no input
+    #[arg(long, value_name = "NAME")]
+    constant: Vec<String>,
+    /// The number of elements that a pointer points to
+    #[arg(long, value_name = "NAME=N", value_parser = length)]
+    length: Vec<(String, usize)>,
 }
 
 fn length(text: &str) -> Result<(String, usize), &'static str> {
@@ -56,11 +72,14 @@ fn length(text: &str) -> Result<(String, usize), &'static str> {
         .ok_or("write NAME=N, with N from 1 to 100000")
 }
 
-impl Import {
-    pub fn run(&self, context: &Context) -> Result<Status> {
-        let options = ImportOptions {
-            setup: self.setup.clone(),
-            assumptions: self.assume.clone(),
+fn version_flags(text: &str) -> Result<(String, String), &'static str> {
+    let (version, flags) = text.split_once('=').ok_or("write VERSION=FLAGS, as in old=-DREV=1")?;
+    Ok((version.to_owned(), flags.to_owned()))
+}
+
+impl CodeFlags {
+    fn options(&self, context: &Context, destination: Option<PathBuf>) -> ImportOptions {
+        ImportOptions {
             unroll: self.unroll,
             stubs: self.stub.clone(),
             constants: self.constant.clone(),
@@ -68,10 +87,98 @@ impl Import {
             include_folders: self.include.clone(),
             defines: self.define.clone(),
             compiler: self.cc.clone(),
+            version_flags: self.flags.clone(),
             timeout: context.timeout(),
-            destination: context.output().map(Path::to_owned),
+            destination,
+            ..ImportOptions::default()
+        }
+    }
+}
+
+/// Makes the folder, and gives the path of a spec in it.
+fn spec_in(folder: &Path) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder).map_err(|error| {
+        Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display()))
+            .help("name a folder for the specs")
+    })?;
+    Ok(folder.join("spec.pdt"))
+}
+
+impl Import {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let Some(function) = &self.function else { return self.run_on_all(context) };
+        let options = self.code.options(context, context.output().map(Path::to_owned));
+        let options = ImportOptions {
+            setup: self.setup.clone(),
+            assumptions: self.assume.clone(),
+            ..options
         };
-        context.emit_generated(&import(&self.files, &self.function, &options)?)?;
+        context.emit_generated(&import(&self.files, function, &options)?)?;
         Ok(Status::Done)
+    }
+
+    fn run_on_all(&self, context: &Context) -> Result<Status> {
+        let options = self.code.options(context, context.output().map(spec_in).transpose()?);
+        let report = import_all(&self.files, &options)?;
+        match context.output() {
+            Some(folder) => report
+                .imported
+                .iter()
+                .try_for_each(|it| context.write(&folder.join(&it.file), &it.text))?,
+            None => {
+                context.warn(&Diagnostic::warning("no spec is saved").help("name a folder with -o"))
+            }
+        }
+        context.print(&report)?;
+        Ok(Status::of(report.refused.is_empty()))
+    }
+}
+
+/// Find the C functions that changed between two trees, and whether their results did
+#[derive(Args)]
+#[command(after_help = "Example:\n  pdt compare specs/c/pump/v1 specs/c/pump/v2 --format markdown")]
+pub(super) struct Compare {
+    /// The old tree: a folder, or a git revision of the current folder
+    old: String,
+    /// The new tree
+    new: String,
+    /// C files, folders or a compile_commands.json, by their paths within the trees [default: the
+    /// trees' compile_commands.json, else every C file]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A folder with a suite FUNCTION.csv for some of the functions
+    #[arg(long, value_name = "FOLDER")]
+    suites: Option<PathBuf>,
+    /// Save each changed function's spec here, with the versions `old` and `new`
+    #[arg(long, value_name = "FOLDER")]
+    specs: Option<PathBuf>,
+    #[command(flatten)]
+    code: CodeFlags,
+    #[command(flatten)]
+    criterion: CriterionFlags,
+}
+
+impl Compare {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let options = CompareOptions {
+            files: self.files.clone(),
+            suites: self.suites.clone(),
+            import: self.code.options(context, self.specs.as_deref().map(spec_in).transpose()?),
+            analysis: self.criterion.options(context),
+        };
+        let report = compare(&self.old, &self.new, &options)?;
+        for (at, changed) in report.changed.iter().enumerate() {
+            let Some((folder, text)) = self.specs.as_ref().zip(changed.spec.as_ref()) else {
+                continue;
+            };
+            let namesakes =
+                report.changed[..at].iter().filter(|it| it.function == changed.function).count();
+            let number = if namesakes == 0 { String::new() } else { format!(".{}", namesakes + 1) };
+            context.write(&folder.join(format!("{}{number}.pdt", changed.function)), text)?;
+        }
+        context.emit(&report)?;
+        let verdict = report.verdict();
+        Ok(Status::of(verdict != DiffVerdict::Undecided)
+            .with_finding(verdict == DiffVerdict::Different))
     }
 }

@@ -8,8 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::suite::Suite;
 use crate::files::table::{Source, Table, folded};
-
-const IMPORTED: &str = "# Written by `pdt import`";
+use crate::import::BANNER as IMPORTED;
 
 /// Fails if `path` holds a spec, code, a workbook, or a table that `text` is no new edition of.
 pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {

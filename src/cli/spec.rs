@@ -28,6 +28,9 @@ pub(super) struct CriterionFlags {
     /// The most subdomains to list for a version [default: 100000]
     #[arg(long, value_name = "N")]
     max_subdomains: Option<usize>,
+    /// Take the spec's bounds and presumptions as given, and print them with the verdict
+    #[arg(long)]
+    adopt: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,13 +63,14 @@ impl CriterionFlags {
             FlavourName::ShortCircuit => Flavour::ShortCircuit,
             FlavourName::Masking => Flavour::Masking,
         });
-        let Self { minimal, paths, max_subdomains, .. } = *self;
+        let Self { minimal, paths, max_subdomains, adopt, .. } = *self;
         Options {
             criterion,
             flavour,
             minimal,
             paths,
             max_subdomains,
+            adopt,
             seed: context.seed(),
             timeout: context.timeout(),
             deadline: context.deadline(),

@@ -42,6 +42,7 @@ impl<'s> Analysis<'s> {
     pub(super) fn new(spec: &'s Spec, options: Options) -> Result<Self> {
         let mut prover = Prover::new(spec, options.timeout)?;
         prover.solver.deadline = options.deadline;
+        prover.adopts_limits = options.adopt;
         let metric = Metric::choose(spec, options.criterion, options.flavour);
         Ok(Self {
             spec,

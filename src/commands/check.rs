@@ -20,8 +20,11 @@ impl Analysis<'_> {
             let prover = &mut self.prover;
             let cuts = cell_cuts(prover, &categories, index, usize::MAX)?;
             let found = faults(prover, index)?;
+            if found.is_empty() {
+                prover.may_pass_bound(index)?;
+            }
             let mut dead = dead_branches(&mut WitnessSearch::new(prover, index)?);
-            if !dead.is_empty() && prover.may_pass_bound(index)? {
+            if !dead.is_empty() && prover.is_limited(index)? {
                 dead.clear();
             }
             versions.push(VersionCheck {
@@ -41,7 +44,7 @@ impl Analysis<'_> {
                 version: version.name.clone(),
                 fault: fault.to_string(),
                 place: Place::new(&spec.sources, span),
-                text: opening(spec.sources.text(span)).to_owned(),
+                text: spec.sources.opening(span),
                 inputs: Values::of_inputs(spec, &inputs),
             }));
         }
@@ -76,9 +79,4 @@ fn dead_branch(spec: &Spec, version: &Version, goal: &Goal) -> Diagnostic {
     Diagnostic::warning(format!("`{text}` is never {outcome} in version {}", version.name))
         .at(&spec.sources, goal.span(&version.program))
         .help("remove the dead branch, or mend the condition that hides it")
-}
-
-/// The first line of some code, without the brace that opens a block.
-fn opening(code: &str) -> &str {
-    code.lines().next().unwrap_or_default().trim_end_matches([' ', '{'])
 }

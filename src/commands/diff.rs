@@ -2,14 +2,16 @@
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use crate::analysis::reuse::{Difference, Pair, TestClass, classify};
+use crate::analysis::reuse::{Difference, Edits, Pair, TestClass, classify};
 use crate::analysis::solver::Verdict;
 use crate::analysis::suite::{Audit, Detail, Exclusion, Test, Tests};
 use crate::commands::{Analysis, Suite};
 use crate::diagnostic::Result;
 use crate::language::model::Value;
 use crate::progress;
-use crate::report::{ClassedTest, DiffReport, DiffVerdict, ResultDifference, RunResult, Values};
+use crate::report::{
+    ClassedTest, DiffReport, DiffVerdict, EditStatus, ResultDifference, RunResult, Values,
+};
 
 pub(crate) const MAX_DIFFERENCES: usize = 10;
 
@@ -35,6 +37,15 @@ impl Analysis<'_> {
             report.tests = Some(classes.filter_map(classed).collect());
         }
         Ok(report)
+    }
+
+    /// Only whether the results differ, with one input that shows it, and no edits.
+    pub(super) fn compare_results(&mut self, old: &str, new: &str) -> Result<DiffReport> {
+        let pair = self.pair(old, new)?;
+        let sampled = Edits::unaligned(&mut self.prover, pair)?;
+        let differences = pair.differences(&mut self.prover, 1, &[])?;
+        self.edits.set(sampled);
+        self.diff_report(pair, differences, &Vec::<Test>::new(), |_| None, &[])
     }
 
     /// Without the classes of tests. `id` is `None` for a test that the report is not to name.
@@ -73,20 +84,31 @@ impl Analysis<'_> {
                 both_fault = Some(Values::of_inputs(spec, &inputs));
             }
         }
+        let runs = [self.prover.encoding(pair.old)?, self.prover.encoding(pair.new)?];
+        let relevant = |inputs| self.prover.solver.terms.relevant_to([&runs[0], &runs[1]], inputs);
         let differences = differences.iter().map(|difference| ResultDifference {
             inputs: Values::of_inputs(spec, &difference.inputs),
+            relevant: Values::of_relevant(spec, &difference.inputs, &relevant(&difference.inputs)),
             from: RunResult::new(spec, pair.old, &difference.old),
             to: RunResult::new(spec, pair.new, &difference.new),
         });
+        let differences = differences.collect();
         let edit_reports = self.edit_reports(&edits, tests, id, starts)?;
         let is_decided = verdict != DiffVerdict::Undecided && edits.is_decided();
+        let rests_on_limits = verdict == DiffVerdict::Same
+            || edit_reports.iter().any(|it| it.status == EditStatus::WithoutEffect);
+        let is_same_within = verdict == DiffVerdict::Undecided
+            && self.prover.same_within_limits.contains(&(pair.old, pair.new));
+        let same_within = is_same_within.then_some(&self.prover.limits);
         Ok(DiffReport {
             undecided_because: if is_decided { Vec::new() } else { self.doubts() },
             from: self.name(pair.old),
             to: self.name(pair.new),
             verdict,
+            assuming: if rests_on_limits { self.prover.adopted() } else { Vec::new() },
+            same_within: same_within.into_iter().flatten().cloned().collect(),
             edits: edit_reports,
-            differences: differences.collect(),
+            differences,
             both_fault,
             tests: None,
             notices: Vec::new(),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{Generated, Spec, Suite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::export::code::{self, RunnableSuite};
-use crate::files::calling::Calling;
 use crate::files::cases::TestCases;
 use crate::files::disk::{folder_of, seen_from};
+use crate::files::harness::Harness;
 use crate::language::model;
 
 /// The kind of test code.
@@ -64,7 +64,7 @@ pub fn export(
     let module = options.module.as_deref().unwrap_or(&function);
     let mut sources = Vec::new();
     let text = match options.language {
-        Language::C => code::c(&suite, calling(spec, version, options, &mut sources)?, &function)?,
+        Language::C => code::c(&suite, harness(spec, version, options, &mut sources)?, &function)?,
         Language::Pytest => code::pytest(&suite, module, &function),
         Language::Rust => code::rust(&suite, module, &function)?,
     };
@@ -84,29 +84,35 @@ fn check_name(name: Option<&str>, separators: &[char]) -> Result<()> {
 }
 
 /// How to call the version's function, with paths as seen from the destination.
-fn calling(
+fn harness(
     spec: &model::Spec,
     version: usize,
     options: &ExportOptions,
     sources: &mut Vec<PathBuf>,
-) -> Result<Calling> {
-    let (mut calling, holder) = Calling::read(spec, version)?;
-    if calling.call.is_some() && options.function.is_some() {
+) -> Result<Harness> {
+    let mut harness = Harness::read(spec, version)?;
+    if harness.call.is_some() && options.function.is_some() {
         let error = Diagnostic::error("the spec already says which function to call");
         return Err(error
-            .help("leave out --function, or change the version's `# c call:` line")
+            .help("leave out --function, or change `call` in the version's harness")
             .into());
     }
-    let (folder, destination) = (folder_of(Path::new(holder)), options.destination.as_deref());
-    let source = options.source.clone().or(calling.source.map(|source| folder.join(source)));
+    if let Some(revision) = harness.revision.as_ref().filter(|_| options.source.is_none()) {
+        let error =
+            Diagnostic::error(format!("this version was read from the git revision `{revision}`"));
+        return Err(error.help("check that out, and name its C file with --source").into());
+    }
+    let (folder, destination) =
+        (folder_of(Path::new(&harness.file)), options.destination.as_deref());
+    let source = options.source.clone().or(harness.source.map(|source| folder.join(source)));
     if let Some(missing) = source.as_ref().filter(|source| !source.exists()) {
         let error = Diagnostic::error(format!("cannot find {}", missing.display()));
         return Err(error.help("name the C file with --source").into());
     }
-    calling.source = source.as_ref().map(|source| seen_from(destination, source));
+    harness.source = source.as_ref().map(|source| seen_from(destination, source));
     sources.extend(source);
-    for included in &mut calling.include_folders {
+    for included in &mut harness.include_folders {
         *included = seen_from(destination, &folder.join(&*included));
     }
-    Ok(calling)
+    Ok(harness)
 }

@@ -6,7 +6,7 @@ use super::{Analysis, Options};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::disk;
 use crate::files::history::HistoryOptions;
-use crate::files::table::Source;
+use crate::files::table::{Source, Table};
 use crate::language::{check, model, syntax};
 use crate::plan::{self, CostUnit};
 
@@ -81,6 +81,21 @@ impl Suite {
     /// that it has no column.
     pub fn with_column(mut self, name: &str, heading: &str) -> Self {
         self.0.columns.push((name.to_owned(), heading.to_owned()));
+        self
+    }
+
+    /// For a suite that pdt wrote for an earlier form of the spec: what it has no column for is new,
+    /// and no other column is taken for that.
+    pub(super) fn with_exact_columns(mut self, spec: &Spec) -> Self {
+        let Ok(table) = Table::read(&self.0, &["id"]) else { return self };
+        let inputs = spec.0.input_columns.iter().map(|it| it.name.to_string());
+        let outputs = spec.0.output_columns.iter().map(|it| format!("expected_{}", it.name));
+        let is_new = |name: &String| {
+            [name, &format!("{name}_0")].iter().all(|it| table.header().all_of(&[it]).is_empty())
+        };
+        self.0
+            .columns
+            .extend(inputs.chain(outputs).filter(is_new).map(|name| (name, String::new())));
         self
     }
 }

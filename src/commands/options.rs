@@ -32,6 +32,8 @@ pub struct Options {
     pub deadline: Option<Instant>,
     /// Where `refine` finds an expected value that was right for the old version, update it.
     pub accept: bool,
+    /// Take the spec's bounds and presumptions as given. Verdicts that rest on them then say so.
+    pub adopt: bool,
     /// The most subdomains to list for a version; 100,000 by default.
     pub max_subdomains: Option<usize>,
     /// How `partition` writes cells.
@@ -53,6 +55,7 @@ impl Default for Options {
             timeout: DEFAULT_TIMEOUT,
             deadline: None,
             accept: false,
+            adopt: false,
             max_subdomains: None,
             notation: Notation::Names,
             simulate: None,

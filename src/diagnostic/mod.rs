@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-pub(crate) use sources::{ORIGIN_MARK, Sources, Span};
+pub(crate) use sources::{CODE_MARK, ORIGIN_MARK, Sources, Span};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -107,6 +107,12 @@ impl Diagnostic {
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The message with its first note, in one line.
+    pub(crate) fn summary(&self) -> String {
+        let note = self.notes.iter().find(|note| note.contains("error")).or(self.notes.first());
+        note.map_or(self.message.clone(), |note| format!("{} ({note})", self.message))
     }
 
     /// Where in a spec it points, if it does.

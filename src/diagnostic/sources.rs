@@ -2,11 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::Excerpt;
 
 /// A comment of this form at the end of a line says which line of another file it stands for.
 pub(crate) const ORIGIN_MARK: &str = "# @ ";
+/// It may follow the place in such a comment, and is followed by the text of that line.
+pub(crate) const CODE_MARK: &str = " | ";
 
 /// The most bytes that an excerpt keeps on either side of the start of its mark.
 const EXCERPT_REACH: usize = 1000;
@@ -48,8 +54,8 @@ struct File {
     name: String,
     text: String,
     line_starts: Vec<u32>,
-    /// By the index of the line.
-    origins: BTreeMap<usize, String>,
+    /// By the index of the line: the place that it stands for, and the code there if that is known.
+    origins: BTreeMap<usize, (String, Arc<str>)>,
 }
 
 impl File {
@@ -66,8 +72,17 @@ impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: String) -> u32 {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        let lines = text.split('\n').enumerate();
-        let origins = lines.filter_map(|(index, line)| Some((index, origin_of(line)?))).collect();
+        let (mut origins, mut codes) = (BTreeMap::new(), FxHashMap::<&str, Arc<str>>::default());
+        for (index, (place, code)) in
+            text.split('\n').enumerate().filter_map(|(at, line)| Some((at, origin_of(line)?)))
+        {
+            // The code is given only where it is first needed.
+            let known = codes.entry(place).or_default();
+            if !code.is_empty() {
+                *known = code.into();
+            }
+            origins.insert(index, (place.to_owned(), known.clone()));
+        }
         self.0.push(File { name: name.into(), text, line_starts, origins });
         self.0.len() as u32 - 1
     }
@@ -91,8 +106,25 @@ impl Sources {
         Location {
             file: file.name.clone(),
             line: index + 1,
-            origin: file.origins.get(&index).cloned(),
+            origin: file.origins.get(&index).map(|(place, _)| place.clone()),
         }
+    }
+
+    /// The lines of imported code that a span stands for, joined into one.
+    pub fn original(&self, span: Span) -> Option<String> {
+        let file = &self.0[span.file as usize];
+        let lines = file.origins.range(file.line_index(span.start)..=file.line_index(span.end));
+        let lines: IndexMap<&str, &str> =
+            lines.map(|(_, (place, code))| (place.as_str(), &**code)).collect();
+        let text = lines.into_values().collect::<Vec<_>>().join(" ");
+        (!text.trim().is_empty()).then_some(text)
+    }
+
+    /// The first line of a span without the brace that opens a block, or the code that it stands for.
+    pub fn opening(&self, span: Span) -> String {
+        let original = self.original(Span { end: span.start, ..span });
+        let first = original.as_deref().or(self.text(span).lines().next()).unwrap_or_default();
+        first.trim_end_matches([' ', '{']).to_owned()
     }
 
     /// Such as `line 12`, or `line 12 of rules.pdt` in an included file.
@@ -125,8 +157,11 @@ impl Sources {
     }
 }
 
-fn origin_of(line: &str) -> Option<String> {
-    let (_, origin) = line.trim_end().rsplit_once(ORIGIN_MARK)?;
-    let (_, number) = origin.rsplit_once(':')?;
-    number.parse::<u32>().is_ok().then(|| origin.to_owned())
+/// The place that a line's comment names, and the code that follows it, if any.
+fn origin_of(line: &str) -> Option<(&str, &str)> {
+    line.match_indices(ORIGIN_MARK).find_map(|(start, _)| {
+        let comment = line[start + ORIGIN_MARK.len()..].trim_end();
+        let (place, code) = comment.split_once(CODE_MARK).unwrap_or((comment, ""));
+        place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| (place, code))
+    })
 }

@@ -1,10 +1,10 @@
 //! Tables, suites, profiles and histories, as bytes in and text out. Only `disk` opens a file.
 
-pub(crate) mod calling;
 pub(crate) mod cases;
 pub(crate) mod cost;
 pub(crate) mod disk;
 pub(crate) mod duration;
+pub(crate) mod harness;
 pub(crate) mod history;
 pub(crate) mod ids;
 mod junit;

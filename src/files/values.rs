@@ -1,8 +1,8 @@
 //! A value of a spec's type, from a table's cell and back.
 
-use super::table::{Cell, Entry};
+use super::table::{Cell, Entry, Header};
 use crate::diagnostic::{Result, nearest};
-use crate::language::model::{End, Input, Number, Op, Type, Value, parse_number};
+use crate::language::model::{Column, End, Number, Op, Spec, Type, Value, parse_number};
 
 /// `None` for an empty cell. The inner error is for a word that is not a member of the enum.
 pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, String>>> {
@@ -10,6 +10,24 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     let value = match ty {
         Type::String => Some(Value::String(cell.text().into())),
         _ if word.is_empty() => None,
+        Type::Array(element, length) => {
+            let items =
+                cell.items().map(|item| value_in(item, element)).collect::<Result<Vec<_>>>()?;
+            let gap = || Err(format!("{} has a gap", cell.quoted()));
+            let items: Result<Vec<Value>, String> =
+                items.into_iter().map(|item| item.unwrap_or_else(gap)).collect();
+            return Ok(Some(items.and_then(|mut items| {
+                if items.len() > *length {
+                    return Err(format!(
+                        "{} has {} elements, not {length}",
+                        cell.quoted(),
+                        items.len()
+                    ));
+                }
+                items.resize(*length, element.zero());
+                Ok(Value::Array(items.into()))
+            })));
+        }
         Type::Bool => cell.boolean()?.map(Value::Bool),
         Type::Enum(declared) => {
             let bare = word
@@ -58,17 +76,58 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     Ok(value.map(Ok))
 }
 
-/// An input's value from its cell, or its default if that is empty. The inner error says why the
-/// cell's value is invalid.
-pub(super) fn input_in(cell: Option<Cell>, input: &Input) -> Result<Option<Result<Value, String>>> {
+/// Appends a column's inputs from its cell, or their defaults if that is empty. If the cell's value
+/// is invalid, they have none, and the reason is returned.
+pub(super) fn push_inputs(
+    spec: &Spec,
+    column: &Column,
+    cell: Option<Cell>,
+    inputs: &mut Vec<Option<Value>>,
+) -> Result<Option<String>> {
     let cell = cell.filter(|cell| !cell.is_blank());
-    Ok(match cell.map_or(Ok(None), |cell| value_in(cell, &input.ty))? {
-        Some(Ok(value)) if value.float().is_some_and(|float| !float.is_finite()) => {
-            Some(Err(format!("{} is not finite", input.name)))
+    let unfit = match cell.map_or(Ok(None), |cell| value_in(cell, &column.ty))? {
+        Some(Ok(value)) => {
+            let all = [value];
+            if Value::leaves(&all).all(|leaf| leaf.float().is_none_or(f64::is_finite)) {
+                inputs.extend(Value::leaves(&all).cloned().map(Some));
+                return Ok(None);
+            }
+            format!("{} is not finite", column.name)
         }
-        Some(read) => Some(read.map_err(|unfit| format!("{} = {unfit}", input.name))),
-        None => input.default.clone().map(Ok),
-    })
+        Some(Err(unfit)) => format!("{} = {unfit}", column.name),
+        None => {
+            inputs.extend(
+                spec.inputs[column.leaves.clone()].iter().map(|input| input.default.clone()),
+            );
+            return Ok(None);
+        }
+    };
+    inputs.resize(column.leaves.end, None);
+    Ok(Some(unfit))
+}
+
+/// The columns, with an array spread over its elements if only those have headings, as `t[2]` or
+/// `t_2`. `prefix` comes before each name in a heading.
+pub(super) fn as_headed(columns: &[Column], header: &Header, prefix: &str) -> Vec<Column> {
+    let has = |name: &str| !header.all_of(&[&format!("{prefix}{name}")]).is_empty();
+    let spread = |column: &Column| {
+        let is_free = |name: &str| columns.iter().all(|other| *other.name != *name);
+        let mut forms = [("[", "]"), ("_", "")]
+            .into_iter()
+            .filter(|_| column.ty.is_compound() && !has(&column.name))
+            .map(|(open, close)| {
+                column.spread(|at| format!("{}{open}{at}{close}", column.name)).collect::<Vec<_>>()
+            });
+        forms.find(|elements| elements.iter().any(|it| has(&it.name) && is_free(&it.name)))
+    };
+    columns
+        .iter()
+        .flat_map(|column| spread(column).unwrap_or_else(|| vec![column.clone()]))
+        .collect()
+}
+
+pub(super) fn names(columns: &[Column]) -> Vec<&str> {
+    columns.iter().map(|column| &*column.name).collect()
 }
 
 /// The content of a cell that pdt fills.

@@ -16,6 +16,12 @@ pub struct DiffReport {
     pub(crate) to: String,
     /// Whether any input tells them apart.
     pub verdict: DiffVerdict,
+    /// The adopted bounds and presumptions on which `same` and `without_effect` rest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assuming: Vec<String>,
+    /// With `undecided`: the bounds and presumptions under which it is proved that none does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub same_within: Vec<String>,
     /// The places where their code differs.
     pub edits: Vec<Edit>,
     /// Up to ten inputs that tell them apart, of different kinds.
@@ -44,7 +50,7 @@ pub enum DiffVerdict {
     Same,
     /// Shown by an input.
     Different,
-    /// The solver gave up, a loop can pass its bound, or no run has a result.
+    /// The solver gave up, the spec has bounds or presumptions, or no run has a result.
     Undecided,
 }
 
@@ -54,6 +60,9 @@ pub enum DiffVerdict {
 pub struct ResultDifference {
     /// The input.
     pub inputs: Values,
+    /// Those of many inputs that take part in the difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relevant: Option<Values>,
     /// The old version's result.
     pub from: RunResult,
     /// The new version's result.

@@ -52,6 +52,9 @@ pub enum EditStatus {
 pub struct EditExample {
     /// The input.
     pub inputs: Values,
+    /// Those of many inputs that take part in the difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relevant: Option<Values>,
     /// The result of the new version with the edit undone.
     pub without: RunResult,
     /// The result of the new version.

@@ -25,6 +25,9 @@ pub struct Goals {
     pub(crate) share_of_feasible: f64,
     /// In source order.
     pub list: Vec<GoalResult>,
+    /// The adopted bounds and presumptions on which `infeasible` rests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assuming: Vec<String>,
 }
 
 /// What became of a goal.
@@ -38,7 +41,7 @@ pub enum GoalStatus {
     Missed,
     /// No input can.
     Infeasible,
-    /// The solver gave up, or it may lie past a loop's bound.
+    /// The solver gave up, or it may lie past the spec's bounds and presumptions.
     Undecided,
 }
 

@@ -7,12 +7,14 @@ mod amount;
 mod analysis;
 mod cells;
 mod check;
+mod compare;
 mod coverage;
 mod diff;
 mod edits;
 mod failing;
 mod goals;
 mod history;
+mod import;
 mod labels;
 pub(crate) mod page;
 mod partition;
@@ -27,12 +29,14 @@ pub use amount::Amount;
 pub use analysis::AnalysisReport;
 pub use cells::CellsReport;
 pub use check::{CheckReport, FaultFound};
+pub use compare::{ChangeCause, ChangedFunction, CompareReport, SuiteImpact};
 pub use coverage::CoverageReport;
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
 pub use edits::{Edit, EditExample, EditStatus};
 pub use failing::Failing;
 pub use goals::{GoalResult, GoalStatus, Goals};
 pub use history::HistoryReport;
+pub use import::{ImportReport, ImportedFunction, Refused};
 pub use labels::Place;
 pub use page::Page;
 pub use partition::{PartitionReport, Subdomain, VersionPartition};
@@ -55,7 +59,7 @@ pub(crate) use labels::CriterionUsed;
 pub(crate) use plan::{PlanBaseline, PlanCoverage, PlanEdits};
 pub(crate) use refine::{PartitionSummary, RefinedSubdomain};
 pub(crate) use replay::ReplayResult;
-pub(crate) use values::Scalar;
+pub(crate) use values::{FEW_INPUTS, Scalar};
 
 /// The share of `part` in `whole`, or 0 if `whole` is 0.
 pub(crate) fn share(part: usize, whole: usize) -> f64 {

@@ -8,14 +8,17 @@ use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::language::model::{End, Outcome, Spec, Type, Value};
+use crate::language::model::{Column, End, Outcome, Spec, Type, Value};
 
-/// A value: a JSON number, Boolean or string. A real with no exact decimal is a string such as
-/// `1/3`.
+/// Up to this many inputs fit side by side in a table.
+pub(crate) const FEW_INPUTS: usize = 6;
+
+/// A value: a JSON number, Boolean or string, or an array of those. A real with no exact decimal is
+/// a string such as `1/3`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Datum(
-    #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string"]))]
+    #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string", "array"]))]
     pub(crate) Scalar,
 );
 
@@ -26,12 +29,19 @@ pub(crate) enum Scalar {
     Bool(bool),
     Number(serde_json::Number),
     Text(Box<str>),
+    List(Box<[Datum]>),
 }
 
 impl Datum {
     pub(crate) fn new(value: &Value, ty: &Type) -> Self {
-        if let Value::Bool(truth) = value {
-            return Self(Scalar::Bool(*truth));
+        match value {
+            Value::Bool(truth) => return Self(Scalar::Bool(*truth)),
+            Value::Array(all) => {
+                return Self(Scalar::List(
+                    all.iter().zip(ty.parts()).map(|(it, ty)| Self::new(it, ty)).collect(),
+                ));
+            }
+            _ => {}
         }
         let text = value.text(ty);
         let number = text.parse().ok().filter(|_| !matches!(ty, Type::String | Type::Enum(_)));
@@ -49,6 +59,9 @@ impl fmt::Display for Datum {
             Scalar::Bool(truth) => write!(f, "{truth}"),
             Scalar::Number(number) => write!(f, "{number}"),
             Scalar::Text(text) => f.write_str(text),
+            Scalar::List(all) => {
+                write!(f, "[{}]", all.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 }
@@ -66,10 +79,37 @@ impl Values {
         spec: &Spec,
         values: impl IntoIterator<Item = impl Into<Option<&'v Value>>>,
     ) -> Self {
-        let mut named = IndexMap::with_capacity_and_hasher(spec.inputs.len(), FxBuildHasher);
-        named.extend(spec.inputs.iter().zip(values).filter_map(|(input, value)| {
-            Some((input.name.clone(), Datum::new(value.into()?, &input.ty)))
-        }));
+        let values: Vec<Option<&Value>> = values.into_iter().map(Into::into).collect();
+        Self::of_columns(&spec.input_columns, |at| *values.get(at)?)
+    }
+
+    /// As [`Self::of_inputs`] for the inputs that are `relevant`, or `None` if that shortens little.
+    pub(crate) fn of_relevant(spec: &Spec, values: &[Value], relevant: &[bool]) -> Option<Self> {
+        let kept = values.iter().zip(relevant).map(|(value, &is_kept)| is_kept.then_some(value));
+        (values.len() > FEW_INPUTS && relevant.contains(&false))
+            .then(|| Self::of_inputs(spec, kept))
+    }
+
+    /// Of an array that lacks some values, each element that has one stands by itself.
+    pub(crate) fn of_columns<'v>(
+        columns: &[Column],
+        leaf: impl Fn(usize) -> Option<&'v Value>,
+    ) -> Self {
+        let mut named = IndexMap::with_capacity_and_hasher(columns.len(), FxBuildHasher);
+        for column in columns {
+            match column.gather(&leaf) {
+                Some(value) => {
+                    _ = named.insert(column.name.clone(), Datum::new(&value, &column.ty))
+                }
+                None if column.ty.is_compound() => {
+                    let elements = column.spread(|at| format!("{}[{at}]", column.name));
+                    named.extend(elements.filter_map(|it| {
+                        Some((it.name, Datum::new(leaf(it.leaves.start)?, &it.ty)))
+                    }));
+                }
+                None => {}
+            }
+        }
         Self(named.into())
     }
 
@@ -134,10 +174,7 @@ impl RunResult {
     }
 
     pub(crate) fn of_type(spec: &Spec, returns: Option<&Type>, outcome: &Outcome) -> Self {
-        let outputs = spec.outputs.iter().zip(&outcome.outputs);
-        let outputs = Values::new(
-            outputs.map(|(output, value)| (&*output.name, Datum::new(value, &output.ty))),
-        );
+        let outputs = Values::of_columns(&spec.output_columns, |at| outcome.outputs.get(at));
         let result = Self { outputs, ..Self::default() };
         match (&outcome.end, returns) {
             (End::Value(value), Some(ty)) => Self { value: Some(Datum::new(value, ty)), ..result },

@@ -9,13 +9,15 @@ use crate::diagnostic::{Result, Span};
 use crate::language::model::{DecisionId, End, Fault, Observer, Seen, Value};
 use crate::progress;
 
-/// Each fault that can end a run, with a witness.
+/// Each fault that can end a run, with a witness. An `unknown` is none, and nor is passing a bound
+/// that an import guessed.
 pub(crate) fn faults(
     prover: &mut Prover,
     version: usize,
 ) -> Result<IndexMap<(Span, Fault), Vec<Value>>> {
     let (encoding, mut domain) = (prover.encoding(version)?, prover.domain());
     let (mut found, mut none_before) = (IndexMap::new(), Term::TRUE);
+    let is_imported = !prover.spec.versions[version].harness.is_empty();
     progress::begin("looking for faults", Some(encoding.events.len()));
     for event in &encoding.events {
         progress::advance(1);
@@ -23,6 +25,10 @@ pub(crate) fn faults(
         let happens = prover.terms().and(event.reached, *when);
         // Most faults are ruled out by their own guard, whether or not an earlier one occurs.
         if prover.solver.best_effort(|solver| domain.allows(solver, happens)) == Verdict::No {
+            continue;
+        }
+        if matches!(fault, Fault::Unknown(_)) || fault.is_limit() && is_imported {
+            none_before = prover.terms().without(none_before, happens);
             continue;
         }
         let first = prover.terms().and(none_before, happens);

@@ -83,7 +83,8 @@ impl Sides<'_> {
                 | (StmtKind::Return(Some(a)), StmtKind::Return(Some(b)))
                 | (StmtKind::Assert(a, _), StmtKind::Assert(b, _)) => self.same_expr(*a, *b),
                 (StmtKind::Return(a), StmtKind::Return(b)) => a == b,
-                (StmtKind::Error(a), StmtKind::Error(b)) => a == b,
+                (StmtKind::Error(a), StmtKind::Error(b))
+                | (StmtKind::Unknown(a), StmtKind::Unknown(b)) => a == b,
                 (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
             },
             _ => false,

@@ -138,17 +138,18 @@ impl Pair {
         Ok((found, if is_same { Verdict::No } else { Verdict::Unknown }))
     }
 
-    /// Whether finding no difference proves the versions the same. It does not if a loop can pass
-    /// its bound or every run faults, and that doubt is recorded.
+    /// Whether finding no difference proves the versions the same. It does not if the spec has
+    /// limits or every run faults, and that doubt is recorded.
     fn is_fully_compared(self, prover: &mut Prover) -> Result<bool> {
-        if prover.may_pass_bound(self.new)? || prover.may_pass_bound(self.old)? {
-            return Ok(false);
-        }
-        let faults = prover.encoding(self.new)?.faults;
-        let ends = prover.terms().not(faults);
+        let is_limited = prover.is_limited(self.new)? | prover.is_limited(self.old)?;
+        let faults = [prover.encoding(self.old)?.faults, prover.encoding(self.new)?.faults];
+        let either = prover.terms().any(faults);
+        let ends = prover.terms().not(either);
         let verdict = prover.domain().allows(&mut prover.solver, ends);
         let doubt = "Every run faults, so there is no result to compare. `pdt check` says why.";
-        prover.doubts.extend((verdict == Verdict::No).then(|| doubt.to_owned()));
-        Ok(verdict == Verdict::Yes)
+        let is_explained = is_limited && !prover.adopts_limits;
+        prover.doubts.extend((verdict == Verdict::No && !is_explained).then(|| doubt.to_owned()));
+        prover.same_within_limits.extend((verdict == Verdict::Yes).then_some((self.old, self.new)));
+        Ok(verdict == Verdict::Yes && !is_limited)
     }
 }

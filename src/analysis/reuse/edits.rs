@@ -138,6 +138,19 @@ impl Edits {
         Ok(edits)
     }
 
+    /// No edits, but the samples, among which a difference may be.
+    pub fn unaligned(prover: &mut Prover, pair: Pair) -> Result<Self> {
+        let mut edits = Self {
+            pair,
+            list: Vec::new(),
+            groups: Vec::new(),
+            are_same: false,
+            samples: Vec::new(),
+        };
+        edits.draw_samples(prover, &[])?;
+        Ok(edits)
+    }
+
     /// Replaces all edits by one rewrite of the whole version, whose text is joined from `steps`.
     fn take_as_one(&mut self, prover: &mut Prover, steps: &[Edit]) -> Result<()> {
         let (mut edit, undone) = whole_version(prover.spec, self.pair.old, self.pair.new);
@@ -277,10 +290,11 @@ impl Edits {
                 match prover.domain().witness_of(&mut prover.solver, causes_fault) {
                     Ok(witness) => (causes_fault, witness, true),
                     Err(Verdict::No) => {
-                        let is_bounded = !prover.may_pass_bound(pair.new)?
-                            && prover.domain().allows(&mut prover.solver, without.past_bound)
-                                == Verdict::No;
-                        if !is_bounded {
+                        let is_bounded = !prover.is_limited(pair.new)?
+                            && (prover.adopts_limits
+                                || prover.domain().allows(&mut prover.solver, without.past_bound)
+                                    == Verdict::No);
+                        if !is_bounded || prover.adopts_limits {
                             prover.may_pass_bound(pair.old)?;
                         }
                         return Ok(if is_bounded { Effect::None } else { Effect::Undecided });

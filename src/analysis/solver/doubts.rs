@@ -1,9 +1,13 @@
 //! Why an answer is incomplete, and what would help.
 
-use super::{Prover, Verdict};
-use crate::analysis::symbolic::Term;
+use super::{Prover, Solver, Verdict};
+use crate::analysis::symbolic::{EventKind, Term};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::model::{End, Fault};
+
+/// How many of a version's bounds are named.
+const MAX_LIMITS: usize = 3;
+const MAX_SHOWN_INPUTS: usize = 12;
 
 impl Prover<'_> {
     /// Whether every question so far was answered.
@@ -39,34 +43,98 @@ impl Prover<'_> {
         self.doubts.iter().cloned().chain(of_solver).collect()
     }
 
-    /// Returns true, and records a doubt, unless no input can exceed a loop bound of the version.
-    /// Call it before making a claim about all inputs.
-    pub fn may_pass_bound(&mut self, version: usize) -> Result<bool> {
-        let (spec, past) = (self.spec, self.encoding(version)?.past_bound);
-        if past == Term::FALSE {
-            return Ok(false);
+    /// Whether a claim about all runs of the version could be false of the program, as some pass a
+    /// bound or the spec presumes something. If so, the doubt is recorded.
+    pub fn is_limited(&mut self, version: usize) -> Result<bool> {
+        let presumptions = &self.spec.presumptions;
+        self.limits.extend(presumptions.iter().cloned());
+        if !presumptions.is_empty() && !self.adopts_limits {
+            self.doubts.insert(format!(
+                "The spec presumes that {}. If that is so, pass `--adopt`.",
+                presumptions.join("; and that ")
+            ));
         }
-        let name = &spec.versions[version].name;
-        let doubt = match self.domain().find(&mut self.solver, past) {
-            Err(Verdict::No) => return Ok(false),
-            Err(_) => format!(
-                "The solver could not tell whether the loops of {name} keep to their bounds."
-            ),
-            Ok(inputs) => {
-                let End::Fault(Fault::LoopBound, span) = spec.run(version, &inputs, &mut ()).end
-                else {
-                    return self.confirm(&inputs, false).map(|()| false);
-                };
-                let head = spec.sources.text(span).split('{').next().unwrap_or_default().trim();
-                format!(
-                    "In {name}, `{head}` ({}) passes its bound for {}, and what lies past it is not \
-                     known. Raise the bound, or narrow the inputs.",
-                    spec.sources.cite(span),
-                    spec.show_inputs(&inputs)
-                )
+        Ok(self.may_pass_bound(version)? || !presumptions.is_empty() && !self.adopts_limits)
+    }
+
+    /// Returns true, and records a doubt, unless no input passes a loop's bound or reaches an
+    /// `unknown`, or the user has adopted those limits.
+    pub fn may_pass_bound(&mut self, version: usize) -> Result<bool> {
+        if let Some(&known) = self.passes_bound.get(&version) {
+            return Ok(known);
+        }
+        let (spec, encoding) = (self.spec, self.encoding(version)?);
+        let (name, mut past, mut found) = (&spec.versions[version].name, encoding.past_bound, 0);
+        let mut doubts = Vec::new();
+        while past != Term::FALSE {
+            let mut domain = self.domain();
+            let mut find = |solver: &mut Solver| domain.find(solver, past);
+            let inputs = match if found == 0 {
+                find(&mut self.solver)
+            } else {
+                self.solver.best_effort(find)
+            } {
+                Ok(inputs) if found < MAX_LIMITS => inputs,
+                Err(Verdict::No) => break,
+                _ => {
+                    self.limits.insert(format!(
+                        "every run of {name} keeps to the other bounds of the spec"
+                    ));
+                    doubts.extend((found == 0).then(|| format!("The solver could not tell whether the runs of {name} keep to their bounds.")));
+                    break;
+                }
+            };
+            let End::Fault(fault, span) = spec.run(version, &inputs, &mut ()).end else {
+                return self.confirm(&inputs, false).map(|()| false);
+            };
+            let (code, place) = (spec.sources.opening(span), spec.sources.cite(span));
+            let example = if inputs.len() <= MAX_SHOWN_INPUTS {
+                format!(" for {}", spec.show_inputs(&inputs))
+            } else {
+                String::new()
+            };
+            let (limit, doubt) = match &fault {
+                Fault::Unknown(reason) => (
+                    format!("it never happens that {reason} ({place})"),
+                    format!(
+                        "In {name}, {reason} ({place}){example}, and what follows is not known."
+                    ),
+                ),
+                _ => {
+                    let head = spec.sources.text(span).split('{').next().unwrap_or_default();
+                    let bound = head
+                        .rsplit_once("max ")
+                        .map_or("its bound".into(), |it| format!("its bound of {}", it.1.trim()));
+                    (
+                        format!("`{code}` ({place}) keeps to {bound}"),
+                        format!(
+                            "In {name}, `{code}` ({place}) passes {bound}{example}, and what lies past it is not known."
+                        ),
+                    )
+                }
+            };
+            self.confirm(&inputs, fault.is_limit())?;
+            self.limits.insert(limit);
+            doubts.push(doubt);
+            found += 1;
+            for event in &encoding.events {
+                if matches!(&event.kind, EventKind::Fault { fault: own, span: at, .. } if *at == span || *own == fault && fault != Fault::LoopBound)
+                {
+                    past = self.terms().without(past, event.reached);
+                }
             }
-        };
-        self.doubts.insert(doubt);
-        Ok(true)
+        }
+        let passes = !doubts.is_empty() && !self.adopts_limits;
+        if passes {
+            self.doubts.extend(doubts);
+            self.doubts.insert("Raise the bound, narrow the inputs, or pass `--adopt` to take the bounds as given.".into());
+        }
+        self.passes_bound.insert(version, passes);
+        Ok(passes)
+    }
+
+    /// What the verdicts so far rest on, if the user has adopted it.
+    pub fn adopted(&self) -> Vec<String> {
+        self.limits.iter().filter(|_| self.adopts_limits).cloned().collect()
     }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Region, Solver, Verdict, best_effort};
 use crate::analysis::symbolic::{Encoding, Term, Terms, encode, encode_predicate};
@@ -17,6 +18,14 @@ pub(crate) struct Prover<'a> {
     pub assumptions: Vec<Term>,
     /// Causes of undecided answers, other than the solver's.
     pub doubts: IndexSet<String>,
+    /// The bounds and presumptions that were found to matter, each as a clause.
+    pub limits: IndexSet<String>,
+    /// Whether the user takes them as given.
+    pub adopts_limits: bool,
+    /// The pairs of versions that are proved to differ nowhere within them.
+    pub same_within_limits: FxHashSet<(usize, usize)>,
+    /// For the versions asked about, whether a run can pass a bound that is not adopted.
+    pub(super) passes_bound: FxHashMap<usize, bool>,
     domain: Region,
     encodings: Vec<Option<Rc<Encoding>>>,
 }
@@ -50,6 +59,10 @@ impl<'a> Prover<'a> {
                 solver,
                 assumptions,
                 doubts: IndexSet::new(),
+                limits: IndexSet::new(),
+                adopts_limits: false,
+                same_within_limits: FxHashSet::default(),
+                passes_bound: FxHashMap::default(),
                 domain,
                 encodings: vec![None; spec.versions.len()],
             }),

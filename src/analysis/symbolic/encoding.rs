@@ -17,7 +17,7 @@ pub(crate) struct Encoding {
     pub sites_of: Vec<Vec<usize>>,
     pub comparisons: Vec<Comparison>,
     pub faults: Term,
-    /// True if the run's first fault is a loop passing its bound. Its result is then unknown.
+    /// True if the run's first fault is a loop's bound or an `unknown`. Its result is then unknown.
     pub past_bound: Term,
     pub ending: Ending,
     /// The index in `events` of the exit that ends the run.

@@ -11,6 +11,7 @@ mod encoding;
 mod execute;
 mod facts;
 mod faults;
+mod relevance;
 mod rewrite;
 mod shape;
 mod show;

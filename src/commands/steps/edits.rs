@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::reuse::{Difference, EditGroup, Edits, Effect, Pair, edit_id};
 use crate::analysis::solver::{Prover, Verdict};
 use crate::analysis::suite::Tests;
+use crate::analysis::symbolic::encode;
 use crate::commands::Analysis;
 use crate::diagnostic::Result;
 use crate::language::model::Value;
@@ -30,6 +31,10 @@ impl EditCache {
             self.find(prover, pair, &found, starts)?;
         }
         Ok(self.0[&pair].clone())
+    }
+
+    pub fn set(&mut self, edits: Edits) {
+        self.0.insert(edits.pair, edits.into());
     }
 
     /// Computes and caches the pair's edits, reusing differences that are already known.
@@ -111,7 +116,11 @@ impl Analysis<'_> {
         let is_shown = group.is_shown_by(spec, pair, &inputs, &with);
         prover.confirm(&inputs, is_shown && !matches!(group.effect, Effect::None))?;
         let without = spec.run_version(&group.undone, &inputs, &mut ());
+        let (undone, new) =
+            (encode(prover.terms(), spec, &group.undone), prover.encoding(pair.new)?);
+        let relevant = undone.map(|undone| prover.terms().relevant_to([&undone, &new], &inputs));
         Ok(Some(EditExample {
+            relevant: relevant.ok().and_then(|it| Values::of_relevant(spec, &inputs, &it)),
             inputs: Values::of_inputs(spec, &inputs),
             without: RunResult::of_type(spec, group.undone.returns.as_ref(), &without),
             with: RunResult::new(spec, pair.new, &with),

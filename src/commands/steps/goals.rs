@@ -22,7 +22,7 @@ impl Analysis<'_> {
         )?;
         let has_infeasible =
             findings.iter().any(|it| matches!(it.status, Status::Infeasible { .. }));
-        let past_bound = has_infeasible && self.prover.may_pass_bound(version)?;
+        let past_bound = has_infeasible && self.prover.is_limited(version)?;
         let list = findings.into_iter().map(|finding| {
             let goal = finding.goal;
             let open = GoalResult {
@@ -42,7 +42,7 @@ impl Analysis<'_> {
             match finding.status {
                 Status::Undecided => open,
                 Status::Infeasible { .. } if past_bound => GoalResult {
-                    reason: Some("no run within the loops' bounds meets it".into()),
+                    reason: Some("no run within the spec's limits meets it".into()),
                     ..open
                 },
                 Status::Covered(rows) => GoalResult {
@@ -87,6 +87,7 @@ impl Analysis<'_> {
             share: share(covered, total),
             share_of_feasible: share(covered, total - infeasible),
             list,
+            assuming: if has_infeasible { self.prover.adopted() } else { Vec::new() },
         })
     }
 }

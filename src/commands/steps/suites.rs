@@ -98,7 +98,7 @@ impl Analysis<'_> {
                 expected: match suite.given.filter(|_| row < from_file) {
                     Some(given) => update(row)
                         .map(|end| RunResult::new(spec, version, end))
-                        .or_else(|| stated(spec, version, given.expected(row, version))),
+                        .or_else(|| stated(spec, version, given, row)),
                     None => outcomes[row - from_file]
                         .as_ref()
                         .map(|end| RunResult::new(spec, version, end)),
@@ -176,23 +176,19 @@ pub(crate) fn outcome(
 }
 
 /// The result that a test's `expected` cells state. `None` if they are all empty.
-fn stated(
-    spec: &Spec,
-    version: usize,
-    (end, outputs): (Option<Expected>, Vec<Option<Expected>>),
-) -> Option<RunResult> {
+fn stated(spec: &Spec, version: usize, cases: &TestCases, row: usize) -> Option<RunResult> {
     let datum = |expected: &Expected, ty: Option<&Type>| match expected {
         Expected::Value(value) => Some(Datum::new(value, ty?)),
         Expected::Other(text) => Some(Datum::of_text(text)),
         Expected::Error(_) => None,
     };
-    let outputs = spec.outputs.iter().zip(&outputs);
+    let end = cases.expected(row, version);
     let result = RunResult {
         value: end.as_ref().and_then(|end| datum(end, spec.versions[version].returns.as_ref())),
         error: if let Some(Expected::Error(message)) = end { Some(message) } else { None },
         fault: None,
-        outputs: Values::new(outputs.filter_map(|(output, expected)| {
-            Some((&*output.name, datum(expected.as_ref()?, Some(&output.ty))?))
+        outputs: Values::new(cases.expected_outputs(row).filter_map(|(output, _, expected)| {
+            Some((output.name.clone(), datum(&expected, Some(&output.ty))?))
         })),
     };
     Some(result).filter(|result| *result != RunResult::default())

@@ -1,6 +1,6 @@
 //! A spec's types and values in C. No header is needed, so none can clash with the code under test.
 
-use super::{double, quoted};
+use super::{double, listed, quoted};
 use crate::language::model::{FloatType, Type, Value};
 
 pub(super) fn type_name(ty: &Type) -> &'static str {
@@ -31,6 +31,9 @@ pub(super) fn string(text: &str) -> String {
 
 pub(super) fn literal(value: &Value, ty: &Type) -> String {
     match (value, ty) {
+        (Value::Array(all), Type::Array(element, _)) => {
+            format!("{{{}}}", listed(all, |it| literal(it, element)))
+        }
         (Value::Bool(truth), _) => u8::from(*truth).to_string(),
         (Value::String(text), _) => string(text),
         (Value::Number(number), Type::Int | Type::Sized(_) | Type::Enum(_)) => {
@@ -94,7 +97,8 @@ pub(super) fn comparer(ty: &Type) -> (&'static str, String) {
 {{
     if ({same})
         return 1;
-    fprintf(stdout, \"FAIL %s: %s is {format}, expected {format}\\n\", id, what, {shown});
+    (void)id, (void)what;
+    PDT_PRINT(\"FAIL %s: %s is {format}, expected {format}\\n\", id, what, {shown});
     return 0;
 }}
 "

@@ -3,6 +3,7 @@
 //! The user's text only ever appears inside string literals, and floats keep every bit.
 
 mod c;
+mod c_prelude;
 mod c_values;
 mod pytest;
 mod rust;
@@ -20,7 +21,7 @@ pub(crate) use rust::rust;
 /// How many rows are named in warnings of one kind.
 const MOST_NAMED: usize = 10;
 
-/// One test. Its end is never a fault.
+/// One test, with a value for each of the spec's columns. Its end is never a fault.
 struct Row {
     id: String,
     inputs: Vec<Value>,
@@ -66,7 +67,16 @@ impl<'s> RunnableSuite<'s> {
             mismatches
                 .extend(cases.mismatch(at, version, &outcome).map(|how| format!("{id} {how}")));
             let row = Row { id, inputs, end: outcome.end, outputs: outcome.outputs };
-            suite.rows.push(suite.with_expectations(row, cases, at)?);
+            let mut row = suite.with_expectations(row, cases, at)?;
+            for (values, columns) in
+                [(&mut row.inputs, &spec.input_columns), (&mut row.outputs, &spec.output_columns)]
+            {
+                *values = columns
+                    .iter()
+                    .filter_map(|column| column.gather(|leaf| values.get(leaf)))
+                    .collect();
+            }
+            suite.rows.push(row);
         }
         suite.warn(&left_out, "left out", "complete or correct them to have them exported");
         suite.warn(
@@ -100,7 +110,7 @@ impl<'s> RunnableSuite<'s> {
 
     /// Puts what the user expects in place of what the spec computed.
     fn with_expectations(&self, mut row: Row, cases: &TestCases, at: usize) -> Result<Row> {
-        let (end, outputs) = cases.expected(at, self.version);
+        let end = cases.expected(at, self.version);
         let value = |expected, ty: Option<&Type>, column: &str| -> Result<Value> {
             let written = match (expected, ty) {
                 (Expected::Value(value), Some(ty)) if can_hold(ty, &value) => return Ok(value),
@@ -123,11 +133,10 @@ impl<'s> RunnableSuite<'s> {
             Some(expected) => row.end = End::Value(value(expected, self.returns(), "expected")?),
             None => {}
         }
-        for ((own, expected), output) in row.outputs.iter_mut().zip(outputs).zip(&self.spec.outputs)
-        {
-            if let Some(expected) = expected {
-                *own = value(expected, Some(&output.ty), &format!("expected_{}", output.name))?;
-            }
+        for (output, _, expected) in cases.expected_outputs(at) {
+            let expected =
+                [value(expected, Some(&output.ty), &format!("expected_{}", output.name))?];
+            row.outputs.splice(output.leaves.clone(), Value::leaves(&expected).cloned());
         }
         Ok(row)
     }
@@ -182,8 +191,10 @@ impl<'s> RunnableSuite<'s> {
     fn refuse_too_large(&self, language: &str) -> Result<()> {
         for row in &self.rows {
             let result = if let End::Value(value) = &row.end { Some(value) } else { None };
-            let inputs = row.inputs.iter().zip(self.spec.inputs.iter().map(|input| &input.ty));
-            let outputs = row.outputs.iter().zip(self.spec.outputs.iter().map(|output| &output.ty));
+            let inputs =
+                Value::leaves(&row.inputs).zip(self.spec.inputs.iter().map(|input| &input.ty));
+            let outputs =
+                Value::leaves(&row.outputs).zip(&self.spec.outputs);
             for (value, ty) in inputs.chain(outputs).chain(result.zip(self.returns())) {
                 let fits = match (value, ty) {
                     (Value::Number(number), Type::Int) => i64::try_from(number.numerator()).is_ok(),
@@ -208,6 +219,9 @@ impl<'s> RunnableSuite<'s> {
 
 fn can_hold(ty: &Type, value: &Value) -> bool {
     match (ty, value) {
+        (Type::Array(element, _), Value::Array(all)) => {
+            all.iter().all(|value| can_hold(element, value))
+        }
         (Type::Int, Value::Number(number)) => number.is_int(),
         (Type::Sized(int), Value::Number(number)) => {
             number.is_int() && int.holds(number.numerator())
@@ -219,6 +233,10 @@ fn can_hold(ty: &Type, value: &Value) -> bool {
 /// Whether the spec computes it exactly, where a program would round.
 fn is_fraction(ty: &Type) -> bool {
     matches!(ty, Type::Real | Type::Decimal(_))
+}
+
+fn listed(elements: &[Value], literal: impl Fn(&Value) -> String) -> String {
+    elements.iter().map(literal).collect::<Vec<_>>().join(", ")
 }
 
 /// The nearest `double`.

@@ -1,6 +1,6 @@
 //! The suite as one parametrised pytest function.
 
-use super::{Row, RunnableSuite, double, is_fraction, quoted};
+use super::{Row, RunnableSuite, double, is_fraction, listed, quoted};
 use crate::language::model::{End, Type, Value};
 
 const SAME: &str = "class Close(float):
@@ -8,6 +8,8 @@ const SAME: &str = "class Close(float):
 
 
 def same(got: Any, expected: object) -> bool:
+    if isinstance(expected, list):
+        return len(got) == len(expected) and all(map(same, got, expected))
     if isinstance(expected, Close):
         return math.isclose(got, expected, rel_tol=1e-9, abs_tol=1e-12)
     if isinstance(expected, float):
@@ -29,8 +31,8 @@ const COMPARE_SEVERAL: &str = r#"    got = tuple(under_test(*inputs))
 /// The function takes the inputs in order, and returns its value and then the outputs.
 pub(crate) fn pytest(suite: &RunnableSuite, module: &str, function: &str) -> String {
     let rows: String = suite.rows.iter().map(|own| row(suite, own)).collect();
-    let inputs: Vec<&str> = suite.spec.inputs.iter().map(|input| &*input.name).collect();
-    let outputs = suite.spec.outputs.iter().map(|output| output.name.as_str());
+    let inputs: Vec<&str> = suite.spec.input_columns.iter().map(|input| &*input.name).collect();
+    let outputs = suite.spec.output_columns.iter().map(|output| &*output.name);
     let results: Vec<&str> =
         suite.returns().map(|_| "the result").into_iter().chain(outputs).collect();
     let compare = match results.len() {
@@ -72,12 +74,11 @@ def test_{function}(inputs: list[Any], expected: list[Any], error: \"str | None\
 }
 
 fn row(suite: &RunnableSuite, row: &Row) -> String {
-    let expected = |value: &Value, ty: &Type| match is_fraction(ty) {
-        true => format!("Close({})", literal(value, ty)),
-        false => literal(value, ty),
-    };
-    let inputs =
-        row.inputs.iter().zip(&suite.spec.inputs).map(|(value, input)| literal(value, &input.ty));
+    let inputs = row
+        .inputs
+        .iter()
+        .zip(&suite.spec.input_columns)
+        .map(|(value, input)| literal(value, &input.ty));
     let value = suite.returns().map(|ty| match &row.end {
         End::Value(value) => expected(value, ty),
         _ => "None".to_owned(),
@@ -85,7 +86,7 @@ fn row(suite: &RunnableSuite, row: &Row) -> String {
     let outputs = row
         .outputs
         .iter()
-        .zip(&suite.spec.outputs)
+        .zip(&suite.spec.output_columns)
         .map(|(value, output)| expected(value, &output.ty));
     let (results, error) = match &row.end {
         End::Error(message) => (Vec::new(), string(message)),
@@ -93,6 +94,16 @@ fn row(suite: &RunnableSuite, row: &Row) -> String {
     };
     let (inputs, results) = (Vec::from_iter(inputs).join(", "), results.join(", "));
     format!("    pytest.param([{inputs}], [{results}], {error}, id={}),\n", string(&row.id))
+}
+
+fn expected(value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (Value::Array(all), Type::Array(element, _)) => {
+            format!("[{}]", listed(all, |it| expected(it, element)))
+        }
+        _ if is_fraction(ty) => format!("Close({})", literal(value, ty)),
+        _ => literal(value, ty),
+    }
 }
 
 fn string(text: &str) -> String {
@@ -105,6 +116,9 @@ fn string(text: &str) -> String {
 
 fn literal(value: &Value, ty: &Type) -> String {
     match (value, ty) {
+        (Value::Array(all), Type::Array(element, _)) => {
+            format!("[{}]", listed(all, |it| literal(it, element)))
+        }
         (Value::Bool(truth), _) => if *truth { "True" } else { "False" }.to_owned(),
         (_, Type::String | Type::Enum(_)) => string(&value.text(ty)),
         (_, Type::Int | Type::Sized(_)) => value.text(ty),

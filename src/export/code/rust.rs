@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Row, RunnableSuite, double, is_fraction};
+use super::{Row, RunnableSuite, double, is_fraction, listed};
 use crate::diagnostic::Result;
 use crate::language::model::{End, Type, Value};
 
@@ -10,12 +10,12 @@ use crate::language::model::{End, Type, Value};
 /// `Result` if the version has an `error`.
 pub(crate) fn rust(suite: &RunnableSuite, module: &str, function: &str) -> Result<String> {
     suite.refuse_too_large("Rust")?;
-    let outputs = suite.spec.outputs.iter().map(|output| (output.name.as_str(), &output.ty));
+    let outputs = suite.spec.output_columns.iter().map(|output| (&*output.name, &output.ty));
     let results: Vec<_> =
         suite.returns().map(|ty| ("the result", ty)).into_iter().chain(outputs).collect();
     let is_optional =
         suite.returns().is_some() && suite.rows.iter().any(|row| row.end == End::Nothing);
-    let input_types = tuple(suite.spec.inputs.iter().map(|input| type_name(&input.ty)));
+    let input_types = tuple(suite.spec.input_columns.iter().map(|input| type_name(&input.ty)));
     let result_types =
         tuple(results.iter().enumerate().map(|(at, (_, ty))| match is_optional && at == 0 {
             true => format!("Option<{}>", type_name(ty)),
@@ -23,7 +23,7 @@ pub(crate) fn rust(suite: &RunnableSuite, module: &str, function: &str) -> Resul
         }));
     let rows: String = suite.rows.iter().map(|own| row(suite, own, is_optional)).collect();
     let arguments: Vec<String> =
-        (0..suite.spec.inputs.len()).map(|at| format!("inputs.{at}")).collect();
+        (0..suite.spec.input_columns.len()).map(|at| format!("inputs.{at}")).collect();
     let call = format!("subject::{function}({})", arguments.join(", "));
     let call = match suite.has_errors() {
         true => format!("{call}.map_err(|error| error.to_string())"),
@@ -94,7 +94,10 @@ fn tests(suite: &RunnableSuite) -> String {
 
 fn row(suite: &RunnableSuite, row: &Row, is_optional: bool) -> String {
     let inputs = tuple(
-        row.inputs.iter().zip(&suite.spec.inputs).map(|(value, input)| literal(value, &input.ty)),
+        row.inputs
+            .iter()
+            .zip(&suite.spec.input_columns)
+            .map(|(value, input)| literal(value, &input.ty)),
     );
     let value = suite.returns().map(|ty| match &row.end {
         End::Value(value) if is_optional => format!("Some({})", literal(value, ty)),
@@ -104,7 +107,7 @@ fn row(suite: &RunnableSuite, row: &Row, is_optional: bool) -> String {
     let outputs = row
         .outputs
         .iter()
-        .zip(&suite.spec.outputs)
+        .zip(&suite.spec.output_columns)
         .map(|(value, output)| literal(value, &output.ty));
     let expected = match &row.end {
         End::Error(message) => format!("Err({message:?})"),
@@ -126,6 +129,10 @@ fn same(ty: &Type, got: &str, expected: &str) -> String {
         _ if is_fraction(ty) => {
             format!("({got} - {expected}).abs() <= 1e-9 * {expected}.abs() + 1e-12")
         }
+        Type::Array(element, length) => format!(
+            "({got}).len() == {length} && (0..{length}).all(|at| {})",
+            same(element, &format!("{got}[at]"), &format!("{expected}[at]"))
+        ),
         Type::String => format!("({got})[..] == *{expected}"),
         _ => format!("{got} == {expected}"),
     }
@@ -137,11 +144,15 @@ fn type_name(ty: &Type) -> String {
         Type::Real | Type::Decimal(_) => "f64".to_owned(),
         Type::String => "&'static str".to_owned(),
         Type::Enum(declared) => format!("subject::{}", declared.name),
+        Type::Array(element, length) => format!("[{}; {length}]", type_name(element)),
         _ => ty.to_string(),
     }
 }
 
 fn literal(value: &Value, ty: &Type) -> String {
+    if let (Value::Array(all), Type::Array(element, _)) = (value, ty) {
+        return format!("[{}]", listed(all, |it| literal(it, element)));
+    }
     let size = double(value);
     match ty {
         Type::Enum(_) => {

@@ -1,10 +1,10 @@
 //! Finds columns that the spec would ignore, but that may be misnamed inputs or results.
 
-use super::{TestCases, input_names, output_headings};
+use super::{TestCases, expected_heading};
 use crate::diagnostic::{Diagnostic, Result, nearest, some_of};
 use crate::files::suite::{OWN_COLUMNS, PLANNER_WORDS};
 use crate::files::table::{Cell, Source, folded, phrases, without_remark};
-use crate::files::values::{error_message, value_in};
+use crate::files::values::{error_message, names, value_in};
 use crate::language::model::{Input, Type, Value};
 
 const REMARKS: [&str; 7] =
@@ -38,10 +38,14 @@ impl<'s> TestCases<'s> {
     /// column.
     pub(super) fn check_columns(&self, source: &Source) -> Result<()> {
         let (spec, header) = (self.spec, self.suite.table().header());
-        let outputs: Vec<String> = output_headings(spec).collect();
-        let known =
-            [input_names(spec), OWN_COLUMNS.to_vec(), outputs.iter().map(String::as_str).collect()]
-                .concat();
+        let outputs: Vec<String> =
+            self.outputs.iter().map(|(it, _)| expected_heading(it)).collect();
+        let known = [
+            names(&self.inputs),
+            OWN_COLUMNS.to_vec(),
+            outputs.iter().map(String::as_str).collect(),
+        ]
+        .concat();
         if let Some((name, _)) =
             source.columns.iter().find(|(name, _)| !known.contains(&name.as_str()))
         {
@@ -75,7 +79,7 @@ impl<'s> TestCases<'s> {
         }
         if !spec.inputs.is_empty() && self.suite.columns().inputs.iter().all(Option::is_none) {
             let error = header.error(format!("no column is an input of {}", spec.file()));
-            let help = format!("add a column for each of {}", input_names(spec).join(", "));
+            let help = format!("add a column for each of {}", names(&self.inputs).join(", "));
             return Err(error.note(header.listing()).help(help).into());
         }
         Ok(())
@@ -86,8 +90,10 @@ impl<'s> TestCases<'s> {
     pub fn unused_columns(&self) -> Option<Diagnostic> {
         let header = self.suite.table().header();
         let unread: Vec<String> = self.spare().map(|column| header.label(column)).collect();
-        let inputs = self.spec.inputs.iter().zip(&self.suite.columns().inputs);
-        let defaults = inputs.filter(|(input, column)| column.is_none() && input.default.is_some());
+        let inputs = self.inputs.iter().zip(&self.suite.columns().inputs);
+        let defaults = inputs.filter(|(input, column)| {
+            column.is_none() && self.spec.inputs[input.leaves.start].default.is_some()
+        });
         let defaults: Vec<String> =
             defaults.map(|(input, _)| format!("`{}`", input.name)).collect();
         let lists = [("does not read", unread), ("takes the default for", defaults)];
@@ -105,13 +111,22 @@ impl<'s> TestCases<'s> {
     }
 
     /// The headings that the spec would read and the suite lacks.
-    fn missing(&self) -> Vec<(String, Option<Content<'s>>)> {
+    fn missing(&self) -> Vec<(String, Option<Content<'_>>)> {
         let (spec, columns) = (self.spec, self.suite.columns());
-        let inputs = spec.inputs.iter().map(|it| (it.name.to_string(), Some(Content::Input(it))));
-        let outputs =
-            output_headings(spec).zip(spec.outputs.iter().map(|it| Some(Content::Result(&it.ty))));
+        let inputs = self.inputs.iter().map(|it| {
+            let content = if it.ty.is_compound() {
+                Content::Result(&it.ty)
+            } else {
+                Content::Input(&spec.inputs[it.leaves.start])
+            };
+            (it.name.to_string(), Some(content))
+        });
+        let outputs = self
+            .outputs
+            .iter()
+            .map(|(it, at)| ((expected_heading(it), Some(Content::Result(&it.ty))), at));
         let returns = spec.versions.iter().rev().find_map(|version| version.returns.as_ref());
-        let wanted = inputs.zip(&columns.inputs).chain(outputs.zip(&self.outputs));
+        let wanted = inputs.zip(&columns.inputs).chain(outputs);
         let wanted = wanted
             .chain([(("expected".to_owned(), returns.map(Content::Result)), &columns.expected)]);
         wanted.filter(|(_, column)| column.is_none()).map(|(wanted, _)| wanted).collect()
@@ -122,7 +137,7 @@ impl<'s> TestCases<'s> {
         let remarks = self.suite.table().header().all_of(&REMARKS);
         let others = self.suite.columns().others.iter().copied();
         others.filter(move |&column| {
-            !self.outputs.contains(&Some(column)) && !remarks.contains(&column)
+            self.outputs.iter().all(|(_, at)| *at != Some(column)) && !remarks.contains(&column)
         })
     }
 
@@ -136,6 +151,9 @@ impl<'s> TestCases<'s> {
                 let is_free =
                     input.ty == Type::String && input.admits(&Value::String("\u{1}".into()));
                 !is_free && value(cell, &input.ty).is_some_and(|value| input.admits(&value))
+            }
+            Content::Result(ty) if ty.is_compound() => {
+                cell.word().starts_with('[') && value(cell, ty).is_some()
             }
             Content::Result(ty) => {
                 error_message(cell.word()).is_some()

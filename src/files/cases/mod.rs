@@ -5,10 +5,10 @@ mod writing;
 
 use super::suite::Suite;
 use super::table::{Cell, Source, visible};
-use super::values::{error_message, input_in, value_in, written_end};
+use super::values::{as_headed, error_message, names, push_inputs, value_in, written_end};
 use crate::analysis::suite::{Test, Tests};
 use crate::diagnostic::Result;
-use crate::language::model::{End, Op, Outcome, Spec, Type, Value};
+use crate::language::model::{Column, End, Op, Outcome, Spec, Type, Value};
 
 /// What a test's `expected` cell says.
 #[derive(Clone, Debug)]
@@ -21,33 +21,42 @@ pub(crate) enum Expected {
 
 impl Expected {
     fn is(&self, value: &Value) -> bool {
-        matches!(self, Self::Value(own) if own == value || Op::Eq.compares(own, value))
+        let Self::Value(own) = self else { return false };
+        let [these, those] = [own, value].map(|it| Value::leaves(std::slice::from_ref(it)));
+        these.zip(those).all(|(own, value)| own == value || Op::Eq.compares(own, value))
     }
 }
 
 pub(crate) struct TestCases<'s> {
     spec: &'s Spec,
     pub suite: Suite,
-    /// The column of each output's expected value.
-    outputs: Vec<Option<usize>>,
+    /// In the order of the suite's `columns().inputs`.
+    inputs: Vec<Column>,
+    /// Each with the position of its expected value.
+    outputs: Vec<(Column, Option<usize>)>,
 }
 
-fn input_names(spec: &Spec) -> Vec<&str> {
-    spec.inputs.iter().map(|input| &*input.name).collect()
-}
+const EXPECTED: &str = "expected_";
 
-fn output_headings(spec: &Spec) -> impl Iterator<Item = String> {
-    spec.outputs.iter().map(|output| format!("expected_{}", output.name))
+fn expected_heading(output: &Column) -> String {
+    format!("{EXPECTED}{}", output.name)
 }
 
 impl<'s> TestCases<'s> {
     pub fn read(spec: &'s Spec, source: &Source) -> Result<Self> {
-        let suite = Suite::read(source, &input_names(spec))?;
+        let mut suite = Suite::read(source, &names(&spec.input_columns))?;
+        let inputs = as_headed(&spec.input_columns, suite.table().header(), "");
+        if names(&inputs) != names(&spec.input_columns) {
+            suite = Suite::read(source, &names(&inputs))?;
+        }
         let (header, columns) = (suite.table().header(), suite.columns());
-        let outputs = output_headings(spec)
-            .map(|name| source.column(header, &name, |column| columns.others.contains(&column)));
-        let outputs: Vec<Option<usize>> = outputs.collect::<Result<_>>()?;
-        let cases = Self { spec, suite, outputs };
+        let outputs = as_headed(&spec.output_columns, header, EXPECTED).into_iter().map(|output| {
+            let at = source
+                .column(header, &expected_heading(&output), |at| columns.others.contains(&at))?;
+            Ok((output, at))
+        });
+        let outputs = outputs.collect::<Result<_>>()?;
+        let cases = Self { spec, suite, inputs, outputs };
         cases.check_columns(source)?;
         Ok(cases)
     }
@@ -79,31 +88,40 @@ impl<'s> TestCases<'s> {
         }
     }
 
-    /// What the row expects of a version's value, and of each output.
-    pub fn expected(
+    /// What the row expects of a version's value.
+    pub fn expected(&self, row: usize, version: usize) -> Option<Expected> {
+        let cell = self.cell(row, self.suite.columns().expected)?;
+        match error_message(cell.word()) {
+            Some(message) => Some(Expected::Error(message.to_owned())),
+            None => expected_in(cell, self.spec.versions[version].returns.as_ref()),
+        }
+    }
+
+    /// The outputs of which the row expects something, each with the position of that cell.
+    pub fn expected_outputs(&self, row: usize) -> impl Iterator<Item = (&Column, usize, Expected)> {
+        self.outputs.iter().filter_map(move |(output, at)| {
+            Some((output, (*at)?, expected_in(self.cell(row, *at)?, Some(&output.ty))?))
+        })
+    }
+
+    /// Those of them that `outcome` contradicts, each with the position of its cell and its value.
+    fn wrong_outputs(
         &self,
         row: usize,
-        version: usize,
-    ) -> (Option<Expected>, Vec<Option<Expected>>) {
-        let read = |cell: Cell, ty: Option<&Type>| match ty.map(|ty| value_in(cell, ty)) {
-            Some(Ok(Some(Ok(value)))) => Some(Expected::Value(value)),
-            _ if cell.word().is_empty() => None,
-            _ => Some(Expected::Other(cell.word().to_owned())),
-        };
-        let end =
-            self.cell(row, self.suite.columns().expected).and_then(|cell| {
-                match error_message(cell.word()) {
-                    Some(message) => Some(Expected::Error(message.to_owned())),
-                    None => read(cell, self.spec.versions[version].returns.as_ref()),
-                }
-            });
-        let outputs = self.outputs.iter().zip(&self.spec.outputs);
-        (
-            end,
-            outputs
-                .map(|(&column, output)| read(self.cell(row, column)?, Some(&output.ty)))
-                .collect(),
-        )
+        outcome: &Outcome,
+    ) -> impl Iterator<Item = (&Column, usize, Value)> {
+        self.expected_outputs(row).filter_map(|(output, at, expected)| {
+            let value = output.gather(|leaf| outcome.outputs.get(leaf))?;
+            (!expected.is(&value)).then_some((output, at, value))
+        })
+    }
+}
+
+fn expected_in(cell: Cell, ty: Option<&Type>) -> Option<Expected> {
+    match ty.map(|ty| value_in(cell, ty)) {
+        Some(Ok(Some(Ok(value)))) => Some(Expected::Value(value)),
+        _ if cell.word().is_empty() => None,
+        _ => Some(Expected::Other(cell.word().to_owned())),
     }
 }
 
@@ -116,24 +134,22 @@ impl Tests for TestCases<'_> {
     fn test(&self, row: usize) -> Result<Test> {
         let mut test =
             Test { inputs: Vec::with_capacity(self.spec.inputs.len()), ..Test::default() };
-        for (input, &column) in self.spec.inputs.iter().zip(&self.suite.columns().inputs) {
-            test.inputs.push(match input_in(self.cell(row, column), input)? {
-                Some(Err(unfit)) => {
-                    test.unfit = Some(unfit);
-                    None
-                }
-                value => value.and_then(Result::ok),
-            });
+        for (input, &column) in self.inputs.iter().zip(&self.suite.columns().inputs) {
+            if let Some(unfit) =
+                push_inputs(self.spec, input, self.cell(row, column), &mut test.inputs)?
+            {
+                test.unfit = Some(unfit);
+            }
         }
         Ok(test)
     }
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
-        let (end, outputs) = self.expected(row, version);
+        let end = self.expected(row, version);
         if let End::Fault(fault, _) = &outcome.end {
             let expects_fault =
                 self.word(row, self.suite.columns().expected).to_lowercase().starts_with("fault");
-            let expects_result = end.is_some() || outputs.iter().any(Option::is_some);
+            let expects_result = end.is_some() || self.expected_outputs(row).next().is_some();
             return (expects_result && !expects_fault && !outcome.is_past_bound())
                 .then(|| format!("expects a result, but the spec faults: {fault}"));
         }
@@ -148,16 +164,12 @@ impl Tests for TestCases<'_> {
                 own.map_or("nothing".into(), |own| format!("`{}`", own.text))
             ));
         }
-        for (at, (expected, value)) in outputs.iter().zip(&outcome.outputs).enumerate() {
-            if expected.as_ref().is_some_and(|expected| !expected.is(value)) {
-                let output = &self.spec.outputs[at];
-                faults.push(format!(
-                    "expects {} = `{}`, but the spec gives `{}`",
-                    output.name,
-                    cell(self.outputs[at]),
-                    value.text(&output.ty)
-                ));
-            }
+        for (output, at, value) in self.wrong_outputs(row, outcome) {
+            let (name, value) = (&output.name, value.text(&output.ty));
+            faults.push(format!(
+                "expects {name} = `{}`, but the spec gives `{value}`",
+                cell(Some(at))
+            ));
         }
         (!faults.is_empty()).then(|| faults.join("; "))
     }

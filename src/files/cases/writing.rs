@@ -1,13 +1,13 @@
 //! Writes a suite back with the tests that were added. A cell that the user wrote is never changed,
 //! except an outdated expected value whose update the user accepts.
 
-use super::{TestCases, input_names, output_headings};
+use super::{TestCases, expected_heading};
 use crate::analysis::suite::{Test, Tests};
 use crate::diagnostic::Result;
 use crate::files::suite::heading;
 use crate::files::table::{Cell, Entry, Table};
-use crate::files::values::{Written, written, written_end};
-use crate::language::model::{End, Outcome, Spec};
+use crate::files::values::{Written, names, written, written_end};
+use crate::language::model::{Column, End, Outcome, Spec};
 
 impl<'s> TestCases<'s> {
     /// The table of `tests`, whose first rows are those of `original`. `outcomes` are the expected
@@ -30,7 +30,9 @@ impl<'s> TestCases<'s> {
         for (row, test) in tests.iter().enumerate() {
             let old = old_table.filter(|_| row < kept).map(|table| table.row(row));
             let mut new: Vec<_> = match old {
-                Some(_) => layout.input_cells(test, test.filled.iter().copied()).collect(),
+                Some(_) => layout
+                    .input_cells(test, |input| test.filled.contains(&input.leaves.start))
+                    .collect(),
                 None => layout.added_cells(version, test, outcomes[row - kept].as_ref()),
             };
             if let Some((original, at)) =
@@ -51,7 +53,7 @@ impl<'s> TestCases<'s> {
 
     /// The column and new content of each cell of the row that contradicts the outcome.
     fn corrections(&self, row: usize, version: usize, outcome: &Outcome) -> Vec<(usize, Written)> {
-        let (end, outputs) = self.expected(row, version);
+        let end = self.expected(row, version);
         let mut cells = Vec::new();
         if end.is_some_and(|expected| !self.admits(row, &expected, &outcome.end)) {
             let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
@@ -59,11 +61,10 @@ impl<'s> TestCases<'s> {
                 self.suite.columns().expected.zip(Some(end.unwrap_or_else(Written::blank))),
             );
         }
-        for (at, (expected, value)) in outputs.iter().zip(&outcome.outputs).enumerate() {
-            if expected.as_ref().is_some_and(|expected| !expected.is(value)) {
-                cells.extend(self.outputs[at].zip(Some(written(value, &self.spec.outputs[at].ty))));
-            }
-        }
+        cells.extend(
+            self.wrong_outputs(row, outcome)
+                .map(|(output, at, value)| (at, written(&value, &output.ty))),
+        );
         cells
     }
 }
@@ -73,14 +74,16 @@ struct Layout<'s> {
     spec: &'s Spec,
     headings: Vec<String>,
     id: usize,
-    inputs: Vec<usize>,
+    /// Each with its position.
+    inputs: Vec<(Column, usize)>,
     expected: Option<usize>,
-    outputs: Vec<usize>,
+    outputs: Vec<(Column, usize)>,
 }
 
 impl<'s> Layout<'s> {
     fn new(spec: &'s Spec, original: Option<&TestCases>, outcomes: &[Option<Outcome>]) -> Self {
-        let names = input_names(spec);
+        let inputs = original.map_or(&spec.input_columns, |original| &original.inputs);
+        let names = names(inputs);
         let mut headings = original
             .map_or(Vec::new(), |original| original.suite.table().header().names().to_vec());
         let mut place = |found: Option<usize>, heading: String| {
@@ -91,28 +94,35 @@ impl<'s> Layout<'s> {
         };
         let columns = original.map(|original| original.suite.columns());
         let id = place(columns.map(|columns| columns.id), heading("id", &names));
-        let inputs: Vec<usize> = (0..names.len())
-            .map(|at| place(columns.and_then(|columns| columns.inputs[at]), names[at].to_owned()))
-            .collect();
+        let inputs = inputs.iter().enumerate().map(|(at, input)| {
+            (
+                input.clone(),
+                place(columns.and_then(|columns| columns.inputs[at]), input.name.to_string()),
+            )
+        });
+        let inputs = inputs.collect();
         let has_ends = outcomes.iter().flatten().any(|outcome| outcome.end != End::Nothing);
         let expected = has_ends.then(|| {
             place(columns.and_then(|columns| columns.expected), heading("expected", &names))
         });
-        let outputs = output_headings(spec).enumerate().filter(|_| !outcomes.is_empty());
-        let outputs: Vec<usize> = outputs
-            .map(|(at, name)| place(original.and_then(|original| original.outputs[at]), name))
-            .collect();
+        let unplaced = || spec.output_columns.iter().map(|output| (output.clone(), None)).collect();
+        let outputs = original.map_or_else(unplaced, |original| original.outputs.clone());
+        let outputs = outputs.into_iter().filter(|_| !outcomes.is_empty()).map(|(output, at)| {
+            let at = place(at, expected_heading(&output));
+            (output, at)
+        });
+        let outputs = outputs.collect();
         Self { spec, headings, id, inputs, expected, outputs }
     }
 
-    /// The column and content of each of the `wanted` inputs that has a value.
+    /// The position and content of each `wanted` input that has a value.
     fn input_cells(
         &self,
         test: &Test,
-        wanted: impl Iterator<Item = usize>,
+        wanted: impl Fn(&Column) -> bool,
     ) -> impl Iterator<Item = (usize, Written)> {
-        wanted.filter_map(|at| {
-            Some((self.inputs[at], written(test.inputs[at].as_ref()?, &self.spec.inputs[at].ty)))
+        self.inputs.iter().filter(move |(input, _)| wanted(input)).filter_map(|(input, at)| {
+            Some((*at, written(&input.gather(|leaf| test.inputs[leaf].as_ref())?, &input.ty)))
         })
     }
 
@@ -123,13 +133,13 @@ impl<'s> Layout<'s> {
         outcome: Option<&Outcome>,
     ) -> Vec<(usize, Written)> {
         let mut cells = vec![(self.id, Written::text(test.id.clone()))];
-        cells.extend(self.input_cells(test, 0..self.inputs.len()));
+        cells.extend(self.input_cells(test, |_| true));
         if let Some(outcome) = outcome {
             let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
             cells.extend(self.expected.zip(end));
-            let values = outcome.outputs.iter().zip(&self.spec.outputs);
-            let values = values.map(|(value, output)| written(value, &output.ty));
-            cells.extend(self.outputs.iter().copied().zip(values));
+            cells.extend(self.outputs.iter().filter_map(|(output, at)| {
+                Some((*at, written(&output.gather(|leaf| outcome.outputs.get(leaf))?, &output.ty)))
+            }));
         }
         cells
     }

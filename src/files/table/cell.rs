@@ -60,6 +60,18 @@ impl<'a> Cell<'a> {
         self.entry
     }
 
+    /// The items of a list such as `[1, 2.5, 3]`, in which only a point starts decimals. Semicolons or
+    /// spaces may stand for the commas, and the brackets may be left out.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let list = self.word().trim_start_matches(['[', '{']).trim_end_matches([']', '}']).trim();
+        let separator = [';', ','].into_iter().find(|&mark| list.contains(mark));
+        let items = list.split_terminator(move |letter: char| {
+            separator.map_or(letter.is_whitespace(), |it| it == letter)
+        });
+        let items = items.filter(move |text| separator.is_some() || !text.is_empty());
+        items.map(move |text| Self { entry: Entry::number(text.trim()), ..self })
+    }
+
     /// The exact number written here, or None if the cell is empty.
     pub fn number(self) -> Result<Option<Number>> {
         let word = self.word();

@@ -1,189 +1,161 @@
-//! Preprocessed C to the text of a spec.
-//!
-//! The spec has the C code's decisions and conditions one for one, and no others. It computes what
-//! gcc and clang compute, and faults wherever C's behaviour is undefined. Whatever it could only
-//! approximate is refused. Code that the imported function does not reach is never interpreted.
+//! The front end for C: from a file and its compiler to the typed tree, through libclang.
 
-mod access;
-mod arithmetic;
-mod call;
-mod declarator;
-mod effect;
-mod entry;
-mod expression;
-mod flow;
-mod function;
-mod index;
-mod initialiser;
-mod interface;
-mod lines;
-mod literal;
-mod loops;
-mod lowering;
-mod names;
-mod object;
-mod place;
-mod pointer;
-mod prepare;
-mod statement;
-mod stub;
-mod switch;
-mod tokens;
+mod compiler;
+mod cursor;
+mod declarations;
+mod expressions;
+mod initialisers;
+mod statements;
 mod types;
-mod unit;
-mod value;
-mod writing;
 
-use crate::diagnostic::{Diagnostic, Error, Result};
-use index::Index;
-use lowering::{Facts, Lowering};
-pub(crate) use stub::Stub;
-use tokens::Preprocessed;
-use types::Machine;
-use unit::{Reader, Unit};
+use std::collections::VecDeque;
+use std::path::Path;
 
-const MOVE_AND_STUB: &str = "move it into a function in another file, and name that with --stub";
+use rustc_hash::FxHashMap;
 
-/// A chain of pointers passed from function to function takes a pass for each link.
-const MAX_PASSES: usize = 64;
+use super::tree::{self, FunctionId, Place, RecordId, TypeId, Unit, VariableId};
+use crate::diagnostic::{Diagnostic, Result};
+pub(crate) use compiler::Compiler;
+use cursor::{Cursor, File, TranslationUnit};
 
-pub(crate) struct File {
-    /// As the user named it.
-    pub name: String,
-    /// The way to it from the spec's folder.
-    pub from_spec: String,
-    pub version: String,
-    /// What `cc -E -dD` made of it.
-    pub preprocessed: String,
-}
+/// Holds a variable for each macro whose value is wanted.
+const PROBES: &str = "pdt-probes.c";
+const PROBE: &str = "pdt_probe_";
+const PRELUDE: &str = "/pdt-prelude.h";
+const MOST_ERRORS: usize = 8;
+/// Clang's parser recurses, and has no limit on the depth of statements.
+const STACK_BYTES: usize = 256 << 20;
 
-pub(crate) struct Request {
-    pub files: Vec<File>,
-    pub function: String,
-    pub setup: Option<String>,
-    pub assumptions: Vec<String>,
-    pub unroll: Option<u32>,
-    pub stubs: Vec<Stub>,
-    /// Globals that keep their initialisers' values.
-    pub constants: Vec<String>,
-    /// The number of elements behind each pointer parameter.
-    pub lengths: Vec<(String, usize)>,
-    /// Each `-D`, and each `-I` as seen from the spec's folder.
-    pub defines: Vec<String>,
-    pub include_folders: Vec<String>,
-    pub has_short_enums: bool,
-}
-
-pub(crate) struct Imported {
-    pub text: String,
-    pub warnings: Vec<Diagnostic>,
-}
-
-pub(crate) fn import(request: &Request, read: Reader) -> Result<Imported> {
-    let stubs = stub_code(request, read)?;
-    let parsed = request.files.iter().zip(&stubs).map(|(file, stubs)| parse(file, stubs, read));
-    let units: Vec<Unit> = parsed.collect::<Result<_>>()?;
-    let indexes: Vec<Index> = units.iter().map(Index::of).collect();
-    check_names(request, &indexes)?;
-    let mut facts = Facts::default();
-    for _ in 0..MAX_PASSES {
-        let known = facts.size();
-        let (mut versions, mut warnings) = (Vec::new(), Vec::new());
-        for (version, file) in request.files.iter().enumerate() {
-            let mut lowering =
-                begin(request, version, &units[version], &indexes[version], &mut facts)?;
-            let mut translation = lowering.translation(&file.name)?;
-            let calling = &mut translation.calling;
-            calling.source = Some(file.from_spec.clone());
-            calling.defines = request.defines.clone();
-            calling.include_folders = request.include_folders.clone();
-            calling.code = stubs[version].clone();
-            warnings.append(&mut lowering.warnings);
-            versions.push(translation);
-        }
-        if facts.size() == known {
-            return Ok(Imported { text: writing::spec(request, &versions)?, warnings });
-        }
+/// Reads a file. `macros` are names whose values are wanted, if they are macros. `display` gives the
+/// name by which to call each file.
+pub(crate) fn read(
+    path: &Path,
+    compiler: &Compiler,
+    macros: &[String],
+    display: &dyn Fn(&str) -> String,
+) -> Result<Unit> {
+    let target = compiler.target(path)?;
+    let probe =
+        |name| format!("#ifdef {name}\nstatic const long long {PROBE}{name} = {name};\n#endif\n");
+    let probes: String = macros.iter().map(probe).collect();
+    let mut arguments = target.arguments;
+    for file in [PRELUDE.to_owned(), path.display().to_string()] {
+        arguments.extend(["-include".to_owned(), file]);
     }
-    let error = Diagnostic::error("pointers are passed on through too many functions");
-    Err(error.help("import one of the inner functions").into())
-}
-
-fn parse<'r>(file: &File, stubs: &[String], read: Reader<'r>) -> Result<Unit<'r>> {
-    let mut preprocessed = Preprocessed::default();
-    preprocessed.add(&file.name, &file.preprocessed);
-    preprocessed.add("stubs", &stubs.join("\n"));
-    Unit::parse(preprocessed, read)
-}
-
-/// For each file. Unless told, a stub serves as many calls as there are places that call it.
-fn stub_code(request: &Request, read: Reader) -> Result<Vec<Vec<String>>> {
-    let mut code = vec![Vec::new(); request.files.len()];
-    if request.stubs.is_empty() {
-        return Ok(code);
-    }
-    let units: Vec<Unit> =
-        request.files.iter().map(|file| parse(file, &[], read)).collect::<Result<_>>()?;
-    let files: Vec<(&Unit, Index)> = units.iter().map(|unit| (unit, Index::of(unit))).collect();
-    for stub in &request.stubs {
-        let sites = files.iter().map(|(unit, index)| stub.call_sites(unit, index)).max();
-        let calls = stub.calls.or(sites).unwrap_or(1).max(1);
-        for ((unit, index), code) in files.iter().zip(&mut code) {
-            code.extend(stub.code(unit, index, calls)?);
-        }
-    }
-    Ok(code)
-}
-
-/// A misspelt name would otherwise change the spec in silence.
-fn check_names(request: &Request, indexes: &[Index]) -> Result<()> {
-    let unknown = |flag: &str, name: &str, what: &str| {
-        Diagnostic::error(format!("{flag} names `{name}`, which no file declares"))
-            .help(format!("name {what}"))
-    };
-    let stubs = request.stubs.iter().map(|stub| stub.name.as_str());
-    let stubs =
-        stubs.filter(|name| !indexes.iter().any(|index| index.prototypes.contains_key(name)));
-    let constants = request.constants.iter().map(String::as_str);
-    let constants =
-        constants.filter(|name| !indexes.iter().any(|index| index.variables.contains_key(name)));
-    let stubs = stubs.map(|name| unknown("--stub", name, "a function that has a prototype"));
-    let constants = constants.map(|name| unknown("--constant", name, "a global variable"));
-    Error::unless_empty(stubs.chain(constants).collect())
-}
-
-fn begin<'t, 'f>(
-    request: &'t Request,
-    version: usize,
-    unit: &'t Unit<'t>,
-    index: &'t Index<'t>,
-    facts: &'f mut Facts<'t>,
-) -> Result<Lowering<'t, 'f>> {
-    let machine = Machine::of(&unit.preprocessed, request.has_short_enums).ok_or_else(|| {
-        Diagnostic::error("the preprocessor does not describe a machine with bytes of 8 bits")
-            .help("give --cc a gcc or clang for your target")
-    })?;
-    Ok(Lowering {
-        request,
-        version,
-        unit,
-        index,
-        machine,
-        facts,
-        frame: Default::default(),
-        function_names: Default::default(),
-        var_names: Default::default(),
-        passed: Default::default(),
-        records: Default::default(),
-        enumerators: Default::default(),
-        globals: Default::default(),
-        leaves: Default::default(),
-        translated: Default::default(),
-        constants: Default::default(),
-        variables: Default::default(),
-        functions: Default::default(),
-        warnings: Vec::new(),
-        depth: 0,
-        steps: 0,
+    stacker::grow(STACK_BYTES, || {
+        let parsed =
+            TranslationUnit::parse(&arguments, &[(PROBES, &probes), (PRELUDE, &target.prelude)])?;
+        refuse_errors(&parsed, path, display)?;
+        let mut reader = Reader::new(&parsed, target.machine, target.has_exact_floats, display);
+        reader.declarations(parsed.cursor());
+        Ok(reader.unit)
     })
 }
+
+fn refuse_errors(
+    parsed: &TranslationUnit,
+    path: &Path,
+    display: &dyn Fn(&str) -> String,
+) -> Result<()> {
+    let mut errors = parsed.errors();
+    // An unclosed construct is only noticed among the probes, at the end.
+    errors.retain(|error| error.file != PROBES || error.message.starts_with("expected '}'"));
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let note = |error: &cursor::Complaint| match error.file.as_str() {
+        "" | PROBES | PRELUDE => error.message.clone(),
+        file => format!("{}:{}: {}", display(file), error.line, error.message),
+    };
+    let error =
+        Diagnostic::error(format!("cannot read {} as C", display(&path.display().to_string())));
+    let error = errors.iter().take(MOST_ERRORS).map(note).fold(error, Diagnostic::note);
+    Err(error.help("mend the code, or give the -I, -D and --cc that it is built with").into())
+}
+
+/// Builds the unit, and knows which of clang's nodes it has already met.
+struct Reader<'u> {
+    unit: Unit,
+    has_exact_floats: bool,
+    files: FxHashMap<File<'u>, u32>,
+    types: FxHashMap<usize, TypeId>,
+    records: FxHashMap<usize, RecordId>,
+    fields: FxHashMap<usize, (RecordId, usize)>,
+    variables: FxHashMap<usize, VariableId>,
+    functions: FxHashMap<usize, FunctionId>,
+    /// The function whose body is being read.
+    function: Option<Body<'u>>,
+    /// The source text of the expression around the one being read.
+    enclosing: (u32, u32),
+    depth: usize,
+}
+
+struct Body<'u> {
+    id: FunctionId,
+    cursor: Cursor<'u>,
+    /// For each `for` that is still to come, which of its three parts are there.
+    for_parts: Option<VecDeque<[bool; 3]>>,
+}
+
+impl<'u> Reader<'u> {
+    fn new(
+        parsed: &'u TranslationUnit,
+        machine: tree::Machine,
+        has_exact_floats: bool,
+        display: &dyn Fn(&str) -> String,
+    ) -> Self {
+        let built_in =
+            tree::File { name: "the compiler".into(), text: String::new(), is_system: true };
+        let (mut files, mut numbers) = (vec![built_in], FxHashMap::default());
+        for file in parsed.files() {
+            numbers.entry(file).or_insert_with(|| {
+                let name = file.name();
+                let text = parsed.text(file).filter(|_| name != PROBES && name != PRELUDE);
+                let is_system = text.is_none();
+                files.push(tree::File {
+                    name: display(&name),
+                    text: text.unwrap_or_default(),
+                    is_system,
+                });
+                files.len() as u32 - 1
+            });
+        }
+        let unit = Unit {
+            types: vec![types::byte()],
+            records: Vec::new(),
+            variables: Vec::new(),
+            functions: Vec::new(),
+            files,
+            constants: Default::default(),
+            machine,
+        };
+        Self {
+            unit,
+            has_exact_floats,
+            files: numbers,
+            types: FxHashMap::default(),
+            records: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            function: None,
+            enclosing: (0, 0),
+            depth: 0,
+        }
+    }
+
+    fn place(&self, at: cursor::Location<'u>) -> Place {
+        Place { file: self.files.get(&at.file).copied().unwrap_or(0), line: at.line, text: (0, 0) }
+    }
+
+    /// Reads a level of nested code, or gives `None` past the depth that later passes can take.
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        const MAX_DEPTH: usize = 1_000;
+        self.depth += 1;
+        let result = (self.depth <= MAX_DEPTH).then(|| read(self));
+        self.depth -= 1;
+        result
+    }
+}
+
+const TOO_DEEP: &str = "code that is nested over 1,000 deep";

@@ -1,236 +1,119 @@
-//! C's types, as far as a spec can hold them, and the sizes that the target gives them.
+//! Clang's types, with the sizes and offsets that it gives them for the target.
 
-use std::fmt;
-use std::rc::Rc;
+use clang_sys as sys;
 
-use super::tokens::Preprocessed;
-use crate::language::model::{FloatType, IntType, Type};
+use super::{Reader, cursor};
+use crate::import::tree::{Field, Kind, Record, Signature, Type, TypeId};
+use crate::language::model::{FloatType, IntType};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scalar {
-    Bool,
-    Int(IntType),
-    Float(FloatType),
+pub(super) fn byte() -> Type {
+    plain(Kind::Int(IntType { signed: false, bits: 8 }), 1, "unsigned char".into())
 }
 
-impl Scalar {
-    pub fn bits(self) -> u8 {
-        match self {
-            Self::Bool => 8,
-            Self::Int(int) => int.bits,
-            Self::Float(FloatType::F32) => 32,
-            Self::Float(FloatType::F64) => 64,
-        }
-    }
-
-    pub fn zero(self) -> &'static str {
-        if self == Self::Bool { "false" } else { "0" }
-    }
-
-    fn model(self) -> Type {
-        match self {
-            Self::Bool => Type::Bool,
-            Self::Int(int) => Type::Sized(int),
-            Self::Float(float) => Type::Float(float),
-        }
-    }
+fn plain(kind: Kind, size: i64, spelling: String) -> Type {
+    Type { kind, size, spelling, is_const: false, is_volatile: false, is_restrict: false }
 }
 
-/// As a spec writes it.
-impl fmt::Display for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.model().fmt(f)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Ty {
-    pub kind: Kind,
-    pub is_const: bool,
-    pub is_volatile: bool,
-}
-
-#[derive(Clone)]
-pub(super) enum Kind {
-    Void,
-    Scalar(Scalar),
-    /// An unsigned bit-field of this width.
-    Bits(IntType, u8),
-    Array(Rc<Ty>, Option<usize>),
-    Pointer(Rc<Ty>),
-    Struct(Rc<Record>),
-    /// What cannot be modelled, such as "a union". It is refused only where it is used.
-    Other(&'static str),
-}
-
-pub(super) struct Record {
-    /// Where its definition starts.
-    pub id: usize,
-    pub fields: Vec<(String, Ty)>,
-}
-
-impl From<Kind> for Ty {
-    fn from(kind: Kind) -> Self {
-        Self { kind, is_const: false, is_volatile: false }
-    }
-}
-
-impl Ty {
-    /// With the qualifiers of the object that it is part of.
-    pub fn inside(&self, whole: &Ty) -> Ty {
-        Ty {
-            kind: self.kind.clone(),
-            is_const: self.is_const || whole.is_const,
-            is_volatile: self.is_volatile || whole.is_volatile,
+impl<'u> Reader<'u> {
+    pub(super) fn ty(&mut self, ty: cursor::Type<'u>) -> TypeId {
+        if let Some(&known) = self.types.get(&ty.identity()) {
+            return known;
         }
+        let [is_const, is_volatile, is_restrict] = ty.qualifiers();
+        let size = if ty.kind() == sys::CXType_Void { 0 } else { ty.size() };
+        // It is listed before its parts are read, as a struct can point to itself.
+        let id = self.add(Type {
+            is_const,
+            is_volatile,
+            is_restrict,
+            ..plain(Kind::Unsupported, size, ty.spelling())
+        });
+        self.types.insert(ty.identity(), id);
+        self.unit.types[id].kind = crate::deep(|| self.kind(ty));
+        id
     }
 
-    pub fn scalar(&self) -> Option<Scalar> {
-        match self.kind {
-            Kind::Scalar(scalar) => Some(scalar),
-            Kind::Bits(int, _) => Some(Scalar::Int(int)),
-            _ => None,
-        }
+    fn add(&mut self, ty: Type) -> TypeId {
+        self.unit.types.push(ty);
+        self.unit.types.len() - 1
     }
 
-    pub fn field(&self, name: &str) -> Option<Ty> {
-        let Kind::Struct(record) = &self.kind else { return None };
-        record.fields.iter().find(|(own, _)| own == name).map(|(_, ty)| ty.inside(self))
+    /// Libclang reports a parameter that is declared as an array or a function, and the expressions
+    /// that use it, by the declared type. This gives the pointer that it really is.
+    pub(super) fn decayed(&mut self, ty: TypeId) -> TypeId {
+        let pointee = match *self.unit.kind(ty) {
+            Kind::Array(element, _) => element,
+            Kind::Function(_) => ty,
+            _ => return ty,
+        };
+        let spelling = format!("__typeof__({}) *", self.unit.types[pointee].spelling);
+        self.add(plain(Kind::Pointer(pointee), self.unit.machine.pointer_size, spelling))
     }
 
-    /// What `*` or `[]` gives.
-    pub fn element(&self) -> Option<Ty> {
-        match &self.kind {
-            Kind::Array(element, _) => Some(element.inside(self)),
-            Kind::Pointer(pointee) => Some(Ty::clone(pointee)),
-            _ => None,
-        }
-    }
-
-    /// Whether they are one type, qualifiers aside.
-    pub fn matches(&self, other: &Ty) -> bool {
-        match (&self.kind, &other.kind) {
-            (Kind::Scalar(a), Kind::Scalar(b)) => a == b,
-            (Kind::Struct(a), Kind::Struct(b)) => a.id == b.id,
-            (Kind::Array(a, length), Kind::Array(b, other)) => length == other && a.matches(b),
-            _ => false,
-        }
-    }
-
-    /// How many members it has at all depths, each element counted.
-    pub fn extent(&self) -> usize {
-        match &self.kind {
-            Kind::Array(element, length) => element.extent().saturating_mul(length.unwrap_or(1)),
-            Kind::Struct(record) => {
-                record.fields.iter().fold(1, |sum, (_, ty)| ty.extent().saturating_add(sum))
-            }
-            _ => 1,
-        }
-    }
-
-    /// The size and alignment in bytes, where each scalar is aligned to its size.
-    pub fn layout(&self) -> Option<(usize, usize)> {
-        match &self.kind {
-            Kind::Scalar(scalar) => Some(usize::from(scalar.bits() / 8)).map(|size| (size, size)),
-            Kind::Array(element, length) => {
-                let (size, alignment) = element.layout()?;
-                Some((size.checked_mul((*length)?)?, alignment))
-            }
-            Kind::Struct(record) => {
-                let (mut end, mut widest) = (0_usize, 1);
-                for (_, ty) in &record.fields {
-                    let (size, alignment) = ty.layout()?;
-                    end = end.checked_next_multiple_of(alignment)?.checked_add(size)?;
-                    widest = widest.max(alignment);
+    fn kind(&mut self, ty: cursor::Type<'u>) -> Kind {
+        let int = |signed| match ty.size() {
+            size @ (1 | 2 | 4 | 8) => Kind::Int(IntType { signed, bits: 8 * size as u8 }),
+            _ => Kind::Unsupported,
+        };
+        match ty.kind() {
+            sys::CXType_Void => Kind::Void,
+            sys::CXType_Bool => Kind::Bool,
+            sys::CXType_Char_U..=sys::CXType_ULongLong => int(false),
+            sys::CXType_Char_S..=sys::CXType_LongLong => int(true),
+            sys::CXType_Enum => self.kind(ty.declaration().enum_type()),
+            sys::CXType_Float..=sys::CXType_LongDouble if self.has_exact_floats => {
+                match ty.size() {
+                    4 => Kind::Float(FloatType::F32),
+                    8 => Kind::Float(FloatType::F64),
+                    _ => Kind::Unsupported,
                 }
-                Some((end.checked_next_multiple_of(widest)?, widest))
             }
-            _ => None,
+            sys::CXType_Pointer => Kind::Pointer(self.ty(ty.pointee())),
+            sys::CXType_ConstantArray | sys::CXType_IncompleteArray => {
+                let (element, length) = ty.element();
+                let mut element = self.ty(element);
+                // A canonical array carries its elements' qualifiers.
+                if let [is_const, is_volatile, _] = ty.qualifiers()
+                    && (is_const || is_volatile)
+                {
+                    element = self.add(Type {
+                        is_const,
+                        is_volatile,
+                        ..self.unit.types[element].clone()
+                    });
+                }
+                Kind::Array(element, length)
+            }
+            sys::CXType_Record => self.record(ty),
+            sys::CXType_FunctionProto | sys::CXType_FunctionNoProto => {
+                let (returns, parameters, is_variadic) = ty.signature();
+                let parameters = parameters.into_iter().map(|ty| self.ty(ty)).collect();
+                Kind::Function(Signature { returns: self.ty(returns), parameters, is_variadic })
+            }
+            _ => Kind::Unsupported,
         }
     }
 
-    pub fn describe(&self) -> &'static str {
-        match self.kind {
-            Kind::Void => "`void`",
-            Kind::Scalar(_) | Kind::Bits(..) => "a number",
-            Kind::Array(_, None) => "an array of unknown length",
-            Kind::Array(..) => "an array",
-            Kind::Pointer(_) => "a pointer",
-            Kind::Struct(_) => "a struct",
-            Kind::Other(what) => what,
+    fn record(&mut self, ty: cursor::Type<'u>) -> Kind {
+        let declaration = ty.declaration();
+        if let Some(&known) = self.records.get(&declaration.identity()) {
+            return Kind::Record(known);
         }
-    }
-}
-
-/// The machine that the code is compiled for, as the preprocessor's own macros describe it.
-#[derive(Clone, Copy)]
-pub(super) struct Machine {
-    pub int: IntType,
-    pub long_bits: u8,
-    pub size: IntType,
-    pub double: FloatType,
-    pub is_char_signed: bool,
-    pub has_short_enums: bool,
-    /// Whether floats are computed with more precision than their types have.
-    pub has_wide_floats: bool,
-    /// Whether [`Ty::layout`] holds for structs.
-    pub has_natural_layout: bool,
-}
-
-impl Machine {
-    pub fn of(preprocessed: &Preprocessed, has_short_enums: bool) -> Option<Self> {
-        let value = |name: &str| preprocessed.macros.get(name).map(String::as_str);
-        let bits = |name: &str| match value(&format!("__SIZEOF_{name}__"))? {
-            "2" => Some(16),
-            "4" => Some(32),
-            "8" => Some(64),
-            _ => None,
-        };
-        (value("__CHAR_BIT__")? == "8").then_some(())?;
-        Some(Self {
-            int: IntType { signed: true, bits: bits("INT")? },
-            long_bits: bits("LONG")?,
-            size: IntType { signed: false, bits: bits("SIZE_T")? },
-            double: if bits("DOUBLE")? == 32 { FloatType::F32 } else { FloatType::F64 },
-            is_char_signed: value("__CHAR_UNSIGNED__").is_none(),
-            has_short_enums: has_short_enums || value("__ARM_SIZEOF_MINIMAL_ENUM") == Some("1"),
-            has_wide_floats: !matches!(value("__FLT_EVAL_METHOD__"), None | Some("0" | "16")),
-            has_natural_layout: !preprocessed.has_packing
-                && (bits("POINTER")? == 64 || value("__ARM_EABI__").is_some()),
-        })
-    }
-
-    pub fn promoted(self, scalar: Scalar) -> Scalar {
-        match scalar {
-            Scalar::Int(int) if int.bits >= self.int.bits => scalar,
-            Scalar::Float(_) => scalar,
-            _ => Scalar::Int(self.int),
+        let id = self.unit.records.len();
+        self.records.insert(declaration.identity(), id);
+        let is_union = declaration.kind() == sys::CXCursor_UnionDecl;
+        self.unit.records.push(Record { is_union, fields: Vec::new() });
+        for field in ty.fields() {
+            let name = Some(field.name()).filter(|name| !name.contains('(')).unwrap_or_default();
+            let width = field.bit_width();
+            // A bit-field without a name is only padding.
+            if width.is_none() || !name.is_empty() {
+                let own =
+                    Field { name, ty: self.ty(field.ty()), bit_offset: field.bit_offset(), width };
+                self.fields.insert(field.identity(), (id, self.unit.records[id].fields.len()));
+                self.unit.records[id].fields.push(own);
+            }
         }
-    }
-
-    /// The usual arithmetic conversions.
-    pub fn common(self, a: Scalar, b: Scalar) -> Scalar {
-        let rank = |scalar: &Scalar| match scalar {
-            Scalar::Int(int) => (false, int.bits, !int.signed),
-            _ => (true, scalar.bits(), false),
-        };
-        std::cmp::max_by_key(self.promoted(a), self.promoted(b), rank)
-    }
-
-    /// A name for the type that needs no header.
-    pub fn spell(self, scalar: Scalar) -> String {
-        let Scalar::Int(int) = scalar else {
-            let float = if scalar.bits() == 32 { "float" } else { "double" };
-            return if scalar == Scalar::Bool { "_Bool" } else { float }.to_owned();
-        };
-        let word = match int.bits {
-            bits if bits == self.int.bits => "int",
-            8 if int.signed => "signed char",
-            8 => "char",
-            16 => "short",
-            bits if bits == self.long_bits => "long",
-            _ => "long long",
-        };
-        if int.signed { word.to_owned() } else { format!("unsigned {word}") }
+        Kind::Record(id)
     }
 }

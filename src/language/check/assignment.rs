@@ -10,7 +10,7 @@ use super::types::widens;
 use super::unit::Context;
 use crate::diagnostic::Span;
 use crate::language::model::{self, Lvalue, Op, Type};
-use crate::language::syntax::{Binary, Block, Expr, Name, StmtKind, TypeName};
+use crate::language::syntax::{Binary, Block, Expr, Name, Selector, StmtKind, TypeName};
 
 /// Notes where each name in `block` is last assigned.
 pub(super) fn find_assignments<'a>(block: &'a Block, last: &mut FxHashMap<&'a str, Span>) {
@@ -65,25 +65,22 @@ impl<'a> Checker<'a> {
     /// Statements that must run before the assignment itself are added to `block`.
     pub(super) fn assignment(
         &mut self,
-        (target, indices): (&Name, &'a [Expr]),
+        (target, path): (&Name, &'a [Selector]),
         operator: Option<(Binary, Span)>,
         value: &'a Expr,
         span: Span,
         block: &mut model::Block,
     ) -> Option<model::StmtKind> {
         let whole = self.target(target);
-        let path = self.positions(indices).and_then(|positions| {
-            let (place, ty) = whole.clone()?;
-            let positions: Vec<Typed> =
-                positions.into_iter().map(|at| self.spill_if_needed(at, span, block)).collect();
-            Some((Typed::new(ty, Form::Read(place), target.span), positions))
-        });
-        let ty = path.as_ref().and_then(|(whole, positions)| self.type_at(whole, positions.len()));
+        let old = whole.clone().map(|(place, ty)| Typed::new(ty, Form::Read(place), target.span));
+        let (positions, ty) = self.positions(old.as_ref(), path).unzip();
+        let positions: Option<Vec<Typed>> = positions
+            .map(|all| all.into_iter().map(|at| self.spill_if_needed(at, span, block)).collect());
         let term = match operator {
             Some((operator, _)) if is_shift(operator) => self.expr(value, None),
             _ => self.expr_with_hint(value, ty.as_ref()),
         };
-        let ((array, positions), ty, mut term) = (path?, ty?, term?);
+        let (array, positions, ty, mut term) = (old?, positions?, ty?, term?);
         if let Some(operator) = operator {
             let old = self.element(&array, &positions, target.span)?;
             term = self.binary(operator, old, term, Some(&ty))?;
@@ -124,18 +121,23 @@ impl<'a> Checker<'a> {
                 format!("`{name}` is an input, which a function cannot assign"),
                 "return the value and assign it in the version, or use an `output` or a `var`",
             ),
+            Some(item @ Item::Input(_)) => {
+                self.global(item, name, span).and_then(|(place, ty)| match ty.is_compound() {
+                    true => self.findings.fail(
+                        span,
+                        format!("`{name}` is an input with parts, which cannot be assigned"),
+                        format!("work on a copy: `let {name} = {name}`"),
+                    ),
+                    false => Some((place, ty)),
+                })
+            }
             Some(item) => self.global(item, name, span),
         }
     }
 
-    /// The type of `array` after `depth` indices.
-    fn type_at(&mut self, array: &Typed, depth: usize) -> Option<Type> {
-        (0..depth).try_fold(array.ty.clone(), |ty, _| self.element_type(&ty, array.span))
-    }
-
     fn element(&mut self, array: &Typed, positions: &[Typed], span: Span) -> Option<Typed> {
         self.findings.spend(positions.len(), span);
-        positions.iter().try_fold(array.clone(), |row, at| self.index(row, at.clone(), span))
+        positions.iter().try_fold(array.clone(), |row, at| self.part(row, at.clone(), span))
     }
 
     /// Spills `term` to a temporary unless it is a constant or a local, so that it can be read

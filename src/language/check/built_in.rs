@@ -18,6 +18,7 @@ pub(super) const BUILT_IN: &[(&str, usize, usize, &str)] = &[
     ("starts_with", 2, 2, "starts_with(text, part)"),
     ("ends_with", 2, 2, "ends_with(text, part)"),
     ("contains", 2, 2, "contains(text, part)"),
+    ("source", 2, 2, "source(\"a condition as the code has it\", test)"),
 ];
 
 impl<'a> Checker<'a> {
@@ -51,6 +52,10 @@ impl<'a> Checker<'a> {
             "starts_with" => self.search(Op::StartsWith, args, span),
             "ends_with" => self.search(Op::EndsWith, args, span),
             "contains" => self.search(Op::Contains, args, span),
+            "source" => {
+                self.expect(&args[0], Some(&Type::String))?;
+                self.expect(&args[1], Some(&Type::Bool))
+            }
             _ => self.findings.fail(span, format!("`{called}` is not built yet"), "do without it"),
         }
     }

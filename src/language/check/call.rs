@@ -56,7 +56,10 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Typed> {
         let Some(function) = self.function_named(&name.text) else {
-            return self.built_in(name, args, hint, span);
+            return match self.declared.records.get(&name.text) {
+                Some(record) => self.construction(record, args, span),
+                None => self.built_in(name, args, hint, span),
+            };
         };
         let (id, call) = self.call(function, args, span)?;
         if function.returns.is_none() {

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::findings::every;
 use super::term::{Form, Typed};
-use super::types::{adopts, elements, is_integer, is_numeric, is_unbounded, widens, wider};
+use super::types::{adopts, is_integer, is_numeric, is_unbounded, widens, wider};
 use crate::diagnostic::Span;
 use crate::language::model::{Arm, FloatType, Number, Op, Type, Value, show_number};
 
@@ -33,7 +33,7 @@ impl Checker<'_> {
     fn adapt(&mut self, form: Form, ty: &Type, span: Span) -> Option<Form> {
         Some(match form {
             Form::Known(value) => {
-                self.findings.spend(elements(ty), span);
+                self.findings.spend(ty.size(), span);
                 Form::Known(self.adapt_value(&value, ty, span)?)
             }
             Form::Choose(arms, otherwise) => crate::deep(|| {
@@ -95,6 +95,9 @@ impl Checker<'_> {
             (_, Type::String) => "a string stands in double quotes".to_owned(),
             (Type::Array(..), to) if !matches!(to, Type::Array(..)) => {
                 format!("pick an element: `{text}[0]`")
+            }
+            (_, Type::Record(record)) => {
+                format!("write `{}(…)`, with a value for each field", record.name)
             }
             _ => format!("write a value of type `{ty}` here"),
         }

@@ -19,6 +19,31 @@ pub(super) fn holds_chain(expr: &Expr) -> bool {
     }
 }
 
+/// A decision's text, from the texts of its conditions.
+fn worded(logic: &Logic, conditions: &[Condition]) -> String {
+    let operand = |inner: &Logic| {
+        let text = worded(inner, conditions);
+        let is_loose = match (inner, logic) {
+            (Logic::Condition(_), Logic::Not(_)) => {
+                text.split('(').next().is_some_and(|it| it.is_empty() || it.contains(' '))
+                    || !text.ends_with(')') && text.contains(' ')
+            }
+            (Logic::Condition(_), _) => text.contains(" ? "),
+            _ => matches!(inner, Logic::Chain { .. }),
+        };
+        if is_loose { format!("({text})") } else { text }
+    };
+    match logic {
+        Logic::Condition(at) => conditions[*at].text.clone(),
+        Logic::Not(inner) => format!("!{}", operand(inner)),
+        Logic::Chain { stops_on, operands } => operands
+            .iter()
+            .map(operand)
+            .collect::<Vec<_>>()
+            .join(if *stops_on { " || " } else { " && " }),
+    }
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn decision(&mut self, test: &'a Expr) -> Option<DecisionId> {
         let uncounted = self.uncounted(test);
@@ -26,7 +51,9 @@ impl<'a> Checker<'a> {
         let mut conditions = Vec::new();
         let logic = self.logic(test, &mut conditions)?;
         let span = test.bare().span;
-        let text = self.findings.text(span);
+        let is_reworded =
+            conditions.iter().any(|it| self.findings.sources.text(it.span).starts_with("source("));
+        let text = if is_reworded { worded(&logic, &conditions) } else { self.findings.text(span) };
         let id = self.add_decision(span, text, logic, conditions);
         self.unit.program.decisions[id].is_counted = uncounted.is_none();
         Some(id)
@@ -70,7 +97,9 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let test = self.expect(expr, Some(&Type::Bool))?;
-                let text = self.findings.text(expr.span);
+                let source = expr.as_source().filter(|_| self.function_named("source").is_none());
+                let text = source
+                    .map_or_else(|| self.findings.text(expr.span), |(text, _)| text.to_owned());
                 conditions.push(Condition { expr: self.emit(test), span: expr.span, text });
                 Some(Logic::Condition(conditions.len() - 1))
             }

@@ -10,7 +10,7 @@ use super::types::built_in_type;
 use crate::diagnostic::Span;
 use crate::language::model::{Enum, Flavour};
 use crate::language::syntax::{
-    Category, Constant, Declaration, Expr, Function, Global, Name, Version,
+    Category, Constant, Declaration, Expr, Function, Global, Harness, Name, Record, Version,
 };
 
 /// A symbol table in declaration order. Each entry keeps the span of its name.
@@ -125,7 +125,10 @@ pub(super) struct Declared<'a> {
     pub enums: Table<'a, Arc<Enum>>,
     /// Maps a value's name to the enums that have it, and each of those to the value's index.
     pub enum_values: IndexMap<&'a str, IndexMap<&'a str, usize>>,
+    pub records: Table<'a, &'a Record>,
     pub assumptions: Vec<&'a Expr>,
+    pub presumptions: Vec<&'a Name>,
+    pub harnesses: Table<'a, &'a Harness>,
     pub categories: Table<'a, &'a Category>,
     pub versions: Table<'a, &'a Version>,
 }
@@ -162,7 +165,23 @@ impl<'a> Declared<'a> {
                 Declaration::Version(version) => {
                     declared.versions.declare(&version.name, version, findings);
                 }
+                Declaration::Record(record) => {
+                    _ = declared.records.declare(&record.name, record, findings)
+                }
+                Declaration::Presume(text) => declared.presumptions.push(text),
+                Declaration::Harness(harness) => {
+                    _ = declared.harnesses.declare(&harness.version, harness, findings)
+                }
                 _ => declared.shared.declare(declaration, findings),
+            }
+        }
+        for Record { name, .. } in declared.records.things() {
+            if built_in_type(&name.text).is_some() || declared.enums.get(&name.text).is_some() {
+                findings.error(
+                    name.span,
+                    format!("`{}` is already a type", name.text),
+                    "give the record another name",
+                );
             }
         }
         declared.vars = declared.shared.vars().collect();

@@ -1,26 +1,15 @@
-//! Checks the inputs and outputs, the assumptions and the categories.
+//! Checks the assumptions and the categories.
 
 use super::Checker;
 use super::declared::{Scope, Table};
-use super::membership::Side;
+use super::interface::Interface;
 use super::term::{Form, Typed};
 use super::types::{is_numeric, is_unbounded};
 use super::unit::{Context, Frame};
 use crate::language::model::{
-    self, Category, Choice, Input, Lvalue, Number, Output, Predicate, Program, Range, Type, Value,
+    self, Category, Choice, Input, Lvalue, Number, Predicate, Program, Type, Value,
 };
-use crate::language::syntax::{self, Expr, Global, Member, Members, Name};
-
-/// An analysis takes about a kilobyte of memory for each input.
-const MAX_INPUTS: usize = 200_000;
-
-/// The range, if `members` is exactly one range. Any other set becomes an assumption.
-fn lone_range(members: &Members) -> Option<&Member> {
-    match &members.list[..] {
-        [range @ Member::Range { .. }] => Some(range),
-        _ => None,
-    }
-}
+use crate::language::syntax::{self, Expr, Members, Name};
 
 /// Fills in `range.words` for each input that an assumption restricts to a set of strings.
 pub(super) fn list_words(inputs: &mut [Input], domain: &Program, assumptions: &[Predicate]) {
@@ -42,108 +31,17 @@ pub(super) fn list_words(inputs: &mut [Input], domain: &Program, assumptions: &[
 }
 
 impl<'a> Checker<'a> {
-    /// Checks the inputs and outputs. An input with an error is `None`.
-    pub(super) fn interface(&mut self) -> (Vec<Option<Input>>, Vec<Output>) {
-        let declared = self.declared;
-        if let Some((name, _)) = declared.inputs.get(MAX_INPUTS) {
-            let message = "this input is past the limit of 200,000 inputs";
-            self.findings.error(name.span, message, "keep only the inputs that decisions read");
-        }
-        let mut inputs = Vec::new();
-        for &(name, global) in &declared.inputs {
-            let ty = self.resolve_single(&global.ty, "input");
-            self.unit.shared.interface.push(ty.clone());
-            inputs.push(ty.and_then(|ty| self.input(name, global, ty)));
-        }
-        let mut outputs = Vec::new();
-        for &(name, global) in &declared.outputs {
-            let ty = self.resolve_single(&global.ty, "output");
-            self.unit.shared.interface.push(ty.clone());
-            outputs.extend(ty.map(|ty| Output { name: name.text.clone(), ty }));
-        }
-        (inputs, outputs)
-    }
-
-    fn input(&mut self, name: &Name, global: &'a Global, ty: Type) -> Option<Input> {
-        let range = match global.within.as_ref().and_then(lone_range) {
-            Some(range) => self.range(range, &ty),
-            None => Some(Range::default()),
-        };
-        let (name, span) = (name.text.as_str().into(), name.span);
-        let input = Input { name, span, ty, range: range?, default: None, typical: None };
-        let [default, typical] = [(&global.value, "default"), (&global.typical, "typical value")]
-            .map(|(written, role)| match written {
-                Some(written) => self.value_of(&input, global, written, role).map(Some),
-                None => Some(None),
-            });
-        Some(Input { default: default?, typical: typical?, ..input })
-    }
-
-    /// Evaluates a default or typical value, which must be within the input's range or set.
-    fn value_of(
-        &mut self,
-        input: &Input,
-        global: &'a Global,
-        written: &'a Expr,
-        role: &str,
-    ) -> Option<Value> {
-        let term = self.expect(written, Some(&input.ty))?;
-        let value = term.value()?;
-        if !input.admits(value) || !self.in_set(&term, global)? {
-            let message = format!("the {role} of `{}` is outside its range", input.name);
-            return self.findings.fail(term.span, message, "change one or the other");
-        }
-        Some(value.clone())
-    }
-
-    fn in_set(&mut self, value: &Typed, global: &'a Global) -> Option<bool> {
-        let Some(set) = &global.within else { return Some(true) };
-        Some(self.among(Some(value.clone()), set, set.span)?.value()?.is_true())
-    }
-
-    fn range(&mut self, written: &'a Member, ty: &Type) -> Option<Range> {
-        let span = written.span();
-        if !is_numeric(ty) {
-            let message = format!("a range needs numbers, and this is `{ty}`");
-            return self.findings.fail(span, message, "list the values in a set: `in {a, b}`");
-        }
-        let mut range = Range::default();
-        for bound in self.bounds(written, Some(ty))? {
-            let term = self.coerce(bound.term, ty)?;
-            let Some(size) = term.value()?.exact() else {
-                return self.findings.fail(term.span, "this bound is not finite", "leave it out");
-            };
-            match bound.side {
-                Side::AtLeast => range.low = Some(size),
-                upper => (range.high, range.high_excluded) = (Some(size), upper == Side::Below),
-            }
-        }
-        let least = match ty {
-            Type::Sized(int) => range.low.clone().or(Some(int.min().into())),
-            _ => range.low.clone(),
-        };
-        if let (Some(low), Some(high)) = (&least, &range.high)
-            && (low > high || low == high && range.high_excluded)
-        {
-            let help =
-                "put the lower bound first; `..=` includes the upper bound and `..` does not";
-            return self.findings.fail(span, "this range is empty", help);
-        }
-        Some(range)
-    }
-
     pub(super) fn domain(
         &mut self,
-        inputs: &[Option<Input>],
+        interface: &Interface<'a>,
     ) -> (Program, Vec<Predicate>, Vec<Category>) {
         let declared = self.declared;
         self.begin_unit(Scope::default());
         self.unit.is_domain = true;
         self.frame = Frame::new(Context::Predicate);
         let mut assumptions = Vec::new();
-        for (index, (input, (_, global))) in inputs.iter().zip(&declared.inputs).enumerate() {
-            let set = global.within.as_ref().filter(|within| lone_range(within).is_none());
-            if let (Some(input), Some(set)) = (input, set) {
+        for (index, input) in interface.inputs.iter().enumerate() {
+            if let Some((input, Some(set))) = input {
                 assumptions.extend(self.set_assumption(index, input, set));
             }
         }

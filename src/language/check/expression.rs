@@ -2,10 +2,8 @@
 
 use super::Checker;
 use super::decision::holds_chain;
-use super::findings::every;
-use super::operator::{is_comparison, is_shift};
+use super::operator::is_shift;
 use super::term::{Form, Typed};
-use super::types::elements;
 use crate::diagnostic::Span;
 use crate::language::model::{Op, Type, Value};
 use crate::language::syntax::{Expr, ExprKind, Link, Unary};
@@ -52,10 +50,10 @@ impl<'a> Checker<'a> {
             ExprKind::Array(items) => self.array(items, hint, span),
             ExprKind::Repeat(item, length) => self.repeat(item, length, hint, span),
             ExprKind::Call(name, args) => self.call_for_value(name, args, hint, span),
-            ExprKind::Index(array, positions) => {
-                let array = self.expr(array, None);
-                let positions = self.positions(positions)?;
-                positions.into_iter().try_fold(array?, |array, at| self.index(array, at, span))
+            ExprKind::Part(whole, path) => {
+                let whole = self.expr(whole, None);
+                let (positions, _) = self.positions(whole.as_ref(), path)?;
+                positions.into_iter().try_fold(whole?, |whole, at| self.part(whole, at, span))
             }
             ExprKind::Cast(operand, types) => {
                 let mut term = self.expr(operand, None);
@@ -86,7 +84,7 @@ impl<'a> Checker<'a> {
 
     fn chain(&mut self, first: &'a Expr, links: &'a [Link], hint: Option<&Type>) -> Option<Typed> {
         let second = links.first()?;
-        let hint = hint.filter(|_| !is_comparison(second.operator));
+        let hint = hint.filter(|_| !second.operator.compares());
         // `gold == plan` and `1 << n & mask` take their type from the right.
         let from_right = self.needs_context(first) && !self.needs_context(&second.operand);
         let mut ahead =
@@ -176,31 +174,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn positions(&mut self, positions: &'a [Expr]) -> Option<Vec<Typed>> {
-        let position = |expr| self.expr(expr, None).and_then(|at| self.integer(at, "an index"));
-        every(positions.iter().map(position))
-    }
-
-    pub(super) fn index(&mut self, array: Typed, position: Typed, span: Span) -> Option<Typed> {
-        let element = self.element_type(&array.ty, array.span)?;
-        let untyped = array.untyped;
-        if untyped && (array.value().is_none() || position.value().is_none()) {
-            let form = Form::Lookup(array.into(), self.emit(position));
-            return Some(Typed { untyped, ..Typed::new(element, form, span) });
-        }
-        Some(self.apply(Op::Index, vec![array, position], element, span)?.untyped_if(untyped))
-    }
-
-    pub(super) fn element_type(&mut self, array: &Type, span: Span) -> Option<Type> {
-        element_of(Some(array)).cloned().or_else(|| {
-            let message = format!("only an array has elements, and this is `{array}`");
-            self.findings.fail(span, message, "remove the index")
-        })
-    }
-
     /// The value that an output or a `var` starts with when none is written.
     pub(super) fn zero(&mut self, ty: &Type, span: Span) -> Option<Typed> {
-        self.findings.spend(elements(ty), span);
+        self.findings.spend(ty.size(), span);
         (!self.findings.gave_up()).then(|| Typed::known(ty.clone(), ty.zero(), span))
     }
 }

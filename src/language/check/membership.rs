@@ -26,9 +26,9 @@ impl<'a> Checker<'a> {
             let message = format!("a range needs numbers, and this is `{ty}`");
             return self.findings.fail(range.span(), message, "list the values one by one");
         }
-        if matches!(ty, Type::Array(..)) {
-            let help = "pick an element, as in `table[0]`";
-            return self.findings.fail(subject.span, "arrays cannot be compared", help);
+        if ty.is_compound() {
+            let help = "pick a part, as in `table[0]` or `point.x`";
+            return self.findings.fail(subject.span, "arrays and records cannot be compared", help);
         }
         let subject = self.coerce(subject, &ty)?;
         let mut found = subject.value().map(|_| false);

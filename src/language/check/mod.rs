@@ -19,9 +19,11 @@ mod edits;
 mod expression;
 mod findings;
 mod include;
+mod interface;
 mod membership;
 mod name;
 mod operator;
+mod parts;
 mod statement;
 mod term;
 #[cfg(test)]
@@ -36,6 +38,7 @@ use crate::diagnostic::{Result, Sources};
 use crate::language::model::Spec;
 use declared::Declared;
 use findings::Findings;
+use interface::Interface;
 use unit::{Frame, Unit};
 
 pub(crate) use edits::{align, whole_version};
@@ -62,13 +65,15 @@ pub(crate) fn check(
     let mut findings = Findings::new(&sources);
     let declared = Declared::gather(&declarations, &mut findings);
     let mut checker = Checker::new(&declared, findings);
-    let (inputs, outputs) = checker.interface();
-    let (domain, assumptions, categories) = checker.domain(&inputs);
+    let interface = checker.interface();
+    let (domain, assumptions, categories) = checker.domain(&interface);
+    let Interface { inputs, outputs, input_columns, output_columns } = interface;
     let versions = checker.versions();
     let warnings = checker.findings.finish()?;
     let title = declared.title.map(|title| title.text.clone());
     let flavour = declared.flavour;
-    let mut inputs: Vec<_> = inputs.into_iter().flatten().collect();
+    let mut inputs: Vec<_> = inputs.into_iter().flatten().map(|(input, _)| input).collect();
+    let presumptions = declared.presumptions.iter().map(|it| it.text.clone()).collect();
     domain::list_words(&mut inputs, &domain, &assumptions);
     Ok(Spec {
         sources,
@@ -76,6 +81,9 @@ pub(crate) fn check(
         flavour,
         inputs,
         outputs,
+        input_columns,
+        output_columns,
+        presumptions,
         domain,
         assumptions,
         categories,

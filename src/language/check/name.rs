@@ -34,7 +34,12 @@ impl<'a> Checker<'a> {
                 }
                 Some(item) => {
                     let (place, ty) = self.global(item, name, span)?;
-                    Typed::new(ty, Form::Read(place), span)
+                    match (item, place) {
+                        (Item::Input(_), Lvalue::Global(first)) => {
+                            Typed::of_inputs(ty, first, span)
+                        }
+                        _ => Typed::new(ty, Form::Read(place), span),
+                    }
                 }
                 None => return hinted.or_else(|| self.bare_enum_value(name, span)),
             }
@@ -72,7 +77,12 @@ impl<'a> Checker<'a> {
     pub(super) fn qualified(&mut self, owner: &Name, name: &Name, span: Span) -> Option<Typed> {
         let enums = &self.declared.enums;
         let Some(declared) = enums.get(&owner.text) else {
-            let help = "only an enum's value has a `.`, as in `Plan.gold`";
+            if self.frame.local(&owner.text).is_some() || self.item(&owner.text).is_some() {
+                let whole = self.name(&owner.text, owner.span, None)?;
+                let position = self.field(&whole.ty, name)?;
+                return self.part(whole, position, span);
+            }
+            let help = "a `.` follows an enum, as in `Plan.gold`, or a record";
             return self.findings.unknown((&owner.text, owner.span), "enum", enums.names(), help);
         };
         self.enum_value(&owner.text, &name.text, span).or_else(|| {
@@ -108,14 +118,17 @@ impl<'a> Checker<'a> {
             return self.findings.fail(span, message, help);
         }
         let index = match item {
-            Item::Input(index) => Some(index),
+            Item::Input(index) => {
+                let (first, ty) = self.unit.shared.inputs.get(index)?;
+                return Some((Lvalue::Global(*first), ty.clone()?));
+            }
             _ if self.unit.is_domain => {
                 let message =
                     format!("`{name}` is {kind}, which assumptions and categories cannot use");
                 let help = "they, and the functions that they call, see only inputs and constants";
                 return self.findings.fail(span, message, help);
             }
-            Item::Output(index) => Some(self.declared.inputs.len() + index),
+            Item::Output(index) => Some(self.unit.shared.leaves.len() + index),
             _ => self.unit.vars.get(name).copied(),
         };
         let Some((index, ty)) =

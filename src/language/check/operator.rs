@@ -10,10 +10,6 @@ use crate::language::syntax::Binary;
 /// The largest shift of an untyped constant.
 const MAX_SHIFT: usize = 1 << 16;
 
-pub(super) fn is_comparison(operator: Binary) -> bool {
-    matches!(operator, Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le | Binary::Gt | Binary::Ge)
-}
-
 pub(super) fn is_shift(operator: Binary) -> bool {
     matches!(operator, Binary::Shl | Binary::Shr)
 }
@@ -44,7 +40,7 @@ impl Checker<'_> {
         let product_places = places(&left.ty).zip(places(&right.ty)).map(|(a, b)| a.checked_add(b));
         let ty = self.common_type([&left, &right].into_iter())?;
         let args = self.coerce_all(vec![left, right], &ty)?;
-        if is_comparison(operator) {
+        if operator.compares() {
             return self.compare((operator, sign), args, &ty, span);
         }
         let (op, result) = match (operator, &ty) {
@@ -108,7 +104,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Typed> {
         let op = match operator {
-            Binary::Eq | Binary::Ne if !matches!(ty, Type::Array(..)) => Op::Eq,
+            Binary::Eq | Binary::Ne if !ty.is_compound() => Op::Eq,
             Binary::Lt | Binary::Gt if is_numeric(ty) => Op::Lt,
             Binary::Le | Binary::Ge if is_numeric(ty) => Op::Le,
             _ => return self.undefined(sign, ty),
@@ -248,6 +244,7 @@ impl Checker<'_> {
             Type::String => "a string has `==`, `!=`, `+`, `in {…}` and functions such as `len`",
             Type::Bool => "join tests with `&&` or `||`; `as int` gives 0 or 1",
             Type::Array(..) => "pick an element, as in `table[0]`",
+            Type::Record(_) => "pick a field, as in `point.x`",
             _ if symbol.starts_with('%') => "it needs whole numbers; `floor` or `as int` gives one",
             _ => "bit operations need a sized integer; convert with `as`, as in `x as u32`",
         };

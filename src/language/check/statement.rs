@@ -48,10 +48,9 @@ impl<'a> Checker<'a> {
             StmtKind::Let(name, ty, value) => {
                 (self.binding(name, ty.as_ref(), value), FallsThrough::Yes)
             }
-            StmtKind::Assign { target, indices, operator, value } => (
-                self.assignment((target, indices), *operator, value, span, block),
-                FallsThrough::Yes,
-            ),
+            StmtKind::Assign { target, path, operator, value } => {
+                (self.assignment((target, path), *operator, value, span, block), FallsThrough::Yes)
+            }
             StmtKind::Call(name, args) => (
                 self.call_for_effect(name, args, span).map(model::StmtKind::Run),
                 FallsThrough::Yes,
@@ -67,6 +66,9 @@ impl<'a> Checker<'a> {
             StmtKind::Return(value) => (self.leave(value.as_ref(), span), FallsThrough::No),
             StmtKind::Error(message) => {
                 (Some(model::StmtKind::Error(message.text.as_str().into())), FallsThrough::No)
+            }
+            StmtKind::Unknown(reason) => {
+                (Some(model::StmtKind::Unknown(reason.text.as_str().into())), FallsThrough::No)
             }
             StmtKind::Assert(test, message) => {
                 let message = match message {

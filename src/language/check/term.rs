@@ -1,7 +1,6 @@
 //! Typed expressions that are not yet emitted into a program, and constant folding.
 
 use super::Checker;
-use super::types::elements;
 use super::unit::Context;
 use crate::diagnostic::Span;
 use crate::language::model::{Arm, Expr, ExprId, Lvalue, Number, Op, Type, Value, decimal_places};
@@ -24,6 +23,8 @@ pub(super) struct Typed {
 pub(super) enum Form {
     Known(Value),
     Read(Lvalue),
+    /// An input that is an array or a record, by the position of its first scalar.
+    Inputs(usize),
     Code(ExprId),
     /// A `?:`, not yet emitted so that untyped literals in its arms can still take a type.
     Choose(Vec<Arm<Typed>>, Box<Typed>),
@@ -38,6 +39,13 @@ impl Typed {
 
     pub fn known(ty: Type, value: Value, span: Span) -> Self {
         Self::new(ty, Form::Known(value), span)
+    }
+
+    /// An input, or a part of one, whose scalars start at the global `first`.
+    pub fn of_inputs(ty: Type, first: usize, span: Span) -> Self {
+        let form =
+            if ty.is_compound() { Form::Inputs(first) } else { Form::Read(Lvalue::Global(first)) };
+        Self::new(ty, form, span)
     }
 
     /// An untyped literal. Its default type is `int` if `whole`, else the narrowest that holds it.
@@ -97,6 +105,21 @@ impl Checker<'_> {
         match term.form {
             Form::Known(value) => Expr::Const(value),
             Form::Read(place) => Expr::Read(place),
+            Form::Inputs(mut first) => {
+                self.findings.spend(term.ty.size(), term.span);
+                let part = |ty: &Type| {
+                    first += ty.size();
+                    crate::deep(|| {
+                        self.emit(Typed::of_inputs(ty.clone(), first - ty.size(), term.span))
+                    })
+                };
+                Expr::Apply {
+                    op: Op::Array,
+                    args: term.ty.parts().map(part).collect(),
+                    swapped: false,
+                    span: term.span,
+                }
+            }
             Form::Code(id) => self.unit.program.exprs[id].clone(),
             Form::Choose(arms, otherwise) => crate::deep(|| {
                 let arm = |Arm { test, then }| Arm { test, then: self.emit(then) };
@@ -104,7 +127,7 @@ impl Checker<'_> {
                 Expr::Choose { arms, otherwise: self.emit(*otherwise) }
             }),
             Form::Lookup(array, position) => {
-                self.frame.charge(elements(&array.ty));
+                self.frame.charge(array.ty.size());
                 let args = vec![crate::deep(|| self.emit(*array)), position];
                 Expr::Apply { op: Op::Index, args, swapped: false, span: term.span }
             }
@@ -149,8 +172,8 @@ impl Checker<'_> {
                 Some(_) => {}
             }
         }
-        if matches!(op, Op::Index | Op::Store) {
-            self.frame.charge(elements(&args[0].ty));
+        if op == Op::Store || op == Op::Index && args[1].value().is_none() {
+            self.frame.charge(args[0].ty.size());
         }
         let args = args.into_iter().map(|arg| self.emit(arg)).collect();
         Some(self.code(Expr::Apply { op, args, swapped, span }, ty, span))

@@ -1,9 +1,12 @@
 //! Resolves written types, and says how types relate.
 
+use super::declared::Table;
+use super::findings::every;
+use super::unit::Context;
 use super::{Checker, MAX_NODES};
 use crate::diagnostic::Span;
-use crate::language::model::{FloatType, IntType, Type};
-use crate::language::syntax::{Expr, MAX_NESTING, Name, TypeName};
+use crate::language::model::{FloatType, IntType, Record, Type};
+use crate::language::syntax::{self, Expr, MAX_NESTING, Name, TypeName};
 
 pub(super) const TYPE_NAMES: [&str; 15] = [
     "bool", "int", "real", "decimal", "string", "i8", "i16", "i32", "i64", "u8", "u16", "u32",
@@ -59,17 +62,12 @@ pub(super) fn places(ty: &Type) -> Option<u8> {
     }
 }
 
-/// The number of scalars in a value of this type.
-pub(super) fn elements(ty: &Type) -> usize {
-    dimensions(ty).product()
-}
-
-fn dimensions(mut ty: &Type) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let Type::Array(element, length) = ty else { return None };
-        ty = element;
-        Some(*length)
-    })
+/// How many arrays and records enclose its deepest scalar.
+fn depth(ty: &Type) -> usize {
+    match ty {
+        Type::Array(element, _) => 1 + depth(element),
+        _ => ty.parts().map(|field| 1 + depth(field)).max().unwrap_or(0),
+    }
 }
 
 /// The narrowest type that holds the values of both without a conversion.
@@ -115,18 +113,38 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The type of an input or an output.
-    pub(super) fn resolve_single(&mut self, written: &'a TypeName, owner: &str) -> Option<Type> {
-        let ty = self.resolve(written)?;
-        if matches!(ty, Type::Array(..)) {
-            let help = format!("declare an {owner} for each element; a `var` can hold an array");
-            return self.findings.fail(
-                written.span(),
-                format!("an {owner} cannot be an array"),
-                help,
-            );
-        }
-        Some(ty)
+    /// Its fields' lengths may differ between versions, so each program resolves it anew.
+    pub(super) fn record_type(&mut self, record: &'a syntax::Record) -> Option<Type> {
+        let Name { text: name, span } = &record.name;
+        match self.unit.records.get(name.as_str()) {
+            Some(Ok(known)) => return known.clone(),
+            Some(Err(())) => {
+                return self.findings.fail(
+                    *span,
+                    format!("`{name}` holds itself"),
+                    "remove that field",
+                );
+            }
+            None if record.fields.is_empty() => {
+                let help = format!("list them: `record {name} {{ x: int, y: int }}`");
+                return self.findings.fail(*span, format!("`{name}` has no fields"), help);
+            }
+            None => self.unit.records.insert(name, Err(())),
+        };
+        let (fields, _) = self.in_frame(Context::Constant, |checker| {
+            let mut names = Table::default();
+            every(record.fields.iter().map(|field| {
+                let is_new = names.declare(&field.name, (), &mut checker.findings);
+                Some((field.name.text.clone(), checker.resolve(&field.ty).filter(|_| is_new)?))
+            }))
+        });
+        let ty = fields.and_then(|fields| {
+            let size = fields.iter().map(|(_, ty)| ty.size()).sum();
+            self.check_extent(size as u64, fields.iter().map(|(_, ty)| depth(ty)).max()?, *span)?;
+            Some(Type::Record(Record { name: name.clone(), fields, size }.into()))
+        });
+        self.unit.records.insert(name, Ok(ty.clone()));
+        ty
     }
 
     fn named_type(&mut self, name: &Name, places: Option<&'a Expr>) -> Option<Type> {
@@ -141,10 +159,16 @@ impl<'a> Checker<'a> {
                 if let Some(declared) = enums.get(&name.text) {
                     return Some(Type::Enum(declared.clone()));
                 }
+                if let Some(record) = self.declared.records.get(&name.text) {
+                    return self.record_type(record);
+                }
                 if let Some(help) = foreign_type(&name.text) {
                     return self.findings.unknown((&name.text, name.span), "type", [], help);
                 }
-                let known = TYPE_NAMES.into_iter().chain(enums.names());
+                let known = TYPE_NAMES
+                    .into_iter()
+                    .chain(enums.names())
+                    .chain(self.declared.records.names());
                 let help =
                     "use a type such as `bool`, `int`, `real` or `string`, or declare an `enum`";
                 self.findings.unknown((&name.text, name.span), "type", known, help)
@@ -159,15 +183,21 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn array_type(&mut self, element: Type, length: u64, span: Span) -> Option<Type> {
-        if length.saturating_mul(elements(&element) as u64) > MAX_NODES {
-            let message = "this array is past the limit of 1,000,000 elements";
+        self.check_extent(length.saturating_mul(element.size() as u64), depth(&element), span)?;
+        Some(Type::Array(element.into(), length as usize))
+    }
+
+    /// Refuses an array or a record of `size` scalars, whose parts have this depth, if it is too large.
+    fn check_extent(&mut self, size: u64, depth: usize, span: Span) -> Option<()> {
+        if size > MAX_NODES {
+            let message = "this is past the limit of 1,000,000 elements";
             return self.findings.fail(span, message, "keep only the part that decisions read");
         }
-        if dimensions(&element).count() >= MAX_NESTING {
-            let message = format!("this array is nested past the limit of {MAX_NESTING}");
+        if depth >= MAX_NESTING {
+            let message = format!("this is nested past the limit of {MAX_NESTING}");
             return self.findings.fail(span, message, "use fewer dimensions");
         }
-        Some(Type::Array(element.into(), length as usize))
+        Some(())
     }
 
     /// Evaluates a constant integer of at least `least`, saturating at `u64::MAX`.

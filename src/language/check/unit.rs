@@ -25,6 +25,8 @@ pub(super) struct Unit<'a> {
     pub constants: FxHashMap<&'a str, Option<Typed>>,
     /// The constants being evaluated, outermost first, for detecting cycles.
     pub pending: IndexSet<&'a str>,
+    /// The records resolved so far. One that is being resolved is `Err`.
+    pub records: FxHashMap<&'a str, Result<Option<Type>, ()>>,
     pub function_ids: FxHashMap<&'a str, FunctionId>,
     /// One for each of the program's functions.
     pub routines: Vec<Routine<'a>>,
@@ -34,8 +36,10 @@ pub(super) struct Unit<'a> {
 /// State that carries over from one unit to the next.
 #[derive(Default)]
 pub(super) struct Shared {
-    /// The types of the inputs, then of the outputs.
-    pub interface: Vec<Option<Type>>,
+    /// The type of each declared input, with the position of its first scalar among `leaves`.
+    pub inputs: Vec<(usize, Option<Type>)>,
+    pub leaves: Vec<(Arc<str>, Type)>,
+    pub outputs: Vec<Option<Type>>,
     /// The spans of the names of the functions and constants that some program uses.
     pub used: FxHashSet<Span>,
 }
@@ -141,9 +145,8 @@ impl<'a> Checker<'a> {
     /// Starts a program whose only globals so far are the inputs.
     pub(super) fn begin_unit(&mut self, own: Scope<'a>) {
         let shared = std::mem::take(&mut self.unit.shared);
-        let inputs = &self.declared.inputs;
-        let globals = shared.interface.iter().take(inputs.len()).cloned().collect();
-        let global_names = inputs.iter().map(|(name, _)| name.text.as_str().into()).collect();
+        let globals = shared.leaves.iter().map(|(_, ty)| Some(ty.clone())).collect();
+        let global_names = shared.leaves.iter().map(|(name, _)| name.clone()).collect();
         let program = Program { global_names, ..Program::default() };
         self.unit = Unit { program, own, globals, shared, ..Unit::default() };
         self.frame = Frame::default();

@@ -9,8 +9,8 @@ use super::findings::{show_cycle, suggestion};
 use super::term::Typed;
 use super::unit::{Context, Cost, Frame, Routine};
 use crate::diagnostic::Span;
-use crate::language::model::{ExprId, Type, Version};
-use crate::language::syntax::{self, Block, Global, Name};
+use crate::language::model::{ExprId, HarnessEntry, Type, Version};
+use crate::language::syntax::{self, Block, Global, Harness, Name};
 
 impl<'a> Checker<'a> {
     pub(super) fn versions(&mut self) -> Vec<Version> {
@@ -22,7 +22,8 @@ impl<'a> Checker<'a> {
                 break;
             }
             if let Some((scope, body)) = self.inherit(version) {
-                versions.push(self.version(&version.name, version.body.span, scope, body));
+                let checked = self.version(&version.name, version.body.span, scope, body);
+                versions.push(Version { harness: self.harness(&checked.name), ..checked });
                 scopes.push((version, std::mem::take(&mut self.unit.own)));
             }
         }
@@ -31,7 +32,30 @@ impl<'a> Checker<'a> {
             self.check_unused(scope.clone(), &scope);
         }
         self.check_unused(Scope::default(), &declared.shared);
+        declared.records.things().for_each(|record| _ = self.record_type(record));
+        for Harness { version, .. } in declared.harnesses.things() {
+            if declared.versions.get(&version.text).is_none() {
+                let help = "a harness has the name of the version that it calls";
+                self.findings.unknown::<()>(
+                    (&version.text, version.span),
+                    "version",
+                    declared.versions.names(),
+                    help,
+                );
+            }
+        }
         versions
+    }
+
+    fn harness(&self, version: &str) -> Vec<HarnessEntry> {
+        let entries = self.declared.harnesses.get(version).into_iter().flat_map(|it| &it.entries);
+        entries
+            .map(|(key, text)| HarnessEntry {
+                key: key.text.clone(),
+                text: text.text.clone(),
+                span: key.span,
+            })
+            .collect()
     }
 
     /// The declarations and the body of `version`, including those inherited through `like`.
@@ -115,17 +139,27 @@ impl<'a> Checker<'a> {
         let function = &mut self.unit.program.functions[id];
         (function.body, function.locals) = (block, slots);
         let program = self.finish_unit(cost, &format!("version `{}` is", name.text), name.span);
-        Version { name: name.text.clone(), span: name.span, extent, program, body: id, returns }
+        Version {
+            name: name.text.clone(),
+            span: name.span,
+            extent,
+            program,
+            body: id,
+            returns,
+            harness: Vec::new(),
+        }
     }
 
     /// Unifies the types of a version's returned values, and fills in the untyped ones'
     /// placeholders.
     fn result_type(&mut self, results: Vec<(ExprId, Typed)>) -> Option<Type> {
-        if let Some((_, array)) =
-            results.iter().find(|(_, term)| matches!(term.ty, Type::Array(..)))
-        {
-            let help = "return one element, and assign the others to outputs";
-            return self.findings.fail(array.span, "a version cannot return an array", help);
+        if let Some((_, array)) = results.iter().find(|(_, term)| term.ty.is_compound()) {
+            let help = "assign it to an `output`";
+            return self.findings.fail(
+                array.span,
+                "a version cannot return an array or a record",
+                help,
+            );
         }
         let ty = self.common_type(results.iter().map(|(_, term)| term))?;
         for (reserved, term) in results {
@@ -148,8 +182,8 @@ impl<'a> Checker<'a> {
         let added = own.vars().filter(|(name, _)| declared.shared.items.get(&name.text).is_none());
         let vars: Vec<_> = kept.chain(added).collect();
         let ((), frame) = self.in_frame(Context::Start, |checker| {
-            for &(name, global) in &declared.outputs {
-                let ty = checker.unit.shared.interface[checker.unit.globals.len()].clone();
+            for (at, &(name, global)) in declared.outputs.iter().enumerate() {
+                let ty = checker.unit.shared.outputs[at].clone();
                 checker.start(name, global, ty);
             }
             for (name, global) in vars {

@@ -1,5 +1,6 @@
 //! One place where two versions differ.
 
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -43,10 +44,9 @@ impl Edit {
     /// Joins the old texts of several changes into one line, and likewise the new.
     pub fn joined<'t>(all: impl Iterator<Item = &'t [String; 2]> + Clone) -> [String; 2] {
         [0, 1].map(|side| {
-            let mut texts: Vec<&str> = all.clone().map(|texts| texts[side].as_str()).collect();
-            texts.retain(|text| !text.is_empty());
-            texts.dedup();
-            texts.join(" … ")
+            let texts =
+                all.clone().map(|texts| texts[side].as_str()).filter(|text| !text.is_empty());
+            Vec::from_iter(texts.collect::<IndexSet<_>>()).join(" … ")
         })
     }
 }

@@ -37,7 +37,10 @@ impl Spec {
         };
         let outputs = match end {
             End::Fault(..) => Vec::new(),
-            _ => machine.globals[inputs.len()..][..self.outputs.len()].to_vec(),
+            _ => Value::leaves(&machine.globals[inputs.len()..])
+                .take(self.outputs.len())
+                .cloned()
+                .collect(),
         };
         Outcome { end, outputs }
     }
@@ -148,6 +151,9 @@ impl<'a, 'o, O: Observer<'a>> Machine<'a, 'o, O> {
                 return Ok(Flow::Return(expr.map(|expr| self.value(expr)).transpose()?));
             }
             StmtKind::Error(message) => return Err(End::Error(message.clone()).into()),
+            StmtKind::Unknown(reason) => {
+                return Err(End::Fault(Fault::Unknown(reason.clone()), stmt.span).into());
+            }
             StmtKind::Assert(expr, message) => {
                 if !self.value(*expr)?.is_true() {
                     return Err(End::Fault(Fault::Assertion(message.clone()), stmt.span).into());

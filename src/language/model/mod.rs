@@ -23,6 +23,8 @@ pub(crate) use program::{
 pub(crate) use range_test::RangeTest;
 pub(crate) use run::{Conditions, End, Observer, Outcome, Seen, Step};
 pub use spec::Flavour;
-pub(crate) use spec::{Category, Choice, Input, Output, Predicate, Range, Spec, Version};
-pub(crate) use types::{Enum, FloatType, IntType, Type};
+pub(crate) use spec::{
+    Category, Choice, Column, HarnessEntry, Input, Predicate, Range, Spec, Version,
+};
+pub(crate) use types::{Enum, FloatType, IntType, Record, Type};
 pub(crate) use value::Value;

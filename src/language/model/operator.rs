@@ -22,6 +22,8 @@ pub(crate) enum Fault {
     ShiftOutOfRange,
     NotFinite,
     LoopBound,
+    /// An `unknown` statement, with its reason.
+    Unknown(Arc<str>),
     /// Only the evaluator raises this: a formula that could reach such a value is refused instead.
     TooLarge,
     Assertion(Arc<str>),
@@ -38,7 +40,15 @@ impl fmt::Display for Fault {
             Self::LoopBound => "loop past its bound",
             Self::TooLarge => "a value past the limit of a million bits",
             Self::Assertion(message) => message,
+            Self::Unknown(reason) => return write!(f, "past the model, as {reason}"),
         })
+    }
+}
+
+impl Fault {
+    /// Whether it is a limit of the spec, past which the program's behaviour is not known.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::LoopBound | Self::Unknown(_))
     }
 }
 

@@ -22,7 +22,8 @@ pub(crate) struct Program {
     /// The start values of the globals that follow the inputs: each output, then each `var`.
     /// Each may read the inputs and the globals before it, and holds no call or decision.
     pub initialisers: Vec<ExprId>,
-    /// The name of each input, output and `var`, in that order.
+    /// The name of each input, output and `var`, in that order. An array or a record is one global,
+    /// unless it is an input.
     pub global_names: Vec<Arc<str>>,
 }
 
@@ -132,6 +133,8 @@ pub(crate) enum StmtKind {
     Continue,
     Return(Option<ExprId>),
     Error(Arc<str>),
+    /// Ends the run with no known result, for this reason.
+    Unknown(Arc<str>),
     /// Faults with the message unless the expression holds.
     Assert(ExprId, Arc<str>),
 }

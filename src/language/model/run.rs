@@ -100,8 +100,8 @@ impl Outcome {
         matches!(self.end, End::Fault(..))
     }
 
-    /// Whether a loop's bound stopped the run, so that its true result is not known.
+    /// Whether a loop's bound or an `unknown` stopped the run, so that its true result is not known.
     pub fn is_past_bound(&self) -> bool {
-        matches!(self.end, End::Fault(Fault::LoopBound, _))
+        matches!(&self.end, End::Fault(fault, _) if fault.is_limit())
     }
 }

@@ -37,8 +37,13 @@ pub(crate) struct Spec {
     pub sources: Sources,
     pub title: Option<String>,
     pub flavour: Option<Flavour>,
+    /// All are scalars: an array or a record gives one for each of its parts, such as `buffer[0]`.
     pub inputs: Vec<Input>,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<Type>,
+    pub input_columns: Vec<Column>,
+    pub output_columns: Vec<Column>,
+    /// What the spec takes for granted of the program, and cannot check.
+    pub presumptions: Vec<String>,
     /// The code of the assumptions and categories. Its only globals are the inputs.
     pub domain: Program,
     pub assumptions: Vec<Predicate>,
@@ -46,6 +51,44 @@ pub(crate) struct Spec {
     pub versions: Vec<Version>,
     /// The checker's warnings.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What one cell of a suite holds: an input or an output, or a whole array of them.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub name: Arc<str>,
+    /// A scalar, or an array of scalars.
+    pub ty: Type,
+    /// Positions among the spec's inputs, or among its outputs.
+    pub leaves: std::ops::Range<usize>,
+}
+
+impl Column {
+    pub fn scalar(&self) -> &Type {
+        self.ty.part(0).unwrap_or(&self.ty)
+    }
+
+    /// Its value, given that of each input or output. `None` if one is missing.
+    pub fn gather<'v>(&self, leaf: impl Fn(usize) -> Option<&'v Value>) -> Option<Value> {
+        match self.ty.is_compound() {
+            true => self
+                .leaves
+                .clone()
+                .map(|at| leaf(at).cloned())
+                .collect::<Option<_>>()
+                .map(Value::Array),
+            false => leaf(self.leaves.start).cloned(),
+        }
+    }
+
+    /// A column for each element, with the name that `name` gives for its position.
+    pub fn spread(&self, name: impl Fn(usize) -> String) -> impl Iterator<Item = Self> {
+        self.leaves.clone().enumerate().map(move |(at, leaf)| Self {
+            name: name(at).into(),
+            ty: self.scalar().clone(),
+            leaves: leaf..leaf + 1,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -109,12 +152,6 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Output {
-    pub name: String,
-    pub ty: Type,
-}
-
 /// A Boolean expression of [`Spec::domain`]. It does not hold where it faults or raises an error.
 #[derive(Clone, Debug)]
 pub(crate) struct Predicate {
@@ -153,6 +190,15 @@ pub(crate) struct Version {
     pub body: FunctionId,
     /// The type of every value that the body returns. It may also return nothing.
     pub returns: Option<Type>,
+    pub harness: Vec<HarnessEntry>,
+}
+
+/// One line of a `harness`, which says how a test calls the code behind a version.
+#[derive(Clone, Debug)]
+pub(crate) struct HarnessEntry {
+    pub key: String,
+    pub text: String,
+    pub span: Span,
 }
 
 impl Spec {
@@ -206,8 +252,10 @@ impl Spec {
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
         let words: FxHashSet<&str> =
             broken.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let named =
-            self.inputs.iter().zip(inputs).filter(|(input, _)| words.contains(&*input.name));
+        let is_named = |input: &Input| {
+            input.name.split(['[', '.']).next().is_some_and(|it| words.contains(it))
+        };
+        let named = self.inputs.iter().zip(inputs).filter(|(input, _)| is_named(input));
         let values = show_pairs(named);
         let culprit = if values.is_empty() { "it" } else { &values };
         Some(format!("{culprit} breaks `assume {}`", broken.text))

@@ -61,6 +61,15 @@ pub(crate) struct Enum {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Record {
+    pub name: String,
+    /// Never empty.
+    pub fields: Vec<(String, Type)>,
+    /// The number of scalars in it.
+    pub size: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Bool,
     Int,
@@ -71,17 +80,45 @@ pub(crate) enum Type {
     Float(FloatType),
     String,
     Enum(Arc<Enum>),
-    /// Never empty, and never the type of an input, an output or a result.
+    /// Never empty. Inputs and outputs of this type or the next are held as their scalars.
     Array(Arc<Type>, usize),
+    Record(Arc<Record>),
 }
 
 impl Type {
+    pub fn is_compound(&self) -> bool {
+        matches!(self, Self::Array(..) | Self::Record(_))
+    }
+
+    /// The number of scalars in a value.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Array(element, length) => length * element.size(),
+            Self::Record(record) => record.size,
+            _ => 1,
+        }
+    }
+
+    /// The type of an element or a field.
+    pub fn part(&self, at: usize) -> Option<&Self> {
+        match self {
+            Self::Array(element, length) => (at < *length).then_some(element),
+            Self::Record(record) => record.fields.get(at).map(|(_, ty)| ty),
+            _ => None,
+        }
+    }
+
+    /// The types of the elements or the fields.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        (0..).map_while(|at| self.part(at))
+    }
+
     /// The distance between neighbouring values, for exact types that have one.
     pub fn step(&self) -> Option<Number> {
         match self {
             Self::Bool | Self::Int | Self::Sized(_) | Self::Enum(_) => Some(Number::ONE),
             Self::Decimal(places) => Some(power_of_ten(-i32::from(*places))),
-            Self::Real | Self::Float(_) | Self::String | Self::Array(..) => None,
+            Self::Real | Self::Float(_) | Self::String | Self::Array(..) | Self::Record(_) => None,
         }
     }
 
@@ -91,13 +128,14 @@ impl Type {
         self == other || is_number(self) && is_number(other)
     }
 
-    /// `false`, 0, the empty string, the first member, or an array of those.
+    /// `false`, 0, the empty string, the first member, or a compound of those.
     pub fn zero(&self) -> Value {
         match self {
             Self::Bool => Value::Bool(false),
             Self::Float(float) => float.nearest(&Number::ZERO),
             Self::String => Value::String("".into()),
             Self::Array(element, length) => Value::Array(vec![element.zero(); *length].into()),
+            Self::Record(_) => Value::Array(self.parts().map(Self::zero).collect()),
             _ => Value::Number(Number::ZERO),
         }
     }
@@ -115,6 +153,7 @@ impl fmt::Display for Type {
             Self::Float(FloatType::F64) => f.write_str("f64"),
             Self::String => f.write_str("string"),
             Self::Enum(declared) => f.write_str(&declared.name),
+            Self::Record(record) => f.write_str(&record.name),
             Self::Array(element, length) => write!(f, "[{element}; {length}]"),
         }
     }

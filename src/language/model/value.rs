@@ -17,12 +17,29 @@ pub(crate) enum Value {
     F32(f32),
     F64(f64),
     String(Arc<str>),
+    /// An array's elements, or a record's fields.
     Array(Arc<[Value]>),
 }
 
 impl Value {
     pub fn whole(whole: impl Into<Number>) -> Self {
         Self::Number(whole.into())
+    }
+
+    /// The scalars among `values` and within them, in order.
+    pub fn leaves(values: &[Self]) -> impl Iterator<Item = &Self> {
+        let (mut current, mut outer) = (values.iter(), Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                match current.next() {
+                    Some(Self::Array(parts)) => {
+                        outer.push(std::mem::replace(&mut current, parts.iter()))
+                    }
+                    None => current = outer.pop()?,
+                    leaf => return leaf,
+                }
+            }
+        })
     }
 
     pub fn is_true(&self) -> bool {
@@ -109,7 +126,9 @@ impl Value {
             (Self::F64(float), _) => format!("{float:?}"),
             (Self::String(text), _) => text.to_string(),
             (Self::Array(elements), _) => {
-                let shown: Vec<String> = elements.iter().map(|each| each.literal(ty)).collect();
+                let types = (0..).map(|at| ty.part(at).unwrap_or(ty));
+                let shown: Vec<String> =
+                    elements.iter().zip(types).map(|(each, ty)| each.literal(ty)).collect();
                 format!("[{}]", shown.join(", "))
             }
         }

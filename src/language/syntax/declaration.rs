@@ -2,7 +2,8 @@
 
 use super::reader::{Pair, Reader, children};
 use super::{
-    Block, Category, Choice, Constant, Declaration, Function, Global, Name, Rule, TypeName, Version,
+    Block, Category, Choice, Constant, Declaration, Field, Function, Global, Harness, Members,
+    Name, Record, Rule, TypeName, Version,
 };
 use crate::diagnostic::Result;
 
@@ -31,6 +32,9 @@ impl Reader<'_> {
             Rule::category => Declaration::Category(self.category(&pair)?),
             Rule::function => Declaration::Function(self.function(&pair)?),
             Rule::version => Declaration::Version(self.version(&pair)?),
+            Rule::record => Declaration::Record(self.record(&pair)?),
+            Rule::presumption => Declaration::Presume(self.first_name(&pair)?),
+            Rule::harness => Declaration::Harness(self.harness(&pair)?),
             _ => return Err(self.unreadable(self.trimmed_span(&pair))),
         })
     }
@@ -40,16 +44,38 @@ impl Reader<'_> {
     }
 
     fn global(&self, pair: &Pair) -> Result<Global> {
-        let within = children(pair, &[Rule::set, Rule::member]).next();
         let typical = children(pair, &[Rule::typical]).next();
         Ok(Global {
             names: self.names(pair)?,
             ty: self.type_in(pair)?,
-            within: within.map(|members| self.members(members)).transpose()?,
+            within: self.within(pair)?,
             value: self.optional_value(pair)?,
             typical: typical.map(|typical| self.value(&typical)).transpose()?,
             span: self.trimmed_span(pair),
         })
+    }
+
+    fn within(&self, pair: &Pair) -> Result<Option<Members>> {
+        let members = children(pair, &[Rule::set, Rule::member]).next();
+        members.map(|members| self.members(members)).transpose()
+    }
+
+    fn record(&self, pair: &Pair) -> Result<Record> {
+        let fields = children(pair, &[Rule::field]).map(|field| {
+            Ok(Field {
+                name: self.first_name(&field)?,
+                ty: self.type_in(&field)?,
+                within: self.within(&field)?,
+            })
+        });
+        Ok(Record { name: self.first_name(pair)?, fields: fields.collect::<Result<_>>()? })
+    }
+
+    fn harness(&self, pair: &Pair) -> Result<Harness> {
+        let entries = children(pair, &[Rule::entry]).map(|entry| {
+            Ok((self.first_name(&entry)?, self.name(self.child(&entry, &[Rule::string])?)?))
+        });
+        Ok(Harness { version: self.first_name(pair)?, entries: entries.collect::<Result<_>>()? })
     }
 
     fn category(&self, pair: &Pair) -> Result<Category> {

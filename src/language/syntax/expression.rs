@@ -7,37 +7,22 @@ use pest::iterators::Pairs;
 
 use super::reader::{Pair, Reader, children};
 use super::{
-    Binary, Expr, ExprKind, Link, MAX_NESTING, Member, Members, Rule, Unary, one_line, too_deep,
+    Binary, Expr, ExprKind, Link, MAX_NESTING, Member, Members, Rule, Selector, Unary, one_line,
+    too_deep,
 };
 use crate::diagnostic::{Diagnostic, Result, Span};
 
 type Run<'p> = Peekable<Pairs<'p, Rule>>;
+
+pub(super) const SELECTORS: &[Rule] = &[Rule::index, Rule::dot];
 
 // Precedence levels, loosest first. The tighter ones are in `level`.
 const OR: u8 = 1;
 const AND: u8 = 2;
 const COMPARISON: u8 = 3;
 
-pub(super) fn binary(symbol: &str) -> Option<Binary> {
-    Some(match symbol {
-        "+" => Binary::Add,
-        "-" => Binary::Sub,
-        "*" => Binary::Mul,
-        "/" => Binary::Div,
-        "%" => Binary::Rem,
-        "<<" => Binary::Shl,
-        ">>" => Binary::Shr,
-        "&" => Binary::BitAnd,
-        "|" => Binary::BitOr,
-        "^" => Binary::BitXor,
-        "==" => Binary::Eq,
-        "!=" => Binary::Ne,
-        "<" => Binary::Lt,
-        "<=" => Binary::Le,
-        ">" => Binary::Gt,
-        ">=" => Binary::Ge,
-        _ => return None,
-    })
+pub(crate) fn binary(symbol: &str) -> Option<Binary> {
+    Binary::SYMBOLS.iter().find(|it| it.1 == symbol).map(|it| it.0)
 }
 
 /// The precedence of `pair`, if it is an infix operator.
@@ -173,7 +158,7 @@ impl Reader<'_> {
     fn prefixed(&self, run: &mut Run) -> Result<Expr> {
         let first = self.sure(run.next())?;
         if first.as_rule() != Rule::prefix {
-            return self.indexed(self.primary(&first)?, run);
+            return self.selected(self.primary(&first)?, run);
         }
         let enclosing = self.prefixes.replace(self.prefixes.get() + 1);
         if enclosing == MAX_NESTING {
@@ -189,17 +174,24 @@ impl Reader<'_> {
         Ok(Expr { kind: ExprKind::Unary(operator, operand.into()), span })
     }
 
-    fn indexed(&self, array: Expr, run: &mut Run) -> Result<Expr> {
-        let mut span = array.span;
-        let mut indices = Vec::new();
-        while let Some(index) = run.next_if(|next| next.as_rule() == Rule::index) {
-            span = span.to(self.span(&index));
-            indices.push(self.value(&index)?);
+    fn selected(&self, whole: Expr, run: &mut Run) -> Result<Expr> {
+        let mut span = whole.span;
+        let mut path = Vec::new();
+        while let Some(pair) = run.next_if(|next| SELECTORS.contains(&next.as_rule())) {
+            span = span.to(self.span(&pair));
+            path.push(self.selector(&pair)?);
         }
-        if indices.is_empty() {
-            return Ok(array);
+        if path.is_empty() {
+            return Ok(whole);
         }
-        Ok(Expr { kind: ExprKind::Index(array.into(), indices), span })
+        Ok(Expr { kind: ExprKind::Part(whole.into(), path), span })
+    }
+
+    pub(super) fn selector(&self, pair: &Pair) -> Result<Selector> {
+        match pair.as_rule() {
+            Rule::index => self.value(pair).map(Selector::Index),
+            _ => self.first_name(pair).map(Selector::Field),
+        }
     }
 
     fn primary(&self, pair: &Pair) -> Result<Expr> {

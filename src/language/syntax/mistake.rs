@@ -5,9 +5,9 @@ use super::reader::{Pair, Reader};
 use super::tokens::{is_letter, tokens};
 use crate::diagnostic::{Diagnostic, Error, Result, nearest};
 
-const DECLARATIONS: [&str; 12] = [
+const DECLARATIONS: [&str; 15] = [
     "input", "output", "const", "enum", "var", "assume", "category", "fn", "version", "include",
-    "spec", "mcdc",
+    "spec", "mcdc", "record", "presume", "harness",
 ];
 const STATEMENTS: [&str; 9] =
     ["let", "if", "match", "while", "return", "error", "assert", "break", "continue"];
@@ -43,6 +43,10 @@ fn expectation(rule: Rule) -> Option<(&'static str, &'static str)> {
             "a declaration",
             "one starts with a word such as `input`, `const`, `category`, `fn` or `version`",
         ),
+        Rule::no_entry => ("a key or `}`", "an entry is a key and its text: `call \"run(x)\"`"),
+        Rule::no_field => {
+            ("a field or `}`", "a record is written `record Point { x: int, y: int }`")
+        }
         Rule::no_equals => ("`=` and a value", "give the name its value, as in `= 0`"),
         Rule::no_length => ("`;` and a length", "an array's type is written `[int; 4]`"),
         Rule::no_max => {
@@ -233,6 +237,8 @@ fn starts_item(rule: Rule) -> bool {
             | Rule::no_choice
             | Rule::no_arm
             | Rule::no_member
+            | Rule::no_field
+            | Rule::no_entry
     )
 }
 

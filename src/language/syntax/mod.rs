@@ -20,12 +20,14 @@ use crate::diagnostic::{Error, Result, Sources, Span};
 use limits::too_deep;
 use reader::Reader;
 
+pub(crate) use expression::binary;
 pub(crate) use format::format;
 pub(crate) use limits::{MAX_BYTES, MAX_NESTING, Size, check_size};
 pub(crate) use tokens::{one_line, words};
 pub(crate) use tree::{
-    Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Function, Global, Link,
-    MatchArm, Member, Members, Name, Stmt, StmtKind, TypeName, Unary, Version,
+    Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Field, Function,
+    Global, Harness, Link, MatchArm, Member, Members, Name, Record, Selector, Stmt, StmtKind,
+    TypeName, Unary, Version,
 };
 
 /// Enough for the generated parser at the deepest nesting, even unoptimised.

@@ -1,6 +1,6 @@
 //! Builds statements.
 
-use super::expression::binary;
+use super::expression::{SELECTORS, binary};
 use super::mistake::assignment_as_test;
 use super::reader::{Pair, Reader, children};
 use super::{Block, MatchArm, Members, Rule, Stmt, StmtKind};
@@ -58,6 +58,7 @@ impl Reader<'_> {
             Rule::kw_continue => StmtKind::Continue,
             Rule::leave => StmtKind::Return(self.optional_value(&pair)?),
             Rule::raise => StmtKind::Error(self.first_name(&pair)?),
+            Rule::unknown => StmtKind::Unknown(self.first_name(&pair)?),
             Rule::assertion => {
                 let message = children(&pair, &[Rule::string]).next().map(|text| self.name(text));
                 StmtKind::Assert(self.value(&pair)?, message.transpose()?)
@@ -69,13 +70,13 @@ impl Reader<'_> {
     }
 
     fn assignment(&self, pair: &Pair) -> Result<StmtKind> {
-        let indices = children(pair, &[Rule::index]).map(|index| self.value(&index));
+        let path = children(pair, SELECTORS).map(|step| self.selector(&step));
         let operator = children(pair, &[Rule::compound]).next().and_then(|sign| {
             Some((binary(sign.as_str().trim_end_matches('='))?, self.span(&sign)))
         });
         Ok(StmtKind::Assign {
             target: self.first_name(pair)?,
-            indices: indices.collect::<Result<_>>()?,
+            path: path.collect::<Result<_>>()?,
             operator,
             value: self.value(pair)?,
         })

@@ -25,6 +25,31 @@ pub(crate) enum Declaration {
     Category(Category),
     Function(Function),
     Version(Version),
+    Record(Record),
+    Presume(Name),
+    Harness(Harness),
+}
+
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub name: Name,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub name: Name,
+    pub ty: TypeName,
+    /// It binds only inputs.
+    pub within: Option<Members>,
+}
+
+/// How a test calls the code behind a version.
+#[derive(Debug)]
+pub(crate) struct Harness {
+    pub version: Name,
+    /// Keys, each with its text.
+    pub entries: Vec<(Name, Name)>,
 }
 
 #[derive(Debug)]
@@ -86,15 +111,6 @@ pub(crate) enum TypeName {
     Array(Box<TypeName>, Box<Expr>, Span),
 }
 
-impl TypeName {
-    pub fn span(&self) -> Span {
-        match self {
-            Self::Named(name, _) => name.span,
-            Self::Array(_, _, span) => *span,
-        }
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Block {
     pub statements: Vec<Stmt>,
@@ -110,7 +126,7 @@ pub(crate) struct Stmt {
 #[derive(Debug)]
 pub(crate) enum StmtKind {
     Let(Name, Option<TypeName>, Expr),
-    Assign { target: Name, indices: Vec<Expr>, operator: Option<(Binary, Span)>, value: Expr },
+    Assign { target: Name, path: Vec<Selector>, operator: Option<(Binary, Span)>, value: Expr },
     If(Vec<(Expr, Block)>, Option<Block>),
     Match(Expr, Vec<MatchArm>),
     While { test: Expr, max: Box<Expr>, body: Block },
@@ -118,6 +134,7 @@ pub(crate) enum StmtKind {
     Continue,
     Return(Option<Expr>),
     Error(Name),
+    Unknown(Name),
     Assert(Expr, Option<Name>),
     Call(Name, Vec<Expr>),
 }
@@ -145,14 +162,14 @@ pub(crate) enum ExprKind {
     Bool(bool),
     String(String),
     Name(String),
-    /// `Plan.gold`.
+    /// `Plan.gold`, or a field of a record that has a name.
     Qualified(Box<(Name, Name)>),
     Group(Box<Expr>),
     Array(Vec<Expr>),
     /// `[element; length]`.
     Repeat(Box<Expr>, Box<Expr>),
     Call(Box<Name>, Vec<Expr>),
-    Index(Box<Expr>, Vec<Expr>),
+    Part(Box<Expr>, Vec<Selector>),
     Cast(Box<Expr>, Vec<TypeName>),
     Unary(Unary, Box<Expr>),
     /// Left-associative operators of equal precedence. A comparison has exactly one link.
@@ -171,7 +188,25 @@ pub(crate) enum ExprKind {
     Conditional(Vec<(Expr, Expr)>, Box<Expr>),
 }
 
+/// `[position]` or `.field`.
+#[derive(Debug)]
+pub(crate) enum Selector {
+    Index(Expr),
+    Field(Name),
+}
+
 impl Expr {
+    /// The text and the test of `source("text", test)`.
+    pub fn as_source(&self) -> Option<(&str, &Expr)> {
+        match &self.bare().kind {
+            ExprKind::Call(name, args) if name.text == "source" => match &args[..] {
+                [Expr { kind: ExprKind::String(text), .. }, test] => Some((text, test)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Without its outer parentheses.
     pub fn bare(&self) -> &Expr {
         let mut expr = self;
@@ -214,6 +249,35 @@ pub(crate) enum Binary {
     Le,
     Gt,
     Ge,
+}
+
+impl Binary {
+    pub const SYMBOLS: [(Self, &str); 16] = [
+        (Self::Add, "+"),
+        (Self::Sub, "-"),
+        (Self::Mul, "*"),
+        (Self::Div, "/"),
+        (Self::Rem, "%"),
+        (Self::Shl, "<<"),
+        (Self::Shr, ">>"),
+        (Self::BitAnd, "&"),
+        (Self::BitOr, "|"),
+        (Self::BitXor, "^"),
+        (Self::Eq, "=="),
+        (Self::Ne, "!="),
+        (Self::Lt, "<"),
+        (Self::Le, "<="),
+        (Self::Gt, ">"),
+        (Self::Ge, ">="),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Self::SYMBOLS.iter().find(|it| it.0 == self).map_or("", |it| it.1)
+    }
+
+    pub fn compares(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
+    }
 }
 
 /// What follows `in`, or the patterns of a `match` arm.

@@ -17,6 +17,11 @@ impl DiffReport {
             count => format!(" They differ by {}.", counted(count, "edit")),
         };
         let verdict = match (self.verdict, &self.both_fault) {
+            (DiffVerdict::Same, _) if !self.assuming.is_empty() => {
+                format!(
+                    "{pair} give the same result wherever they have one, assuming what follows."
+                )
+            }
             (DiffVerdict::Same, None) => {
                 format!("{pair} give the same result for every input. This is proved.")
             }
@@ -25,11 +30,18 @@ impl DiffReport {
                  other inputs, such as {inputs}, and `pdt check` says why."
             ),
             (DiffVerdict::Different, _) => format!("{pair} give different results."),
+            (DiffVerdict::Undecided, _) if !self.same_within.is_empty() => format!(
+                "It is undecided whether {pair} give the same results. They do if what follows is so."
+            ),
             (DiffVerdict::Undecided, _) => {
                 format!("It is undecided whether {pair} give the same results.")
             }
         };
         document.text(verdict + &count);
+        if self.verdict == DiffVerdict::Different && !self.assuming.is_empty() {
+            document.text("Where an edit is said to have no effect, this is assumed:");
+        }
+        document.list(self.assuming.iter().chain(&self.same_within).cloned());
         describe_edits(document, &self.edits, has_tests);
     }
 
@@ -38,17 +50,14 @@ impl DiffReport {
         if !self.differences.is_empty() {
             document.text("Here are examples of the results that differ.");
         }
-        let columns =
-            InputColumns::of(self.differences.iter().map(|difference| &difference.inputs));
-        let usual = UsualInputs::of(self.differences.iter().map(|difference| &difference.inputs));
-        usual.introduce(document);
+        let shown = || self.differences.iter().map(|it| it.relevant.as_ref().unwrap_or(&it.inputs));
+        let (columns, usual) = (InputColumns::of(shown()), UsualInputs::of(shown()));
+        usual
+            .introduce_witnesses(document, self.differences.iter().any(|it| it.relevant.is_some()));
         let mut table = columns.table(&[], &[from, to]);
-        for ResultDifference { inputs, from, to } in &self.differences {
-            table.row(
-                columns.cells_beside(&usual, inputs).into_iter().chain(
-                    [from.beside(to), to.beside(from)].map(|result| result.to_string().into()),
-                ),
-            );
+        for (inputs, ResultDifference { from, to, .. }) in shown().zip(&self.differences) {
+            let results = [from.beside(to), to.beside(from)].map(Cell::from);
+            table.row(columns.cells_beside(&usual, inputs).into_iter().chain(results));
         }
         document.table(table);
     }
@@ -101,7 +110,7 @@ impl Report for DiffReport {
             .take(1)
             .flat_map(|difference| difference.inputs.iter().map(|(name, _)| name));
         let mut sheet = Table::new(inputs.chain(["old_result", "new_result"]));
-        for ResultDifference { inputs, from, to } in &self.differences {
+        for ResultDifference { inputs, from, to, .. } in &self.differences {
             let results = [from, to].map(|result| {
                 result
                     .value

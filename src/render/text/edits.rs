@@ -39,7 +39,8 @@ impl Edit {
             format!("only together with {others}:\n")
         };
         match (&self.example, self.status) {
-            (Some(EditExample { inputs, without, with }), _) => {
+            (Some(EditExample { inputs, relevant, without, with }), _) => {
+                let inputs = relevant.as_ref().unwrap_or(inputs);
                 let results = [without.beside(with), with.beside(without)];
                 format!("{lead}{}\ngives {}, not {}", usual.rest(inputs), results[1], results[0])
                     .into()
@@ -57,9 +58,9 @@ impl Edit {
 /// `has_tests` adds a column for the existing tests that show each edit.
 pub(crate) fn describe_edits(document: &mut Document, edits: &[Edit], has_tests: bool) {
     let listed = &edits[..edits.len().min(MAX_LISTED)];
-    let usual =
-        UsualInputs::of(listed.iter().filter_map(|edit| Some(&edit.example.as_ref()?.inputs)));
-    usual.introduce(document);
+    let examples = || listed.iter().filter_map(|edit| edit.example.as_ref());
+    let usual = UsualInputs::of(examples().map(|it| it.relevant.as_ref().unwrap_or(&it.inputs)));
+    usual.introduce_witnesses(document, examples().any(|it| it.relevant.is_some()));
     let mut table = Table::new(["Edit", "Line", "Change", "Shown by"]);
     table.header.extend(has_tests.then(|| "Existing tests".to_owned()));
     for edit in listed {

@@ -80,7 +80,14 @@ impl Goals {
         }
         let rest: Vec<String> =
             self.uncovered().map(|(count, word)| format!("{count} {word}")).collect();
-        if rest.is_empty() { text + "." } else { format!("{text}: {}.", rest.join(", ")) }
+        text += &if rest.is_empty() { ".".into() } else { format!(": {}.", rest.join(", ")) };
+        if !self.assuming.is_empty() {
+            text += &format!(
+                " What is infeasible is so assuming that {}.",
+                self.assuming.join("; and that ")
+            );
+        }
+        text
     }
 
     pub(crate) fn describe(&self, document: &mut Document, statuses: &[GoalStatus]) {

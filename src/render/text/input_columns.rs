@@ -1,24 +1,24 @@
 //! How a table shows inputs: a column for each, or one column for many.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::render::document::{Cell, Document, Table};
-use crate::report::{Datum, Values};
-
-/// With more inputs than this, they all share one column.
-const MAX_INPUT_COLUMNS: usize = 6;
+use crate::report::{Datum, FEW_INPUTS, Values};
 
 /// The columns that a table gives to inputs.
 pub(crate) struct InputColumns<'a>(Vec<&'a str>);
 
 impl<'a> InputColumns<'a> {
     pub fn of(rows: impl IntoIterator<Item = &'a Values>) -> Self {
-        let fullest = rows.into_iter().max_by_key(|values| values.len());
-        Self(fullest.iter().flat_map(|values| values.iter()).map(|(name, _)| name).collect())
+        let rows: Vec<&Values> = rows.into_iter().collect();
+        let fullest = rows.iter().max_by_key(|values| values.len());
+        let names =
+            fullest.into_iter().chain(&rows).flat_map(|values| values.iter()).map(|(name, _)| name);
+        Self(Vec::from_iter(names.collect::<IndexSet<_>>()))
     }
 
     pub fn table(&self, before: &[&'a str], after: &[&'a str]) -> Table {
-        let own = if self.0.len() > MAX_INPUT_COLUMNS { &["Inputs"] } else { &self.0[..] };
+        let own = if self.0.len() > FEW_INPUTS { &["Inputs"] } else { &self.0[..] };
         Table::new([before, own, after].concat())
     }
 
@@ -27,7 +27,7 @@ impl<'a> InputColumns<'a> {
     }
 
     pub fn cells_beside(&self, usual: &UsualInputs, values: &Values) -> Vec<Cell> {
-        if self.0.len() > MAX_INPUT_COLUMNS {
+        if self.0.len() > FEW_INPUTS {
             return vec![usual.rest(values).into()];
         }
         self.0
@@ -60,7 +60,7 @@ impl UsualInputs {
                 *count += 1;
             }
         }
-        if counts.len() <= MAX_INPUT_COLUMNS {
+        if counts.len() <= FEW_INPUTS {
             return Self::default();
         }
         let usual = counts.iter().filter_map(|(name, values)| {
@@ -77,10 +77,26 @@ impl UsualInputs {
         }
     }
 
+    /// As [`Self::introduce`], where `is_cut` says that rows have only the inputs that matter.
+    pub fn introduce_witnesses(&self, document: &mut Document, is_cut: bool) {
+        match (is_cut, self.0.is_empty()) {
+            (false, _) => self.introduce(document),
+            (true, true) => document.text("Only the inputs that matter are shown."),
+            (true, false) => document.text(format!(
+                "Inputs that a row leaves out do not matter, or have their usual values: {}.",
+                self.0
+            )),
+        }
+    }
+
     /// The inputs of `row` that are not the usual ones.
     pub fn rest(&self, row: &Values) -> String {
         let own = row.iter().filter(|&(name, value)| self.0.get(name) != Some(value));
         let own = Values::new(own.map(|(name, value)| (name, value.clone())));
-        if own.is_empty() && !row.is_empty() { "the usual values".into() } else { own.to_string() }
+        match (own.is_empty(), row.is_empty()) {
+            (true, true) => "any input".into(),
+            (true, false) => "the usual values".into(),
+            _ => own.to_string(),
+        }
     }
 }

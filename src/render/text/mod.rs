@@ -3,6 +3,7 @@
 mod analysis;
 mod cells;
 mod check;
+mod compare;
 mod coverage;
 mod diff;
 mod edits;
@@ -10,6 +11,7 @@ mod failing;
 mod goals;
 pub(crate) mod grid;
 mod history;
+mod import;
 pub(crate) mod input_columns;
 mod labels;
 mod partition;

@@ -23,13 +23,26 @@ impl Datum {
 }
 
 impl RunResult {
-    /// This result without the outputs that are the same in `other`.
-    pub(crate) fn beside(&self, other: &Self) -> Self {
-        let differing =
-            self.outputs.iter().filter(|&(name, value)| other.outputs.get(name) != Some(value));
-        Self {
-            outputs: Values::new(differing.map(|(name, value)| (name, value.clone()))),
-            ..self.clone()
+    /// This result without the outputs and elements that are the same in `other`. Beside a fault, a
+    /// run's outputs tell nothing.
+    pub(crate) fn beside(&self, other: &Self) -> String {
+        let mut differing = Vec::new();
+        for (name, value) in self.outputs.iter().filter(|_| other.fault.is_none()) {
+            match (&value.0, other.outputs.get(name)) {
+                (Scalar::List(these), Some(Datum(Scalar::List(those)))) => {
+                    let pairs = these.iter().zip(those).enumerate().filter(|(_, (a, b))| a != b);
+                    differing
+                        .extend(pairs.map(|(at, (own, _))| (format!("{name}[{at}]"), own.clone())));
+                }
+                (_, theirs) => differing
+                    .extend((theirs != Some(value)).then(|| (name.to_owned(), value.clone()))),
+            }
+        }
+        let own = Self { outputs: Values::new(differing), ..self.clone() };
+        if own == Self::default() && other.fault.is_some() {
+            "no fault".into()
+        } else {
+            own.to_string()
         }
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::control::{Events, Frame, Guard, Path, State, join};
 use super::{Comparison, Encoding, Ending, EventKind, Site, Term, Terms};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::language::model::{ExprId, Fault, Predicate, Program, Spec, Version};
+use crate::language::model::{ExprId, Fault, Op, Predicate, Program, Spec, Version};
 
 pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: &Version) -> Result<Encoding> {
     let encoding = Executor::new(terms, &version.program).version(spec, version);
@@ -17,9 +17,7 @@ pub(crate) fn encode(terms: &mut Terms, spec: &Spec, version: &Version) -> Resul
 }
 
 fn past_bound(terms: &mut Terms, events: &[super::Event]) -> Term {
-    let is_bound = |event: &super::Event| {
-        matches!(event.kind, EventKind::Fault { fault: Fault::LoopBound, .. })
-    };
+    let is_bound = |event: &super::Event| matches!(&event.kind, EventKind::Fault { fault, .. } if fault.is_limit());
     let count = events.iter().rposition(is_bound).map_or(0, |last| last + 1);
     let (mut past, mut none_before) = (Term::FALSE, Term::TRUE);
     for event in &events[..count] {
@@ -149,12 +147,16 @@ impl<'a> Executor<'a> {
     }
 
     fn result(&mut self, kind: usize, value: Option<Term>) -> Ending {
-        let outputs = self.state.globals[self.terms.input_count()..].iter().take(self.outputs);
-        Ending {
-            outputs: outputs.flatten().copied().collect(),
-            kind: self.terms.number(kind),
-            value,
+        let globals = &self.state.globals[self.terms.input_count()..];
+        let (mut waiting, mut outputs): (Vec<Term>, _) =
+            (globals.iter().take(self.outputs).rev().flatten().copied().collect(), Vec::new());
+        while let Some(next) = waiting.pop().filter(|_| outputs.len() < self.outputs) {
+            match self.terms.args_of(next, Op::Array) {
+                Some(parts) => waiting.extend(parts.iter().rev()),
+                None => outputs.push(next),
+            }
         }
+        Ending { outputs, kind: self.terms.number(kind), value }
     }
 
     fn exit(&mut self, kind: usize, value: Option<Term>) {

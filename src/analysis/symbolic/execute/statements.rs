@@ -65,6 +65,10 @@ impl<'a> Executor<'a> {
                 self.frame.errors.push(self.guard.frame);
                 self.narrow(Term::FALSE);
             }
+            StmtKind::Unknown(reason) => {
+                self.fault(Term::TRUE, Fault::Unknown(reason.clone()), stmt.span);
+                self.narrow(Term::FALSE);
+            }
             StmtKind::Assert(expr, message) => {
                 let holds = self.value(*expr).unwrap_or(Term::TRUE);
                 let broken = self.terms.not(holds);

@@ -29,6 +29,8 @@ pub(super) struct Change<'a> {
     pub whole: Option<(Span, String)>,
     /// The statements that it adds or rewrites.
     pub new_code: Option<Span>,
+    /// Whether `texts` are lines of the code that the spec was imported from.
+    pub is_original: bool,
     /// The names that it declares or removes, on which other changes may depend.
     pub declares: Vec<&'a str>,
 }
@@ -321,11 +323,13 @@ impl<'a> Aligner<'a> {
                 span.map_or(String::new(), |_| lead.to_owned() + &one_line(text(span)))
             }),
         };
+        let original = self.original(spans);
         self.changes.push(Change {
             item: self.item,
             kind: if setting.around.is_some() { setting.kind } else { kind },
             span: spans[1].or(spans[0]).unwrap_or_default(),
-            texts,
+            is_original: original.is_some(),
+            texts: original.unwrap_or(texts),
             bare: spans.map(|span| one_line(&self.renames.code(text(span)))),
             splice: list.splice(those, &self.renames.code(text(spans[0]))),
             whole: None,
@@ -334,12 +338,24 @@ impl<'a> Aligner<'a> {
         });
     }
 
+    /// The lines of imported code that the spans stand for. Where they are alike, as when a macro
+    /// changed, the new one says what became of it.
+    fn original(&self, spans: [Option<Span>; 2]) -> Option<[String; 2]> {
+        let [old, new] =
+            spans.map(|span| span.map_or(Some(String::new()), |it| self.sources.original(it)));
+        let (old, new) = old.zip(new)?;
+        let note = if old == new { " (it means something else here)" } else { "" };
+        Some([old, new + note])
+    }
+
     fn replace(&mut self, kind: EditKind, spans: [Span; 2], shown: [Span; 2]) -> &mut Change<'a> {
+        let original = self.original(shown.map(Some));
         self.changes.push_mut(Change {
             item: self.item,
             kind,
             span: spans[1],
-            texts: shown.map(|span| one_line(self.sources.text(span))),
+            is_original: original.is_some(),
+            texts: original.unwrap_or_else(|| shown.map(|span| one_line(self.sources.text(span)))),
             bare: spans.map(|span| one_line(&self.renames.code(self.sources.text(span)))),
             splice: (spans[1], self.renames.code(self.sources.text(spans[0]))),
             whole: None,

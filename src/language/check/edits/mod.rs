@@ -12,6 +12,8 @@ mod renames;
 mod scope;
 mod undo;
 
+use indexmap::IndexMap;
+
 use self::align::{Change, changes_in};
 use self::matching::twins;
 use self::scope::{Kind, Used, named};
@@ -66,7 +68,8 @@ pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> 
     let like = spec.sources.text(spec.versions[new].span);
     let mut undoer = Undoer { declared: &declared, sources, used: &used, like };
     let size = spec.versions[new].program.exprs.len().max(1);
-    let groups = first_groups(changes(&spec.sources, &used), (MAX_NODES / size).max(1));
+    let groups =
+        first_groups(&spec.sources, changes(&spec.sources, &used), (MAX_NODES / size).max(1));
     let Some(mut groups) = undone_groups(&mut undoer, groups) else { return Ok(whole()) };
     groups.sort_by_key(|(group, _)| group[0].span);
     tell_apart(&mut groups);
@@ -119,7 +122,11 @@ fn changes<'a>(sources: &'a Sources, [old, new]: &[Used<'a>; 2]) -> Vec<Change<'
 
 /// One group for each change, except that a removal and an insertion of the same code form one
 /// move. Adjacent groups are then merged to leave at most `most`.
-fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
+fn first_groups<'a>(
+    sources: &Sources,
+    changes: Vec<Change<'a>>,
+    most: usize,
+) -> Vec<Vec<Change<'a>>> {
     let (removed, mut others): (Vec<_>, Vec<_>) =
         changes.into_iter().partition(|change| change.kind == EditKind::Removed);
     let mut groups = Vec::new();
@@ -132,6 +139,14 @@ fn first_groups(changes: Vec<Change>, most: usize) -> Vec<Vec<Change>> {
         groups.push(back.into_iter().chain([gone]).collect::<Vec<_>>());
     }
     groups.extend(others.into_iter().map(|change| vec![change]));
+    // One line of imported code can become many statements.
+    let mut by_line = IndexMap::<_, Vec<Change>>::new();
+    for (at, group) in groups.into_iter().enumerate() {
+        let first = &group[0];
+        let line = first.is_original.then(|| sources.locate(first.span).origin).flatten();
+        by_line.entry(line.ok_or(at)).or_default().extend(group);
+    }
+    let groups: Vec<_> = by_line.into_values().collect();
     groups.chunks(groups.len().div_ceil(most).max(1)).map(<[_]>::concat).collect()
 }
 
@@ -194,7 +209,7 @@ fn partners(group: &[Change], others: &[&Vec<Change>], joins: usize) -> Vec<bool
 
 /// Disambiguates edits that would be shown with the same text, such as both ends of a range.
 fn tell_apart(groups: &mut [(Vec<Change>, Version)]) {
-    let is_alike = |(a, _): &(Vec<Change>, _), (b, _): &(Vec<Change>, _)| matches!((&a[..], &b[..]), ([a], [b]) if a.texts == b.texts && a.bare != b.bare);
+    let is_alike = |(a, _): &(Vec<Change>, _), (b, _): &(Vec<Change>, _)| matches!((&a[..], &b[..]), ([a], [b]) if !a.is_original && a.texts == b.texts && a.bare != b.bare);
     for (group, _) in groups.chunk_by_mut(is_alike).filter(|alike| alike.len() > 1).flatten() {
         let Change { texts, bare, .. } = &mut group[0];
         for (text, bare) in texts.iter_mut().zip(bare).filter(|(_, bare)| !bare.is_empty()) {
@@ -208,6 +223,11 @@ fn edit((group, undone): (Vec<Change>, Version)) -> (Edit, Version) {
         [only] => only.kind,
         [here, gone] if gone.kind == EditKind::Removed && here.bare[1] == gone.bare[0] => {
             EditKind::Moved
+        }
+        [first, rest @ ..]
+            if first.is_original && rest.iter().all(|it| it.texts == first.texts) =>
+        {
+            first.kind
         }
         _ => EditKind::Rewritten,
     };

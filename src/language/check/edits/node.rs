@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::language::syntax::{
-    Block, Expr, ExprKind, MatchArm, Member, Members, Name, Stmt, StmtKind,
+    Block, Expr, ExprKind, MatchArm, Member, Members, Name, Selector, Stmt, StmtKind,
 };
 
 #[derive(Clone, Copy)]
@@ -98,13 +98,18 @@ fn named<'a>(name: &'a Name, rest: impl IntoIterator<Item = &'a Expr>) -> Vec<No
     [Node::Name(name)].into_iter().chain(exprs(rest)).collect()
 }
 
+fn indices(path: &[Selector]) -> impl Iterator<Item = &Expr> {
+    path.iter().filter_map(|selector| match selector {
+        Selector::Index(position) => Some(position),
+        Selector::Field(_) => None,
+    })
+}
+
 fn of_statement(statement: &Stmt) -> Vec<Node<'_>> {
     match &statement.kind {
         StmtKind::Let(name, _, value) => named(name, [value]),
         StmtKind::Assert(value, _) => exprs([value]),
-        StmtKind::Assign { target, indices, value, .. } => {
-            named(target, indices.iter().chain([value]))
-        }
+        StmtKind::Assign { target, path, value, .. } => named(target, indices(path).chain([value])),
         StmtKind::If(all, otherwise) => {
             [Node::Branches(all)].into_iter().chain(otherwise.iter().map(Node::Block)).collect()
         }
@@ -116,7 +121,9 @@ fn of_statement(statement: &Stmt) -> Vec<Node<'_>> {
         }
         StmtKind::Return(value) => exprs(value),
         StmtKind::Call(name, args) => named(name, args),
-        StmtKind::Break | StmtKind::Continue | StmtKind::Error(_) => Vec::new(),
+        StmtKind::Break | StmtKind::Continue | StmtKind::Error(_) | StmtKind::Unknown(_) => {
+            Vec::new()
+        }
     }
 }
 
@@ -125,10 +132,12 @@ fn of_expr(expr: &Expr) -> Vec<Node<'_>> {
         ExprKind::Group(inner) | ExprKind::Cast(inner, _) | ExprKind::Unary(_, inner) => {
             exprs([&**inner])
         }
+        // The text and the test change together.
+        ExprKind::Call(..) if expr.as_source().is_some() => Vec::new(),
         ExprKind::Call(name, args) => named(name, args),
         ExprKind::Array(all) | ExprKind::Logic { operands: all, .. } => exprs(all),
         ExprKind::Repeat(element, length) => exprs([&**element, &**length]),
-        ExprKind::Index(array, indices) => exprs([&**array].into_iter().chain(indices)),
+        ExprKind::Part(whole, path) => exprs([&**whole].into_iter().chain(indices(path))),
         ExprKind::Chain(first, links) => {
             exprs([&**first].into_iter().chain(links.iter().map(|link| &link.operand)))
         }

@@ -73,7 +73,9 @@ impl<'a> Splitter<'a> {
                 Rule::next | Rule::body | Rule::block => true,
                 Rule::enumeration => position > 1,
                 Rule::arm => position > 0 && child.as_rule() != Rule::block,
-                _ => matches!(child.as_rule(), Rule::choice | Rule::arm),
+                _ => {
+                    matches!(child.as_rule(), Rule::choice | Rule::arm | Rule::field | Rule::entry)
+                }
             };
             self.begins_in = begins.then_some(rule).or(self.begins_in);
             self.continues_range |= rule == Rule::member && position > 0;
