@@ -229,3 +229,11 @@ pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>, shown: 
     let listed = names.take(shown).collect::<Vec<_>>().join(", ");
     if hidden == 0 { listed } else { format!("{listed} and {hidden} more") }
 }
+
+/// The first `most` characters of a text, and `…` if there are more.
+pub(crate) fn shortened(text: String, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{} …", text[..end].trim_end()),
+        None => text,
+    }
+}

@@ -9,9 +9,11 @@ use super::memory::targets::Target;
 use super::memory::{BEYOND, ColumnId, Memory, ObjectId, Origin, Part, Start};
 use super::tree::{Kind, Storage};
 
-/// The most values that a stub sets or sees behind one argument, and the most globals that it sets.
+/// The most values that a stub sets or sees behind one argument, and the most that it sets or sees
+/// elsewhere.
 const MAX_PARTS: usize = 16;
 const MAX_GLOBALS: usize = 4;
+const FEW_CALLS: i64 = 12;
 
 pub(super) fn learn(memory: &mut Memory, lowered: &Lowered, flows: &[Flow]) {
     let Some(flow) = flows.last() else { return };
@@ -54,11 +56,7 @@ pub(super) fn learn(memory: &mut Memory, lowered: &Lowered, flows: &[Flow]) {
         .pointer_arguments
         .iter()
         .for_each(|argument| learn_argument(memory, lowered, flow, argument));
-    lowered
-        .notes
-        .stubs
-        .iter()
-        .for_each(|(&stub, &counter)| learn_globals(memory, flow, stub, counter));
+    lowered.notes.stubs.keys().for_each(|&stub| learn_globals(memory, lowered, flow, stub));
     // This finds differences between versions. The goals of one version seldom need it.
     if memory.request.version_count > 1 {
         alias_arguments(memory, flow);
@@ -88,7 +86,9 @@ fn size_logs(memory: &mut Memory, lowered: &Lowered, flow: &Flow) {
             memory.bounds.calls
         };
         let count = flow.counts.get(&counter).map_or(0, |&count| count.min(1 << 30) as i64);
-        let wanted = stated.and_then(|(_, calls)| *calls).unwrap_or(count.clamp(1, most));
+        // So few calls are seldom those of a loop, and every run may make them all.
+        let usual = if count <= FEW_CALLS { count.max(1) } else { most };
+        let wanted = stated.and_then(|(_, calls)| *calls).unwrap_or(usual);
         let key = object.key.trim_end_matches(" count").into();
         let (capacity, is_capped) = memory.shapes.capacities.entry(key).or_insert((1, false));
         memory.shapes.is_stale |= wanted > *capacity;
@@ -209,33 +209,62 @@ fn learn_argument(memory: &mut Memory, lowered: &Lowered, flow: &Flow, argument:
     memory.shapes.stubs[&key].arguments.insert(argument.position, own);
 }
 
-/// Whether other files, and so the code behind a stub, can name an object.
+/// Whether other files can name an object.
 pub(super) fn is_public(memory: &Memory, object: ObjectId) -> bool {
     let object = memory.object(object);
     let is_named = matches!(object.origin, Origin::Variable(id) if memory.unit.variables[id].storage == Storage::External && !memory.unit.is_constant(memory.unit.variables[id].ty));
     is_named && object.start != Start::Unset
 }
 
-pub(super) fn is_of_library(memory: &Memory, stub: ObjectId) -> bool {
-    matches!(memory.object(stub).origin, Origin::Function(id) if memory.unit.is_system(memory.unit.functions[id].at))
+/// Whether the code behind a stub may get at an object that it is given no pointer to: by its name,
+/// through a pointer kept elsewhere, or by calling back. The C library does none of that.
+pub(super) fn is_in_reach(memory: &Memory, stub: ObjectId, id: ObjectId) -> bool {
+    let is_of_library = matches!(memory.object(stub).origin, Origin::Function(id) if memory.unit.is_system(memory.unit.functions[id].at));
+    let object = memory.object(id);
+    let lasts = match object.origin {
+        Origin::Variable(variable) => !memory.unit.is_constant(memory.unit.variables[variable].ty),
+        _ => matches!(object.origin, Origin::Pointee(_) | Origin::Fixed(_)),
+    };
+    lasts && object.is_external() && !is_of_library
 }
 
-fn learn_globals(memory: &mut Memory, flow: &Flow, stub: ObjectId, counter: CellId) {
-    for &(cell, position) in flow.reads.keys() {
+/// Lets a stub set what the code reads after it, and see what the code writes before it. With one
+/// version, it only sets what it is likely to: a public global, or what the code reads again.
+fn learn_globals(memory: &mut Memory, lowered: &Lowered, flow: &Flow, stub: ObjectId) {
+    let (counter, key) = (lowered.notes.stubs[&stub], memory.object(stub).key.clone());
+    let arguments = lowered.notes.pointer_arguments.iter().filter(|it| it.stub == stub);
+    let given: Vec<ObjectId> = arguments.flat_map(|it| &it.targets).map(|it| it.object).collect();
+    let (is_compared, last_call) = (
+        memory.request.version_count > 1,
+        flow.writes.get(&(counter, Some(0))).map_or(0, |it| it.1),
+    );
+    let mut found: Vec<_> = [&flow.reads, &flow.writes]
+        .into_iter()
+        .enumerate()
+        .flat_map(|(side, all)| all.iter().map(move |it| (side, it)))
+        .collect();
+    // What a loop waits for is read first.
+    found.sort_by_key(|(_, (_, times))| times.0);
+    for (side, (&(cell, position), &(first, _))) in found {
         let ((object, at), _) = memory.facts.cells[cell];
         let (layout, column) = (memory.object(object), memory.column((object, at)));
         let is_plain = column.scalar != Scalar::Object
             && !column.is_bit_field
             && !column.is_const
             && layout.start == Start::Input;
-        if let Some(position) = position
-            .filter(|_| is_plain && is_public(memory, object) && !is_of_library(memory, stub))
-            && around(flow, counter, cell, Some(position))[0]
-        {
+        let is_read_again =
+            first < last_call && !given.is_empty() && matches!(layout.origin, Origin::Pointee(_));
+        let is_wanted = is_plain
+            && is_in_reach(memory, stub, object)
+            && around(flow, counter, cell, position)[side];
+        let is_likely = side == 0 && (is_public(memory, object) || is_read_again);
+        let Some(position) = position.filter(|_| is_wanted && (is_compared || is_likely)) else {
+            continue;
+        };
+        if is_public(memory, object) || !given.contains(&object) {
             let element =
                 shapes::Element { object: layout.key.clone(), path: column.path.clone(), position };
-            let key = memory.object(stub).key.clone();
-            let globals = &mut memory.shapes.stubs[&key].globals;
+            let globals = &mut memory.shapes.stubs[&key].globals[side];
             memory.shapes.has_changed |= globals.len() < MAX_GLOBALS && globals.insert(element);
         }
     }

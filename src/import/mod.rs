@@ -71,7 +71,7 @@ const BOUNDS: [Bounds; 4] = [
     },
     Bounds {
         rounds: 4,
-        counted_rounds: 256,
+        counted_rounds: 4096,
         bytes: 16,
         elements: 4,
         records: 3,
@@ -81,7 +81,7 @@ const BOUNDS: [Bounds; 4] = [
     },
     Bounds {
         rounds: 2,
-        counted_rounds: 32,
+        counted_rounds: 4096,
         bytes: 8,
         elements: 4,
         records: 2,
@@ -91,7 +91,7 @@ const BOUNDS: [Bounds; 4] = [
     },
     Bounds {
         rounds: 1,
-        counted_rounds: 8,
+        counted_rounds: 4096,
         bytes: 8,
         elements: 2,
         records: 2,
@@ -102,6 +102,7 @@ const BOUNDS: [Bounds; 4] = [
 ];
 /// In nodes, with calls inlined and loops unrolled.
 const MAX_SIZE: u64 = 30_000;
+const MAX_COUNTED_SIZE: u64 = 400_000;
 const MAX_PASSES: usize = 2_000;
 
 #[derive(Default)]
@@ -172,12 +173,15 @@ impl Modelled<'_> {
 
 /// Writes the spec of one function. The versions are oldest first.
 pub(crate) fn import(versions: &[Version], request: &Request) -> Result<Imported> {
+    // A run cannot end if a loop that counts is cut short, so that is the last thing to be tried.
+    let cut_short = [256, 32, 8]
+        .map(|counted_rounds| (Bounds { counted_rounds, ..BOUNDS[3] }, MAX_COUNTED_SIZE));
     let mut attempt = model(versions, request, BOUNDS[0]);
-    for bounds in &BOUNDS[1..] {
+    for (bounds, most) in BOUNDS[1..].iter().map(|it| (*it, MAX_SIZE)).chain(cut_short) {
         match &attempt {
-            Ok((modelled, _)) if modelled.iter().all(|it| it.flow().size <= MAX_SIZE) => break,
+            Ok((modelled, _)) if modelled.iter().all(|it| it.flow().size <= most) => break,
             Err(error) if !error.to_string().contains("different places") => break,
-            _ => attempt = model(versions, request, *bounds),
+            _ => attempt = model(versions, request, bounds),
         }
     }
     let (mut modelled, shapes) = attempt?;

@@ -9,7 +9,7 @@ use super::Modelled;
 use super::code::Scalar;
 use super::fingerprint::{Fingerprints, Item};
 use super::flow::Flow;
-use super::learn::{around, is_of_library, is_public, is_restricted};
+use super::learn::{around, is_in_reach, is_public, is_restricted};
 use super::memory::{BEYOND, Memory, ObjectId, Origin, Start};
 use super::tree::{Kind, TypeId, Unit};
 use crate::diagnostic::some_of;
@@ -163,8 +163,7 @@ fn unmodelled(version: &Modelled) -> [Vec<ObjectId>; 2] {
     for (&stub, &counter) in &notes.stubs {
         let model = &memory.shapes.stubs[&memory.object(stub).key];
         let arguments = || notes.pointer_arguments.iter().filter(|it| it.stub == stub);
-        let globals = (0..memory.facts.objects.len())
-            .filter(|&id| is_public(memory, id) && !is_of_library(memory, stub));
+        let globals = (0..memory.facts.objects.len()).filter(|&id| is_in_reach(memory, stub, id));
         let given = arguments().flat_map(|it| &it.targets).map(|target| target.object);
         let within_reach = reachable(memory, globals.chain(given).collect());
         let is_read_only = |id: ObjectId| {
@@ -207,7 +206,7 @@ fn unmodelled(version: &Modelled) -> [Vec<ObjectId>; 2] {
                                 && part.is_some_and(|(_, part)| [part.is_set, part.is_seen][side])
                         });
                     column.scalar != Scalar::Object
-                        && (is_behind || side == 0 && model.globals.iter().any(is_global))
+                        && (is_behind || model.globals[side].iter().any(is_global))
                 };
                 if !position.map_or(0..column.count(), |at| at..at + 1).all(is_modelled) {
                     found[side].push(id);

@@ -60,7 +60,7 @@ pub enum DiffVerdict {
 pub struct ResultDifference {
     /// The input.
     pub inputs: Values,
-    /// Those of many inputs that take part in the difference.
+    /// Those of many inputs that take part in the difference, and are not at their defaults.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relevant: Option<Values>,
     /// The old version's result.

@@ -52,7 +52,7 @@ pub enum EditStatus {
 pub struct EditExample {
     /// The input.
     pub inputs: Values,
-    /// Those of many inputs that take part in the difference.
+    /// Those of many inputs that take part in the difference, and are not at their defaults.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relevant: Option<Values>,
     /// The result of the new version with the edit undone.

@@ -83,9 +83,12 @@ impl Values {
         Self::of_columns(&spec.input_columns, |at| *values.get(at)?)
     }
 
-    /// As [`Self::of_inputs`] for the inputs that are `relevant`, or `None` if that shortens little.
+    /// As [`Self::of_inputs`] for the `relevant` inputs that are not at their defaults. `None` if
+    /// that shortens little.
     pub(crate) fn of_relevant(spec: &Spec, values: &[Value], relevant: &[bool]) -> Option<Self> {
-        let kept = values.iter().zip(relevant).map(|(value, &is_kept)| is_kept.then_some(value));
+        let is_shown =
+            |at: usize| relevant[at] && spec.inputs[at].default.as_ref() != Some(&values[at]);
+        let kept = values.iter().enumerate().map(|(at, value)| is_shown(at).then_some(value));
         (values.len() > FEW_INPUTS && relevant.contains(&false))
             .then(|| Self::of_inputs(spec, kept))
     }

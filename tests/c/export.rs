@@ -98,6 +98,31 @@ fn rust_tests_run() {
 }
 
 #[test]
+fn arrays_and_records_are_exported_to_each_language() {
+    let text = "spec f record P { at: u8 } input p: P input t: [i32; 2] output u: [f64; 2]
+        version v1 { u[p.at] = t[1] as f64 }";
+    let folder = spec(text)
+        .with("t.csv", "id,p.at,t\nA,1,3 4\n")
+        .with("wrong.csv", "id,p.at,t,expected_u\nA,1,3 4,0 5\n")
+        .with("f.c", "void f(unsigned char at, const int *t, double *u) { u[at] = t[1]; }")
+        .with("f.py", "def f(at, t):\n    return [0.0, t[at]]")
+        .with("lib.rs", "pub fn f(at: u8, t: [i32; 2]) -> [f64; 2] { [0.0, t[at as usize].into()] } mod generated;");
+    for (suite, passes) in [("t.csv", true), ("wrong.csv", false)] {
+        for flags in ["c -o test.c", "pytest -o test_f.py", "rust --module crate -o generated.rs"] {
+            folder.pdt(&format!("export s.pdt --tests {suite} --to {flags}")).exits(0);
+        }
+        let mut runs = vec![folder.compiled("cc", "test.c f.c")];
+        folder.tool("rustc --edition 2021 -D warnings --test lib.rs -o program").exits(0);
+        runs.push(folder.tool("./program"));
+        runs.extend(
+            referee("PDT_PYTEST", "pytest")
+                .map(|it| folder.tool(&format!("env PYTHONDONTWRITEBYTECODE=1 {it} test_f.py"))),
+        );
+        runs.iter().for_each(|run| assert_eq!(run.code == Some(0), passes, "{run:?}"));
+    }
+}
+
+#[test]
 fn a_users_expected_value_is_exported_as_it_is() {
     let folder =
         spec("input x: i32 version v1 { return x }").with("s.c", "int s(int x) { return x; }");

@@ -39,6 +39,7 @@ const FLOATS: [&str; 5] = ["0.1", "0.1f", "2.5f", "0x1.8p1", "RATE"];
 const INPUTS: [&str; 5] = ["a", "b", "c", "d", "x"];
 
 const OPENING: &str = "#include <stdint.h>
+#include <string.h>
 #define LIMIT (-40)
 #define MASK (1u << 4 | 3)
 #define RATE 0.3f
@@ -48,7 +49,18 @@ static const short table[2][3] = {{1, -2}, [1] = {4, 5, -6}};
 uint32_t total;
 static void mix(uint8_t *to, const uint8_t *from) { *to += 3; *to ^= *from >> 1; }
 static record turned(record old) { record new = {.bits = old.row[1], .row = {old.bits}}; return new; }
+typedef union { uint32_t all; uint16_t half[2]; int8_t byte[4]; } word;
+typedef struct link { struct link *next; uint8_t *data; int8_t key; } link_t;
+static uint8_t *later(uint8_t *from, int steps) { return from + steps; }
+static void swap(void *context, uint8_t *other) { link_t *l = context; uint8_t *own = l->data; l->data = other; *own += 1; }
+static int twice(int x) { return x % 100 * 2; }
+static int third(int x) { return x / 3; }
+static int (*const steps[2])(int) = {twice, third};
+int probe(int pin);
 ";
+
+/// What the stub gives, call by call.
+pub const PROBES: &str = "3, -7, 0, 200, 1, 64";
 
 pub struct Generator {
     random: Rng,
@@ -80,16 +92,21 @@ impl Generator {
         types.map(value).into_iter().chain(["9"]).collect()
     }
 
-    pub fn file(&mut self) -> String {
+    /// `length` is at most 5 statements.
+    pub fn file(&mut self, length: usize) -> String {
         let parameters =
             self.types.iter().zip(INPUTS).map(|(&at, name)| format!("{} {name}", TYPES[at].0));
         let parameters = Vec::from_iter(parameters).join(", ");
-        let body: String = (0..5).map(|_| self.statement(2, false)).collect();
+        let body: String = (0..length).map(|_| self.outer_statement()).collect();
         format!(
             "{OPENING}double f({parameters}) {{
 uint8_t p = 1, q = 200, list[3] = {{9, 8}};
 record r = {{-1, 30, {{5, 6}}}};
-{body}total = total * 31u + a + 3u * b + 5u * c + 7u * d + p + 2 * q + list[0] + 3 * list[1] + 5 * list[2];
+word w = {{0x01020304}};
+uint8_t *at = list;
+link_t tail = {{0, &q, 4}}, head = {{&tail, list, -2}}, *node = &head;
+{body}out: total += w.all + (at - list) + node->key + *head.data + (unsigned)probe(p);
+total = total * 31u + a + 3u * b + 5u * c + 7u * d + p + 2 * q + list[0] + 3 * list[1] + 5 * list[2];
 total ^= r.first + r.bits + r.row[0] - r.row[1];
 return x;
 }}
@@ -112,6 +129,12 @@ return x;
             "r.first",
             "r.bits",
             "r.row[1]",
+            "w.all",
+            "w.half[c & 1]",
+            "w.byte[2]",
+            "(*at)",
+            "node->key",
+            "node->data[0]",
         ])
     }
 
@@ -178,10 +201,45 @@ return x;
         format!("{{\n{}{}}}\n", self.statement(depth, in_loop), self.statement(0, in_loop))
     }
 
+    /// Outside any loop, so that the stub's calls are few.
+    fn outer_statement(&mut self) -> String {
+        self.loops += 1;
+        match (self.random.u8(..10), self.loops) {
+            (0, _) => format!("if {} q = probe({});\n", self.test(1), self.integer(1)),
+            (1, at) => format!(
+                "int k{at} = 0;\nback{at}: {}if (++k{at} < (d & 3)) goto back{at};\n",
+                self.block(0, false)
+            ),
+            (2, at) => {
+                format!("if {} goto past{at};\n{}past{at}:;\n", self.test(1), self.block(1, false))
+            }
+            _ => self.statement(2, false),
+        }
+    }
+
+    fn memory_statement(&mut self) -> &'static str {
+        self.pick(&[
+            "at = later(list, (unsigned)b % 3);\n",
+            "if (at < list + 2) at++;\n",
+            "if (node->next) node = node->next;\n",
+            "if (c & 1) node = node->next; if (!node) return 3;\n",
+            "swap(node, a & 1 ? &p : at);\n",
+            "d = steps[a & 1]((short)d);\n",
+            "memcpy(&w, list, b & 3);\n",
+            "memset(list + 1, p, c & 1);\n",
+            "((uint8_t *)&w)[a & 3] ^= q;\n",
+            "a = ({ uint8_t own = *at; *at = p; own; });\n",
+            "if (w.byte[1] < 0) goto out;\n",
+        ])
+    }
+
     fn statement(&mut self, depth: u8, in_loop: bool) -> String {
         let inner = depth.saturating_sub(1);
         self.loops += 1;
         let counter = format!("i{}", self.loops);
+        if self.random.u8(..4) == 0 {
+            return format!("{{ {}}}\n", self.memory_statement());
+        }
         match self.random.u8(..if depth == 0 { 10 } else { 18 }) {
             0..=2 => format!(
                 "{} {} {};\n",

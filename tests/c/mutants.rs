@@ -70,7 +70,7 @@ fn export_witness(folder: &Folder, program: &Program, diff: &serde_json::Value) 
     let first = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null()).unwrap();
     let inputs = first["inputs"].as_object().unwrap();
     let names: Vec<&str> = inputs.keys().map(String::as_str).collect();
-    let values: Vec<String> = inputs.values().map(ToString::to_string).collect();
+    let values: Vec<String> = inputs.values().map(crate::tools::cell).collect();
     let suite = format!("id,{}\nwitness,{}\n", names.join(","), values.join(","));
     std::fs::write(folder.path("witness.csv"), suite).unwrap();
     for (source, test) in [(program.source(), "original"), ("mutant.c".into(), "mutant")] {
@@ -85,7 +85,7 @@ fn judge(program: &Program, clang: &str) -> Counts {
     program.import(&folder, "").exits(0);
     let suites = [("minimal", "--minimal"), ("boundary", "--minimal --boundary")];
     for (suite, flags) in suites.into_iter().take(if is_full_run() { 2 } else { 1 }) {
-        folder.pdt(&format!("generate s.pdt {flags} -o suite.csv")).exits(0);
+        folder.pdt(&format!("generate s.pdt {flags} --adopt -o suite.csv")).exits(0);
         folder
             .pdt(&format!("export s.pdt --tests suite.csv --to c --source mutant.c -o {suite}.c"))
             .exits(0);
@@ -103,7 +103,7 @@ fn judge(program: &Program, clang: &str) -> Counts {
             counts.refused += 1;
             continue;
         }
-        let diff = folder.pdt("diff s.pdt --minimal --format json").json();
+        let diff = folder.pdt("diff s.pdt --minimal --adopt --format json").json();
         let kills = |suite| usize::from(folder.compiled(clang, suite).code != Some(0));
         let (minimal, boundary) =
             (kills("minimal.c"), if is_full_run() { kills("boundary.c") } else { 0 });

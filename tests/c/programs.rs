@@ -25,11 +25,7 @@ pub const PROGRAMS: [Program; 3] = [
         ],
     },
     Program { name: "charger", flags: "--function charge_step", assumptions: &[] },
-    Program {
-        name: "dosing",
-        flags: "--function dose --stub read_flow --stub run_pump",
-        assumptions: &[],
-    },
+    Program { name: "dosing", flags: "--function dose", assumptions: &[] },
 ];
 
 impl Program {
@@ -199,10 +195,7 @@ fn the_advisory_has_coupled_and_unreachable_conditions_at_their_c_lines() {
     PROGRAMS[0].import(&folder, "").exits(0);
     let report = folder.json("generate s.pdt --minimal");
     let goals = each(&report["goals"]["list"]);
-    let dead = goals
-        .clone()
-        .find(|goal| goal["text"] == "decision `up != 0 && down != 0` is true")
-        .unwrap();
+    let dead = goals.clone().find(|goal| goal["text"] == "decision `up && down` is true").unwrap();
     assert_eq!(dead["status"], "infeasible");
     let line =
         folder.read("specs/c/advisory.c").lines().position(|line| line.contains("up && down"));

@@ -1,8 +1,8 @@
 //! What cannot be modelled is refused, with its line and a way round.
 
-use crate::common::Folder;
+use crate::common::{Folder, Run};
 
-const DECLARATIONS: &str = "int g, ext(int); volatile int port; union { int a; } u; void *malloc(unsigned long); int bump(void) { return g++; }";
+const DECLARATIONS: &str = "int g; int setjmp(void *); int bump(void) { return g++; }";
 
 fn file(body: &str) -> Folder {
     Folder::new().with("f.c", format!("{DECLARATIONS}\nint f(int x, int *p) {{\n{body}\n}}"))
@@ -11,19 +11,15 @@ fn file(body: &str) -> Folder {
 #[test]
 fn each_refusal_names_its_line_and_a_way_round() {
     for (body, message) in [
-        ("goto end; end: return 0;", "`goto`"),
-        ("return f(x, p);", "recursion"),
-        ("int *q = malloc(4); return 0;", "the heap"),
-        ("return *(p + 1);", "arithmetic on pointers"),
-        ("return u.a;", "a union"),
-        ("static int n; return n++;", "outlives the call"),
-        ("return *(short *)p;", "changes its type"),
+        ("goto in; if (x) { in: g = 1; } return 0;", "`goto` into a nested block"),
+        ("return setjmp(p);", "`setjmp`"),
+        ("__asm__(\"\" : \"+r\"(x)); return x;", "assembly"),
         ("return x++ + x;", "does not fix the order"),
         ("x = x++; return x;", "does not fix the order"),
         ("return bump() + g;", "does not fix the order"),
         ("return (long double)x;", "`long double`"),
         ("return x +;", "cannot read"),
-        ("return missing;", "is no variable"),
+        ("return missing;", "undeclared"),
     ] {
         file(body)
             .pdt("import f.c --function f")
@@ -35,17 +31,26 @@ fn each_refusal_names_its_line_and_a_way_round() {
 }
 
 #[test]
-fn the_flag_that_a_refusal_names_is_a_way_round() {
-    for (body, named, given) in [
-        ("return ext(x);", "--stub ext", "--stub ext"),
-        ("return p[1];", "--length p=N", "--length p=2"),
-        ("return port;", "-D volatile=", "-D volatile="),
-        ("while (x > 0) x /= 2; return x;", "--unroll N", "--unroll 31"),
-    ] {
+fn flags_override_the_default_bounds() {
+    for (body, flag) in
+        [("return p[x & 63];", "--length p=64"), ("while (x > 0) x /= 2; return x;", "--unroll 31")]
+    {
         let folder = file(body);
-        folder.pdt("import f.c --function f").exits(2).says(named).says("f.c:3");
-        folder.pdt(&format!("import f.c --function f {given} -o s.pdt")).exits(0);
+        for (flag, code) in [("", 3), (flag, 0)] {
+            folder.pdt(&format!("import f.c --function f {flag} -o s.pdt")).exits(0);
+            folder.pdt("check s.pdt").exits(code);
+        }
     }
+}
+
+#[test]
+fn only_import_needs_libclang() {
+    let folder = file("return x;");
+    let run = |line: &str| {
+        Run::of(folder.command().env("LIBCLANG_PATH", folder.path("specs")).args(line.split(' ')))
+    };
+    run("import f.c --function f").exits(2).says("needs libclang").says("apt install");
+    run("cells specs/focal_length.pdt").exits(0);
 }
 
 #[test]
@@ -54,9 +59,9 @@ fn bad_arguments_are_explained() {
     folder.pdt("import f.c --function bumb").exits(2).says("did you mean `bump`?");
     folder.pdt("import bad.c --function f").exits(2).says("absent.h");
     folder.pdt("import f.c --function f --cc absent-cc").exits(2).says("--cc");
-    folder.pdt("import f.c --function f --constant h").exits(2).says("no file declares");
+    folder.pdt("import f.c --function f --constant h").exits(2).says("no global");
     folder.pdt("import f.c --function f --assume y>0").exits(2).says("`y`");
-    folder.pdt("import f.c --function f --length x=2").exits(2).says("no pointer parameter");
+    folder.pdt("import f.c --function f --length x=2").exits(2).says("no pointer");
     folder.pdt("import f.c --function f -o f.c").exits(2).says("would replace");
 }
 

@@ -53,3 +53,30 @@ impl Folder {
         self.tool("./program")
     }
 }
+
+/// A folder with the function `f` of `code` imported as `s.pdt`.
+#[track_caller]
+pub fn imported(code: &str, flags: &str) -> Folder {
+    let folder = Folder::new().with("f.c", code);
+    folder.pdt(&format!("import f.c --function f {flags} -o s.pdt")).exits(0);
+    folder
+}
+
+/// The generated suite meets every goal that can be met, and passes against the compiled code
+/// under the sanitisers. Gives the suite's header.
+#[track_caller]
+pub fn round_trip(code: &str, flags: &str) -> String {
+    let folder = imported(code, flags);
+    let goals = &folder.json("generate s.pdt --minimal --boundary --adopt -o t.csv")["goals"];
+    assert_eq!(goals["missed"], 0, "{code}");
+    folder.pdt("export s.pdt --tests t.csv --to c -o test.c").exits(0);
+    let run =
+        folder.compiled("cc -fsanitize=address,undefined -fno-sanitize-recover=all", "test.c");
+    assert_eq!(run.code, Some(0), "{code}\n{}{}", run.stdout, run.stderr);
+    folder.read("t.csv").lines().next().unwrap().to_owned()
+}
+
+/// A value of a JSON report, as a cell of a CSV file.
+pub fn cell(value: &serde_json::Value) -> String {
+    format!("\"{}\"", value.to_string().replace('"', ""))
+}

@@ -2,7 +2,7 @@
 
 use super::{Prover, Solver, Verdict};
 use crate::analysis::symbolic::{EventKind, Term};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, shortened};
 use crate::language::model::{End, Fault};
 
 /// How many of a version's bounds are named.
@@ -40,7 +40,10 @@ impl Prover<'_> {
             (solver.met_irrational, "For some condition the solver found only irrational values, which no test can hold. Compare within a tolerance.".to_owned()),
         ];
         let of_solver = of_solver.into_iter().filter(|it| it.0).map(|it| it.1);
-        self.doubts.iter().cloned().chain(of_solver).collect()
+        let cure =
+            "Raise the bound, narrow the inputs, or pass `--adopt` to take the bounds as given.";
+        let cure = self.passes_bound.values().any(|&passes| passes).then(|| cure.to_owned());
+        of_solver.chain(self.doubts.iter().cloned()).chain(cure).collect()
     }
 
     /// Whether a claim about all runs of the version could be false of the program, as some pass a
@@ -87,8 +90,9 @@ impl Prover<'_> {
             let End::Fault(fault, span) = spec.run(version, &inputs, &mut ()).end else {
                 return self.confirm(&inputs, false).map(|()| false);
             };
-            let (code, place) = (spec.sources.opening(span), spec.sources.cite(span));
-            let example = if inputs.len() <= MAX_SHOWN_INPUTS {
+            let (code, place) =
+                (shortened(spec.sources.opening(span), 60), spec.sources.cite(span));
+            let example = if (1..=MAX_SHOWN_INPUTS).contains(&inputs.len()) {
                 format!(" for {}", spec.show_inputs(&inputs))
             } else {
                 String::new()
@@ -127,7 +131,6 @@ impl Prover<'_> {
         let passes = !doubts.is_empty() && !self.adopts_limits;
         if passes {
             self.doubts.extend(doubts);
-            self.doubts.insert("Raise the bound, narrow the inputs, or pass `--adopt` to take the bounds as given.".into());
         }
         self.passes_bound.insert(version, passes);
         Ok(passes)

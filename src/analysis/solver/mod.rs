@@ -1,6 +1,7 @@
 //! Finds inputs that satisfy conditions, or proves that there are none. Cheap methods are tried
 //! before Z3, and each model from Z3 is checked by evaluating the terms.
 
+mod climb;
 mod conflict;
 mod doubts;
 mod guess;
@@ -40,6 +41,13 @@ const MAX_FULL_FAILURES: usize = 3;
 /// Z3 is no longer asked once failed questions have taken this many times the timeout.
 const MAX_LOST: u32 = 6;
 
+/// Best-effort questions of at least this many operations share a budget, since each is slow and
+/// code can raise thousands. It counts operations, so that results are the same on every machine.
+const LARGE: usize = 250;
+/// That budget, for each second of the timeout, and the least that an unanswered question costs.
+const SIZE_PER_SECOND: f64 = 4_000.0;
+const LEAST_FAILURE: usize = 4_000;
+
 /// Whether some input meets a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -74,6 +82,10 @@ pub(crate) struct Solver {
     pub deadline: Option<Instant>,
     /// The remaining time budget for questions on which Z3 gives up.
     time_to_lose: Duration,
+    /// What is left of the budget for large best-effort questions.
+    size_to_spend: usize,
+    /// After that, they get only the search by repair, which has a budget of its own.
+    size_to_repair: usize,
     /// Why questions were left undecided: the deadline, Z3's timeout, or irrational solutions.
     was_stopped: bool,
     ran_out: bool,
@@ -98,6 +110,8 @@ impl Solver {
             asked: 0,
             deadline: None,
             time_to_lose: timeout.max(Duration::from_secs(1)).saturating_mul(MAX_LOST),
+            size_to_spend: (timeout.as_secs_f64() * SIZE_PER_SECOND) as usize,
+            size_to_repair: (timeout.as_secs_f64() * SIZE_PER_SECOND * 10.0) as usize,
             was_stopped: false,
             ran_out: false,
             met_irrational: false,
@@ -152,6 +166,18 @@ impl Solver {
                 values[*var] = variable.simplest(set).ok_or(Verdict::No)?;
             }
         }
+        let size = if self.is_best_effort { self.terms.size(&narrowed.constraints) } else { 0 };
+        let is_charged = size >= LARGE;
+        if is_charged && size > self.size_to_spend {
+            if size > self.size_to_repair {
+                return if narrowed.is_met(&self.terms, values) {
+                    Ok(component.read(values))
+                } else {
+                    Err(Verdict::Unknown)
+                };
+            }
+            self.size_to_repair -= size;
+        }
         match repair::search(&mut self.terms, narrowed, values) {
             Verdict::Yes => return Ok(component.read(values)),
             Verdict::No => return Err(Verdict::No),
@@ -173,6 +199,9 @@ impl Solver {
             self.was_stopped |= time_left.is_zero() && !self.is_best_effort;
             return Err(Verdict::Unknown);
         }
+        if is_charged && size > self.size_to_spend {
+            return Err(Verdict::Unknown);
+        }
         let includes = |hard: &Vec<Term>| {
             hard.iter().all(|term| component.constraints.binary_search(term).is_ok())
         };
@@ -185,7 +214,20 @@ impl Solver {
             Effort::Full
         };
         self.asked += 1;
-        match self.z3.solve(&mut self.terms, narrowed, values, effort, time_left) {
+        let terms = &mut self.terms;
+        let reply = match self.z3.solve_without_floats(terms, narrowed, values) {
+            Some(Reply::GaveUp) if climb::search(terms, narrowed, values, self.is_best_effort) => {
+                Reply::Met
+            }
+            Some(Reply::GaveUp) | None => self.z3.solve(terms, narrowed, values, effort, time_left),
+            Some(reply) => reply,
+        };
+        if is_charged {
+            let cost =
+                if matches!(reply, Reply::GaveUp) { (4 * size).max(LEAST_FAILURE) } else { size };
+            self.size_to_spend = self.size_to_spend.saturating_sub(cost);
+        }
+        match reply {
             Reply::Met => Ok(component.read(values)),
             Reply::Refuted(part) => {
                 self.refutations.add(part);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::repair::{self, candidates, room};
-use super::{Component, MAX_REMEMBERED, Solver, Verdict};
+use super::{Component, LARGE, MAX_REMEMBERED, Solver, Verdict};
 use crate::analysis::symbolic::{Axis, Simplicity, Term, ValueSet, Var};
 use crate::language::model::{Number, Op, Value, power_of_ten};
 
@@ -13,6 +13,8 @@ const PLAIN_DISTANCE: i32 = 10;
 const MAX_SEARCHED: usize = 12;
 /// The work limit for one component. A move costs one read for each variable of each of its ties.
 const MAX_READS: usize = 1_000_000;
+/// What solving large ties for a variable costs besides, for each of their operations.
+const READS_OF_SOLVING: usize = 8;
 
 impl Solver {
     /// Simplifies `values`, which satisfy the component both before and after.
@@ -115,6 +117,15 @@ impl Solver {
             return false;
         }
         *reads += ties.iter().map(|&tie| self.terms.support(tie).len()).sum::<usize>();
+        if let Some(best) = best.clone() {
+            let mut known = FxHashMap::default();
+            values[var] = best;
+            if ties.iter().all(|&tie| self.terms.evaluate(tie, values, &mut known).is_true()) {
+                return true;
+            }
+            values[var] = before.clone();
+            *reads += READS_OF_SOLVING * known.len().saturating_sub(LARGE);
+        }
         if let Some(simplest) = room(&mut self.terms, var, set, ties, values)
             .and_then(|room| self.terms.variables[var].simplest(&room))
         {

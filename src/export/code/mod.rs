@@ -193,8 +193,7 @@ impl<'s> RunnableSuite<'s> {
             let result = if let End::Value(value) = &row.end { Some(value) } else { None };
             let inputs =
                 Value::leaves(&row.inputs).zip(self.spec.inputs.iter().map(|input| &input.ty));
-            let outputs =
-                Value::leaves(&row.outputs).zip(&self.spec.outputs);
+            let outputs = Value::leaves(&row.outputs).zip(&self.spec.outputs);
             for (value, ty) in inputs.chain(outputs).chain(result.zip(self.returns())) {
                 let fits = match (value, ty) {
                     (Value::Number(number), Type::Int) => i64::try_from(number.numerator()).is_ok(),

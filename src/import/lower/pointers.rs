@@ -295,7 +295,14 @@ impl Lowering<'_, '_> {
             return [left, right].map(|pointer| self.number_of(&pointer));
         }
         let (left, right) = (self.non_null(left), self.non_null(right));
-        if left.objects().iter().all(|object| !right.objects().contains(object)) {
+        let cursors = left
+            .targets
+            .iter()
+            .chain(&right.targets)
+            .filter_map(|&it| self.memory.take_as_cursor(it));
+        if cursors.count() == 0
+            && left.objects().iter().all(|object| !right.objects().contains(object))
+        {
             pairs(&left, &right).take(1).for_each(|(&a, &b)| self.memory.merge(a, b, stride));
         }
         let what = "pointers to two objects are compared".to_owned();

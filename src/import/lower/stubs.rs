@@ -8,7 +8,7 @@ use super::aggregates::Lvalue;
 use super::pointers::Pointer;
 use super::{Failure, Lowering, PointerArgument, Result, Value};
 use crate::diagnostic::counted;
-use crate::import::code::{CellId, Code, Scalar, StmtKind};
+use crate::import::code::{CellId, Code, Scalar, StmtKind, U8};
 use crate::import::memory::shapes::Key;
 use crate::import::memory::{ColumnId, Memory, Object, ObjectId, Origin, Part, Start};
 use crate::import::tree::{Expr, Kind, TypeId};
@@ -237,10 +237,14 @@ impl<'u> Lowering<'_, 'u> {
                     PointerArgument { stub, position, targets: pointer.targets.clone(), pointee };
                 self.notes.pointer_arguments.extend(is_set.then_some(argument));
             }
+            self.elsewhere(&log, is_set)?;
         }
-        self.set_globals(&log)?;
-        let result = match self.unit.kind(signature.returns) {
-            Kind::Void => Value::Void,
+        let buffer = self.memory.shapes.stubs[&key].returns_into.and_then(|at| values.get(at));
+        let result = match (self.unit.kind(signature.returns), buffer) {
+            (Kind::Void, _) => Value::Void,
+            (&Kind::Pointer(element), Some(Value::Pointer(buffer))) => {
+                self.cursor_in(&log, buffer, element)
+            }
             _ => {
                 let entry =
                     self.typed_entry(&log, ("result", "_result"), Start::Input, signature.returns);
@@ -255,6 +259,27 @@ impl<'u> Lowering<'_, 'u> {
             self.emit(StmtKind::Error(format!("{name} is called")));
         }
         Ok(result)
+    }
+
+    /// A result that points some elements past an argument.
+    fn cursor_in(&mut self, log: &Log, buffer: &Pointer, element: TypeId) -> Value {
+        self.notes.presumptions.insert(format!(
+            "`{}` returns a pointer up to 255 elements past its argument",
+            log.name
+        ));
+        let steps = self.given(log, ("result at", "_result_at"), U8).cast(U8, Scalar::Whole);
+        let failure =
+            Failure::Unknown(format!("`{}` returns a pointer outside its argument", log.name));
+        self.require(buffer.is_null().not(), failure.clone());
+        let buffer = self.without_null(buffer);
+        let cursor = self.advanced(buffer, steps, self.unit.types[element].size.max(1));
+        let sizes = cursor.objects().into_iter().map(|id| self.memory.object(id));
+        let end = sizes
+            .map(|it| if it.is_guessed { i32::MAX.into() } else { it.size })
+            .min()
+            .unwrap_or(0);
+        self.require(cursor.offset.code().within(0, end.into()), failure);
+        Value::Pointer(self.spill_pointer(cursor))
     }
 
     /// Notes or sets the values behind a pointer argument.
@@ -309,14 +334,28 @@ impl<'u> Lowering<'_, 'u> {
         })
     }
 
-    fn set_globals(&mut self, log: &Log) -> Result<()> {
-        for (at, element) in self.memory.shapes.stubs[&log.key].globals.clone().iter().enumerate() {
+    /// Notes or sets what a stub reaches without a pointer.
+    fn elsewhere(&mut self, log: &Log, is_set: bool) -> Result<()> {
+        let elements = self.memory.shapes.stubs[&log.key].globals[usize::from(!is_set)].clone();
+        for (at, element) in elements.iter().enumerate() {
             let Some(column) = self.memory.column_of(element) else { continue };
             let layout = self.memory.column(column).clone();
             let position = (layout.count() > 1).then(|| Code::int(element.position));
             let number =
                 position.as_ref().map_or(String::new(), |_| format!("_{}", element.position));
             let name = format!("{}{}{number}", self.memory.object(column.0).name, layout.suffix());
+            let access = Access::of(layout.scalar, layout.width);
+            if !is_set {
+                if let Value::Number(value, _) = self.read(column, position, access)? {
+                    self.note(
+                        log,
+                        (&format!("sees global {at}"), &format!("_sees_{name}")),
+                        layout.scalar,
+                        value,
+                    );
+                }
+                continue;
+            }
             let changes = self.given(
                 log,
                 (&format!("changes global {at}"), &format!("_changes_{name}")),
@@ -327,7 +366,6 @@ impl<'u> Lowering<'_, 'u> {
                 (&format!("sets global {at}"), &format!("_sets_{name}")),
                 layout.scalar,
             );
-            let access = Access::of(layout.scalar, layout.width);
             self.when(changes, |lowering| {
                 lowering.write(column, position, access, Value::Number(value, layout.scalar))
             })?;

@@ -248,6 +248,22 @@ impl Memory<'_> {
         }
     }
 
+    /// Notes that the code orders or subtracts a pointer. If a stub returned it, and takes a pointer
+    /// of the same type, it then points into that argument. Says whether that is so.
+    pub fn take_as_cursor(&mut self, target: Target) -> Option<()> {
+        let (key, _) = self.object(target.object).key.rsplit_once(" result")?;
+        let (key, stub) = self.facts.objects.get_key_value(key)?;
+        let signature = self.unit.signature(stub.element?)?;
+        let pointee = |ty| Some(&self.unit.types[self.unit.element(ty)?].spelling);
+        let position = signature
+            .parameters
+            .iter()
+            .position(|&ty| pointee(ty).is_some() && pointee(ty) == pointee(signature.returns))?;
+        self.shapes.stubs.get_mut(key)?.returns_into = Some(position);
+        self.shapes.is_stale = true;
+        Some(())
+    }
+
     /// Notes that the code orders or subtracts pointers to two objects, which are then one buffer.
     pub fn merge(&mut self, first: Target, second: Target, stride: i64) {
         let (Some(a), Some(b)) = (self.pointee_at(first), self.pointee_at(second)) else { return };

@@ -56,8 +56,10 @@ pub(in crate::import) struct Argument {
 #[derive(Clone, Default)]
 pub(in crate::import) struct Stub {
     pub arguments: BTreeMap<usize, Argument>,
-    /// The globals that it may set.
-    pub globals: IndexSet<Element>,
+    /// The argument that its result points into, if the code takes that for a cursor.
+    pub returns_into: Option<usize>,
+    /// What it gets no pointer to, and yet may set; and what of that kind it sees.
+    pub globals: [IndexSet<Element>; 2],
 }
 
 #[derive(Clone, Default)]

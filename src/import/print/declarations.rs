@@ -116,7 +116,7 @@ impl Shared<'_> {
         for choices in self.interface.choices.values() {
             let steps =
                 choices.steps.iter().map(|(name, most)| format!("input {name}: int in 0..={most}"));
-            let null = choices.null.iter().map(|name| format!("input {name}: bool"));
+            let null = choices.null.iter().map(|name| format!("input {name}: bool = false"));
             let aliases = choices.aliases.iter().map(|name| format!("input {name}: bool = false"));
             lines.extend(
                 steps

@@ -58,8 +58,8 @@ pub(super) fn print(
     text.line(&format!("{BANNER}, and replaced by the next import."));
     text.line("# Keep categories and assumptions in a file that includes this one.\n");
     text.line(&format!("spec {}\nmcdc short_circuit\n", Names::default().fresh(&request.function)));
-    for (name, value) in shared.constants.values() {
-        text.line(&format!("const {name} = {value}"));
+    for (key, (name, value)) in &shared.constants {
+        text.line_from(&format!("const {name} = {value}"), &first_use(versions, key));
     }
     text.gap();
     for (name, members) in [("Object", &shared.objects), ("Event", &shared.events)]
@@ -86,6 +86,27 @@ pub(super) fn print(
         text.line("}");
     }
     Ok(text.done)
+}
+
+/// Where the last version that has a named constant first uses it.
+fn first_use(versions: &[Modelled], name: &str) -> String {
+    let mut place = None;
+    for version in versions.iter().rev() {
+        for routine in &version.lowered.routines {
+            code::walk(&routine.body, &mut |stmt| {
+                stmt.codes().iter().for_each(|code| {
+                    code.walk(&mut |part| {
+                        if place.is_none()
+                            && matches!(part, Code::Int(_, Some(own)) if **own == *name)
+                        {
+                            place = Some(version.memory.unit.locate(stmt.at));
+                        }
+                    })
+                });
+            });
+        }
+    }
+    place.unwrap_or_default()
 }
 
 /// A version's name, in quotes unless it can do without.

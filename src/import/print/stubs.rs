@@ -57,10 +57,21 @@ impl Harness<'_> {
             if function.is_some_and(|it| it.never_returns) && !body.is_empty() {
                 body.push(format!("PDT_END(\"{} is called\");", object.name));
             } else if !matches!(unit.kind(signature.returns), Kind::Void) {
-                body.push(match self.record(&object.key, "result") {
-                    Some(results) => format!("return {results}[pdt_call];"),
-                    None => format!("return ({}){{0}};", self.type_of(signature.returns)),
-                });
+                let buffer =
+                    self.shared.shapes.stubs.get(&object.key).and_then(|it| it.returns_into);
+                body.push(
+                    match (
+                        self.record(&object.key, "result"),
+                        buffer.zip(self.record(&object.key, "result at")),
+                    ) {
+                        (_, Some((at, steps))) => format!(
+                            "return ({})(pdt_{at} + {steps}[pdt_call]);",
+                            self.type_of(signature.returns)
+                        ),
+                        (Some(results), _) => format!("return {results}[pdt_call];"),
+                        _ => format!("return ({}){{0}};", self.type_of(signature.returns)),
+                    },
+                );
             }
             self.add("code", format!("{} {name}({parameters})", self.type_of(signature.returns)));
             self.add("code", "{");
@@ -120,17 +131,20 @@ impl Harness<'_> {
                     lines.push(format!("if ({test}) pdt_copy({}, {size});", ends.join(", ")));
                 }
             }
-        }
-        for (at, element) in model.globals.iter().enumerate() {
-            let global = self
-                .column(&element.object, &element.path)
-                .and_then(|it| self.lvalue(it, &element.position.to_string()));
-            if let (Some(global), Some(changes), Some(value)) = (
-                global,
-                record(&format!("changes global {at}")),
-                record(&format!("sets global {at}")),
-            ) {
-                lines.push(format!("if ({changes}) {global} = {value};"));
+            for (at, element) in model.globals[usize::from(!is_set)].iter().enumerate() {
+                let column = self.column(&element.object, &element.path);
+                let Some(global) =
+                    column.and_then(|it| self.lvalue(it, &element.position.to_string()))
+                else {
+                    continue;
+                };
+                let entry = |verb: &str| record(&format!("{verb} global {at}"));
+                lines.extend(match is_set {
+                    true => entry("changes")
+                        .zip(entry("sets"))
+                        .map(|(changes, value)| format!("if ({changes}) {global} = {value};")),
+                    false => entry("sees").map(|entry| format!("{entry} = {global};")),
+                });
             }
         }
         lines

@@ -1,7 +1,7 @@
 //! The result of `compare`, for a reader. It is kept short enough for a comment on a pull request.
 
 use super::import::refusals;
-use crate::diagnostic::{counted, some_of};
+use crate::diagnostic::{counted, shortened, some_of};
 use crate::render::document::{Cell, CellKind, Document, Report, Table};
 use crate::report::{ChangeCause, ChangedFunction, CompareReport, DiffVerdict, SuiteImpact};
 
@@ -10,11 +10,8 @@ const MAX_NAMES: usize = 30;
 /// In characters.
 const MAX_CELL: usize = 360;
 
-fn shortened(text: String) -> String {
-    match text.char_indices().nth(MAX_CELL) {
-        Some((end, _)) => format!("{} …", text[..end].trim_end()),
-        None => text,
-    }
+fn for_cell(text: String) -> String {
+    shortened(text, MAX_CELL)
 }
 
 fn names(all: &[String], most: usize) -> String {
@@ -67,17 +64,17 @@ impl ChangedFunction {
                     &difference.to,
                 );
                 let inputs =
-                    if inputs.is_empty() { "any input".into() } else { inputs.to_string() };
+                    if inputs.is_empty() { "the defaults".into() } else { inputs.to_string() };
                 [inputs, format!("was: {}", old.beside(new)), format!("now: {}", new.beside(old))]
-                    .map(shortened)
+                    .map(for_cell)
                     .join("\n")
             }
             (_, DiffVerdict::Same) if self.assuming.is_empty() => "proved".into(),
             (_, DiffVerdict::Same) => {
                 format!("assuming that {}", self.assuming.join("; and that "))
             }
-            _ if self.same_within.is_empty() => shortened(self.undecided_because.join(" ")),
-            _ => shortened(format!("the same if {}", self.same_within.join("; and if "))),
+            _ if self.same_within.is_empty() => for_cell(self.undecided_because.join(" ")),
+            _ => for_cell(format!("the same if {}", self.same_within.join("; and if "))),
         }
     }
 }
@@ -110,7 +107,7 @@ impl Report for CompareReport {
                 it.how().into(),
                 Cell::new(word, kind),
                 it.evidence().into(),
-                shortened(suite).into(),
+                for_cell(suite).into(),
             ]);
         }
         document.table(table);

@@ -1,7 +1,7 @@
 //! The table of edits.
 
 use super::input_columns::UsualInputs;
-use crate::diagnostic::some_of;
+use crate::diagnostic::{shortened, some_of};
 use crate::render::document::{Cell, CellKind, Document, Table};
 use crate::report::{Edit, EditExample, EditKind, EditStatus};
 
@@ -11,17 +11,17 @@ const MAX_TESTS: usize = 4;
 
 /// In characters. JSON has the whole text.
 const MAX_TEXT: usize = 72;
-
-fn shortened(code: &str) -> String {
-    match code.char_indices().nth(MAX_TEXT) {
-        Some((end, _)) => format!("{} …", code[..end].trim_end()),
-        None => code.to_owned(),
-    }
-}
+const LEAD: usize = 24;
 
 impl Edit {
     fn change(&self) -> String {
-        let [old, new] = [&self.old, &self.new].map(|code| shortened(code));
+        // In long code, what is shown starts a little before the first difference.
+        let shared = self.old.chars().zip(self.new.chars()).take_while(|(a, b)| a == b).count();
+        let skipped = if shared > MAX_TEXT - LEAD { shared - LEAD } else { 0 };
+        let lead = if skipped > 0 { "… " } else { "" };
+        let [old, new] = [&self.old, &self.new].map(|code| {
+            lead.to_owned() + &shortened(code.chars().skip(skipped).collect(), MAX_TEXT)
+        });
         match self.kind {
             EditKind::Renamed => format!("renamed: {old} to {new}"),
             EditKind::Moved => format!("moved: {new}"),

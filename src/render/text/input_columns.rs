@@ -81,9 +81,9 @@ impl UsualInputs {
     pub fn introduce_witnesses(&self, document: &mut Document, is_cut: bool) {
         match (is_cut, self.0.is_empty()) {
             (false, _) => self.introduce(document),
-            (true, true) => document.text("Only the inputs that matter are shown."),
+            (true, true) => document.text("Inputs that a row leaves out do not matter, or have their defaults."),
             (true, false) => document.text(format!(
-                "Inputs that a row leaves out do not matter, or have their usual values: {}.",
+                "Inputs that a row leaves out do not matter, or have their defaults or usual values: {}.",
                 self.0
             )),
         }
@@ -94,7 +94,7 @@ impl UsualInputs {
         let own = row.iter().filter(|&(name, value)| self.0.get(name) != Some(value));
         let own = Values::new(own.map(|(name, value)| (name, value.clone())));
         match (own.is_empty(), row.is_empty()) {
-            (true, true) => "any input".into(),
+            (true, true) => "the defaults".into(),
             (true, false) => "the usual values".into(),
             _ => own.to_string(),
         }

@@ -66,7 +66,7 @@ pub(super) struct Z3 {
     pub lacked_memory: bool,
     abandoned: Vec<std::thread::JoinHandle<()>>,
     timeout: Duration,
-    translators: [Translator; 3],
+    translators: [Translator; 4],
     /// Solvers reused for brief questions, since creating one costs as much as many questions.
     shared: FxHashMap<(Theory, Mode), Session>,
 }
@@ -74,7 +74,8 @@ pub(super) struct Z3 {
 impl Z3 {
     pub fn new(timeout: Duration) -> Self {
         let translators =
-            [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals].map(Translator::new);
+            [Theory::Arithmetic, Theory::Bits, Theory::FloatsAsReals, Theory::FloatsUnknown]
+                .map(Translator::new);
         Self {
             lacked_memory: false,
             abandoned: Vec::new(),
@@ -99,6 +100,30 @@ impl Z3 {
         }
     }
 
+    /// Asks briefly about all but the floats, if those are slow to solve for. Otherwise `None`. After
+    /// `GaveUp`, `values` are a good start for a search.
+    pub fn solve_without_floats(
+        &mut self,
+        terms: &mut Terms,
+        component: &Component,
+        values: &mut [Value],
+    ) -> Option<Reply> {
+        let (theory, features) = (Theory::FloatsUnknown, features_of(terms, component));
+        if features.strings || !is_slow_as_bits(terms, component, features) {
+            return None;
+        }
+        let claims = claims_of(terms, component);
+        let mut question =
+            Question { terms, component, claims: &claims, values, was_rounded: false };
+        let new = || Session::new(Mode::Assumptions, Effort::Brief, self.timeout);
+        let session = self.shared.entry((theory, Mode::Assumptions)).or_insert_with(new);
+        let translator = &mut self.translators[theory as usize];
+        let reply = question.put(translator, |translator, terms, vars, claims| {
+            session.check(translator, terms, vars, claims)
+        });
+        Some(reply.unwrap_or(Reply::GaveUp))
+    }
+
     fn solve_here(
         &mut self,
         terms: &mut Terms,
@@ -108,8 +133,7 @@ impl Z3 {
         time_left: Duration,
     ) -> Reply {
         let (start, features) = (Instant::now(), features_of(terms, component));
-        let mut claims = component.constraints.clone();
-        claims.extend(component.vars.iter().map(|(var, set)| terms.within(*var, set)));
+        let claims = claims_of(terms, component);
         let (quick, thorough) = theories(features, is_slow_as_bits(terms, component, features));
         let mut question =
             Question { terms, component, claims: &claims, values, was_rounded: false };
@@ -146,6 +170,12 @@ impl Z3 {
         }
         if question.was_rounded && !features.floats { Reply::Irrational } else { Reply::GaveUp }
     }
+}
+
+/// Its constraints, followed by its variables' sets.
+fn claims_of(terms: &mut Terms, component: &Component) -> Vec<Term> {
+    let sets = component.vars.iter().map(|(var, set)| terms.within(*var, set));
+    component.constraints.iter().copied().chain(sets).collect()
 }
 
 fn features_of(terms: &Terms, component: &Component) -> Features {
@@ -206,8 +236,7 @@ struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The part of the component at these sorted claim indices. The claims are its constraints
-    /// followed by its variables' sets.
+    /// The part of the component at these sorted claim indices.
     fn part(&self, claims: &[usize]) -> Component {
         let Component { vars, constraints } = self.component;
         let (of_constraints, of_sets) =
@@ -233,6 +262,9 @@ impl Question<'_> {
             };
             let mut rounded = None;
             for &(var, _) in &self.component.vars {
+                if translator.ignores(self.terms, self.terms.var(var)) {
+                    continue;
+                }
                 let (value, is_exact) = translator.read(self.terms, &found, var)?;
                 self.values[var] = value;
                 rounded = rounded.or((!is_exact).then_some(var));

@@ -17,6 +17,15 @@ pub(super) enum Theory {
     /// As `Arithmetic`, with floats approximated by reals. A model is only a guess to be checked,
     /// and unsat proves nothing.
     FloatsAsReals,
+    /// As `Bits`, but each truth value or integer that is computed from floats can be anything. A
+    /// model is only a guess, but unsat is a proof.
+    FloatsUnknown,
+}
+
+impl Theory {
+    pub fn has_bits(self) -> bool {
+        matches!(self, Self::Bits | Self::FloatsUnknown)
+    }
 }
 
 #[derive(Clone)]
@@ -46,8 +55,21 @@ impl Translator {
         }
     }
 
+    /// Whether the term is a float, or an unbounded number made of one, and the theory has none.
+    pub fn ignores(&self, terms: &Terms, term: Term) -> bool {
+        let facts = terms.facts(term);
+        let is_float = facts.features.floats || matches!(facts.sort, Sort::Float(_));
+        self.theory == Theory::FloatsUnknown
+            && is_float
+            && facts.sort != Sort::Bool
+            && facts.width().is_none()
+    }
+
     /// The constraint that a variable is within its type and range.
     pub fn span(&mut self, terms: &Terms, var: Var) -> Option<Bool> {
+        if self.ignores(terms, terms.var(var)) {
+            return Some(Bool::from_bool(true));
+        }
         let (variable, subject) = (&terms.variables[var], self.ast(terms, terms.var(var))?);
         let mut bounds = Vec::new();
         if !matches!(variable.axis, Axis::Bool | Axis::Text) {
@@ -75,7 +97,7 @@ impl Translator {
         if let Some(known) = self.known.get(&term) {
             return Some(known.clone());
         }
-        let width = terms.facts(term).width().filter(|_| self.theory == Theory::Bits);
+        let width = terms.facts(term).width().filter(|_| self.theory.has_bits());
         let ast = match terms.node(term) {
             Node::Const(value) => self.constant(value)?,
             Node::Var(var) => self.variable(terms, *var, width),
@@ -83,6 +105,10 @@ impl Translator {
                 let sides = [self.ast(terms, terms.var(var))?, self.constant(&Value::whole(word))?];
                 self.apply(Op::Eq, &sides, None)?
             }
+            Node::App(_, args) if args.iter().any(|&arg| self.ignores(terms, arg)) => match width {
+                Some(width) => Ast::Bits(BV::fresh_const("unknown", width)),
+                None => Ast::Bool(Bool::fresh_const("unknown")),
+            },
             Node::App(Op::Fit(int), args)
                 if self.theory == Theory::Bits
                     && let Some(float) = terms.truncated_float(args[0]) =>
@@ -107,7 +133,7 @@ impl Translator {
     fn constant(&self, value: &Value) -> Option<Ast> {
         Some(match value {
             Value::Bool(truth) => Ast::Bool(Bool::from_bool(*truth)),
-            Value::Number(whole) if whole.is_int() && self.theory == Theory::Bits => {
+            Value::Number(whole) if whole.is_int() && self.theory.has_bits() => {
                 Ast::Bits(bits::constant(whole.numerator())?)
             }
             Value::Number(number) => numbers::constant(number)?,
@@ -125,7 +151,7 @@ impl Translator {
         let name = var as u32;
         match (&terms.variables[var].axis, width) {
             (_, Some(width)) => Ast::Bits(BV::new_const(name, width)),
-            (Axis::Words(words), _) if self.theory == Theory::Bits => {
+            (Axis::Words(words), _) if self.theory.has_bits() => {
                 Ast::Bits(BV::new_const(name, words.len().ilog2() + 2))
             }
             (Axis::Words(_), _) => Ast::Int(Int::new_const(name)),

@@ -1,0 +1,8 @@
+#include "include/limits_of_pump.h"
+
+int rate_of(int dose, int minutes)
+{
+    if (minutes < 1 || dose <= 0)
+        return 0;
+    return dose / minutes;
+}
