@@ -115,7 +115,7 @@ fn a_wrong_document_fails() {
         ("/format", json!(2)),
         ("/goals/total", json!("50")),
         ("/goals/list/0/status", json!("done")),
-        ("/tests/0/inputs/r1", json!([1])),
+        ("/tests/0/inputs/r1", json!({"a": 1})),
         ("/tests/0", json!({"id": "T1"})),
     ] {
         let mut document = right.clone();

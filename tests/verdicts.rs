@@ -28,7 +28,7 @@ fn rates() -> Folder {
 #[test]
 fn what_lies_past_a_bound_is_undecided_and_the_bound_is_named() {
     let folder = spec(LATE_FEE).with("t.csv", "id,n\nT1,1\n");
-    let bound = "`while i < n max 8` (line 6) passes its bound for n = 9";
+    let bound = "`while i < n max 8` (line 6) passes its bound of 8 for n = 9";
     for command in ["diff", "analyze", "partition", "generate", "coverage --tests t.csv", "report"]
     {
         folder.pdt(&format!("{command} s.pdt")).exits(3).prints("max 8").prints("passes its bound");

@@ -193,7 +193,8 @@ pub(crate) fn import(versions: &[Version], request: &Request) -> Result<Imported
     let objects = modelled.iter().flat_map(|version| version.memory.facts.objects.values());
     let is_open = |id| {
         versions.iter().any(|it| {
-            it.source.unit.variables.get(id).is_some_and(|own: &tree::Variable| !own.is_defined)
+            let own: Option<&tree::Variable> = it.source.unit.variables.get(id);
+            own.is_some_and(|own| !own.is_defined && own.storage == tree::Storage::External)
         })
     };
     let sized = objects.filter(|it| match it.origin {

@@ -23,7 +23,7 @@ fn structs_and_arrays_are_flattened() {
         }";
     assert_eq!(
         round_trip(code, "--length w=2"),
-        "id,in_on,in_v_0,w_1,expected_out_0,expected_out_1,expected_result_a,expected_result_b"
+        "id,in_on,in_v_0,in_v_1,w_1,expected_out_0,expected_out_1,expected_result_a,expected_result_b"
     );
 }
 

@@ -50,6 +50,7 @@ fn jumps_and_extensions_keep_their_meaning() {
         "int f(int x) { int n = 0; again: if (x < 0) goto out; if (++n < (x & 3)) goto again; n += 10; out: return n; }",
         "#define MIN(a, b) ({ int x_ = (a), y_ = (b); x_ < y_ ? x_ : y_; })\nint f(int x) { return MIN(x, 4); }",
         "int f(int in) { static int n; if (in) { if (n < 3) n++; } else n = 0; return n == 3; }",
+        "int f(unsigned x) { return __builtin_expect(x > 1, 0) ? __builtin_popcount(x) + __builtin_clz(x) : 2; }",
         "int n; int f(void) { if (!n--) return 1; return 0; }",
         "int g; int h(int a) { return g = a; } int f(int x) { int a = 1; a * h(x); return x ? g : 7; }",
         "static int up(int x) { return x > 0 ? 1 : 0; } static int down(int x) { return x < 0 ? 2 : 3; }

@@ -65,14 +65,16 @@ struct Counts {
     killed_by_boundary: usize,
 }
 
-/// Exports the input that `diff` found, with what the original gives for it.
-fn export_witness(folder: &Folder, program: &Program, diff: &serde_json::Value) {
-    let first = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null()).unwrap();
-    let inputs = first["inputs"].as_object().unwrap();
+fn save_witness(folder: &Folder, difference: &serde_json::Value) {
+    let inputs = difference["inputs"].as_object().unwrap();
     let names: Vec<&str> = inputs.keys().map(String::as_str).collect();
     let values: Vec<String> = inputs.values().map(crate::tools::cell).collect();
     let suite = format!("id,{}\nwitness,{}\n", names.join(","), values.join(","));
     std::fs::write(folder.path("witness.csv"), suite).unwrap();
+}
+
+/// Exports the witness with what the original gives for it, to run on either program.
+fn export_witness(folder: &Folder, program: &Program) {
     for (source, test) in [(program.source(), "original"), ("mutant.c".into(), "mutant")] {
         let flags = format!("--to c --source {source} -o test_{test}.c");
         folder.pdt(&format!("export s.pdt {} --tests witness.csv {flags}", program.name)).exits(0);
@@ -113,8 +115,12 @@ fn judge(program: &Program, clang: &str) -> Counts {
             continue;
         }
         assert_eq!(diff["verdict"], "different", "{change}");
-        export_witness(&folder, program, &diff);
-        folder.compiled(clang, "test_original.c").exits(0);
+        let runnable = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null());
+        save_witness(&folder, runnable.unwrap_or(&diff["differences"][0]));
+        if runnable.is_some() {
+            export_witness(&folder, program);
+            folder.compiled(clang, "test_original.c").exits(0);
+        }
         let is_confirmed = |compiler| folder.compiled(compiler, "test_mutant.c").code != Some(0);
         let can_fault = each(&diff["differences"]).any(|it| it["to"]["fault"].is_string());
         // A longer array is an input that the original's test cannot set. Then each program must
@@ -124,7 +130,8 @@ fn judge(program: &Program, clang: &str) -> Counts {
             !can_fault && folder.compiled(clang, "own.c").code == Some(0)
         };
         assert!(
-            is_confirmed(clang) || can_fault && is_confirmed(&sanitised) || gives_its_own(),
+            runnable.is_some() && (is_confirmed(clang) || can_fault && is_confirmed(&sanitised))
+                || gives_its_own(),
             "{change}: {diff}"
         );
         counts.different += 1;

@@ -119,20 +119,7 @@ fn verdicts_on_mutated_functions_agree_with_the_compiled_pairs() {
             (export.code == Some(0)).then(|| folder.compiled(&compiler, "test.c").code == Some(0))
         };
         if diff["verdict"] == "same" {
-            let filled = suite(&rows)
-                .lines()
-                .enumerate()
-                .map(|(at, row)| {
-                    let rest =
-                        if at == 0 { "probe_sets_total".to_owned() } else { "[0]".to_owned() };
-                    if folder.read("s.pdt").contains("probe_sets_total") {
-                        format!("{row},{rest}\n")
-                    } else {
-                        format!("{row}\n")
-                    }
-                })
-                .collect::<String>();
-            std::fs::write(folder.path("t.csv"), filled).unwrap();
+            std::fs::write(folder.path("t.csv"), suite(&rows)).unwrap();
             assert_eq!(
                 [passes("old", "new"), passes("new", "old")],
                 [Some(true); 2],

@@ -73,7 +73,7 @@ fn deep_nesting_and_damaged_files_end_without_a_crash() {
     for body in
         [format!("return {};", deep("(", "x", ")")), deep("{", "", "}"), deep("if (x) ", ";", "")]
     {
-        file(&body).pdt("import f.c --function f").exits(2).says("nested");
+        file(&body).pdt("import f.c --function f").exits(2).says("nest");
     }
     let folder = Folder::new();
     let source = folder.read("specs/c/charger.c");

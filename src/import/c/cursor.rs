@@ -348,7 +348,11 @@ impl<'u> Type<'u> {
     }
 
     pub fn size(self) -> i64 {
-        unsafe { sys::clang_Type_getSizeOf(self.0) }.max(0)
+        match self.kind() {
+            // Libclang crashes on the placeholder type of a built-in function.
+            sys::CXType_Invalid | sys::CXType_Unexposed | sys::CXType_Void => 0,
+            _ => unsafe { sys::clang_Type_getSizeOf(self.0) }.max(0),
+        }
     }
 
     pub fn spelling(self) -> String {

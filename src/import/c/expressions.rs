@@ -94,7 +94,8 @@ impl<'u> Reader<'u> {
         };
         match kind {
             ExprKind::Variable(id) => ty = self.unit.variables[id].ty,
-            ExprKind::Text(_) | ExprKind::Literal(_) | ExprKind::Function(_) => {}
+            ExprKind::Function(_) => ty = self.ty(cursor.referenced().ty()),
+            ExprKind::Text(_) | ExprKind::Literal(_) => {}
             ExprKind::Deref(_) | ExprKind::Index(..) | ExprKind::Field(..) => {}
             _ => ty = self.decayed(ty),
         }

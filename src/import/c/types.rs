@@ -20,13 +20,12 @@ impl<'u> Reader<'u> {
             return known;
         }
         let [is_const, is_volatile, is_restrict] = ty.qualifiers();
-        let size = if ty.kind() == sys::CXType_Void { 0 } else { ty.size() };
         // It is listed before its parts are read, as a struct can point to itself.
         let id = self.add(Type {
             is_const,
             is_volatile,
             is_restrict,
-            ..plain(Kind::Unsupported, size, ty.spelling())
+            ..plain(Kind::Unsupported, ty.size(), ty.spelling())
         });
         self.types.insert(ty.identity(), id);
         self.unit.types[id].kind = crate::deep(|| self.kind(ty));

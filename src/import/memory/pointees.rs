@@ -249,7 +249,7 @@ impl Memory<'_> {
     }
 
     /// Notes that the code orders or subtracts a pointer. If a stub returned it, and takes a pointer
-    /// of the same type, it then points into that argument. Says whether that is so.
+    /// of the same type, it then points into that argument. Gives `None` otherwise.
     pub fn take_as_cursor(&mut self, target: Target) -> Option<()> {
         let (key, _) = self.object(target.object).key.rsplit_once(" result")?;
         let (key, stub) = self.facts.objects.get_key_value(key)?;

@@ -82,7 +82,7 @@ impl Shared<'_> {
 
     fn declare_inputs(&self, text: &mut Text) {
         let mut lines: Vec<(&[i64], String, &str)> = Vec::new();
-        for slot in self.interface.slots.values() {
+        for (((object, ..), _), slot) in &self.interface.slots {
             let Some(name) = &slot.input else { continue };
             let range = match (slot.width, slot.scalar) {
                 (Some(width), Scalar::Int(int)) if width < int.bits.into() => {
@@ -92,8 +92,8 @@ impl Shared<'_> {
                 _ => String::new(),
             };
             // A stub changes nothing that a test does not ask it to.
-            let is_optional =
-                slot.is_only_kept || name.contains("_changes_") && slot.scalar == Scalar::Bool;
+            let is_optional = slot.is_only_kept
+                || [" changes ", " sets global "].iter().any(|role| object.contains(role));
             let default = if is_optional {
                 format!(" = {}", repeated(zero(slot.scalar), slot.length))
             } else {

@@ -46,10 +46,7 @@ pub(super) fn entries(shared: &Shared, version: &Modelled) -> Vec<(&'static str,
         names: Vec::new(),
         entries: memory.version.building.clone(),
     };
-    let mut names = Names::without([
-        "test", "tests", "run", "copy", "value", "error", "passes", "exit", "i", "points", "mmap",
-        "signed", "unsigned", "exact", "close", "text",
-    ]);
+    let mut names = Names::default();
     for id in 0..memory.facts.objects.len() {
         let name = harness.declare(id, &mut names);
         harness.names.push(name);
@@ -122,10 +119,10 @@ impl Harness<'_> {
                     .map_or("char".into(), |ty| self.type_of(ty));
                 Some(format!("(({ty} volatile *){address:#x}ul)"))
             }
-            Origin::Harness | Origin::Pointee(_) => Some(self.define(object, own(""))),
-            Origin::Hidden if object.start == Start::Zero => Some(self.define(object, own(""))),
+            Origin::Harness | Origin::Pointee(_) => Some(self.define(object, own("var_"))),
+            Origin::Hidden if object.start == Start::Zero => Some(self.define(object, own("var_"))),
             _ if id == BEYOND && self.shared.objects.contains_key(&object.key) => {
-                Some(self.define(object, own("")))
+                Some(self.define(object, own("var_")))
             }
             _ => None,
         }

@@ -110,7 +110,7 @@ fn exponents_count_as_the_digits_that_they_stand_for() {
 #[test]
 fn too_many_inputs_are_refused() {
     let text = format!("input {} x: bool", each(200_000, |n| format!("x{n},")));
-    assert_eq!(refusal(text), "this input is past the limit of 200,000 inputs");
+    assert_eq!(refusal(text), "this is past the limit of 200,000 inputs, or as many outputs");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn result(text: &str, inputs: &[i64]) -> String {
         (End::Fault(fault, _), _) => format!("fault: {fault}"),
         _ => "nothing".to_owned(),
     };
-    for (output, value) in spec.outputs.iter().zip(&outcome.outputs) {
+    for (output, value) in spec.output_columns.iter().zip(&outcome.outputs) {
         shown += &format!(", {} = {}", output.name, value.literal(&output.ty));
     }
     shown

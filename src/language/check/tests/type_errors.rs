@@ -46,11 +46,8 @@ findings! {
         error("cannot convert `int` to `bool`", "compare it: `x != 0`");
     a_fractional_index: "const T = [1, 2] assume T[‹r›] > 0" =>
         error("an index must be a whole number, but this is `real`", "write `floor(r)`");
-    an_array_as_an_input: "input t: ‹[int; 3]›" =>
-        error("an input cannot be an array",
-            "declare an input for each element; a `var` can hold an array");
     a_huge_array: "const T = ‹[[0; 2000]; 2000]›" =>
-        error("this array is past the limit of 1,000,000 elements",
+        error("this is past the limit of 1,000,000 elements",
             "keep only the part that decisions read");
     a_bound_that_is_not_constant: "version v { while x > 0 max ‹x› {} }" =>
         error("a loop's bound must be a constant whole number, 0 or more",
