@@ -55,54 +55,39 @@ struct Bounds {
     depth: usize,
     /// Of each stub.
     calls: i64,
+    /// How many calls deep the code is followed.
+    call_depth: usize,
 }
 
-/// The first of these is used that keeps each version within [`MAX_SIZE`], or else the last.
-const BOUNDS: [Bounds; 4] = [
-    Bounds {
-        rounds: 8,
-        counted_rounds: 4096,
-        bytes: 32,
-        elements: 8,
-        records: 4,
-        objects: 24,
-        depth: 4,
-        calls: 8,
-    },
-    Bounds {
-        rounds: 4,
-        counted_rounds: 4096,
-        bytes: 16,
-        elements: 4,
-        records: 3,
-        objects: 16,
-        depth: 3,
-        calls: 4,
-    },
-    Bounds {
-        rounds: 2,
-        counted_rounds: 4096,
-        bytes: 8,
-        elements: 4,
-        records: 2,
-        objects: 12,
-        depth: 3,
-        calls: 4,
-    },
-    Bounds {
-        rounds: 1,
-        counted_rounds: 4096,
-        bytes: 8,
-        elements: 2,
-        records: 2,
-        objects: 8,
-        depth: 2,
-        calls: 2,
-    },
-];
+const FULL: Bounds = Bounds {
+    rounds: 8,
+    counted_rounds: 4096,
+    bytes: 32,
+    elements: 8,
+    records: 4,
+    objects: 24,
+    depth: 4,
+    calls: 8,
+    call_depth: usize::MAX,
+};
+const HALF: Bounds = Bounds {
+    rounds: 4,
+    bytes: 16,
+    elements: 4,
+    records: 3,
+    objects: 16,
+    depth: 3,
+    calls: 4,
+    ..FULL
+};
+const QUARTER: Bounds = Bounds { rounds: 2, bytes: 8, records: 2, objects: 12, ..HALF };
+const LEAST: Bounds = Bounds { rounds: 1, elements: 2, objects: 8, depth: 2, calls: 2, ..QUARTER };
+
 /// In nodes, with calls inlined and loops unrolled.
 const MAX_SIZE: u64 = 30_000;
+const MAX_DEEP_SIZE: u64 = 100_000;
 const MAX_COUNTED_SIZE: u64 = 400_000;
+const MAX_CUT_DEPTH: usize = 6;
 const MAX_PASSES: usize = 2_000;
 
 #[derive(Default)]
@@ -173,18 +158,7 @@ impl Modelled<'_> {
 
 /// Writes the spec of one function. The versions are oldest first.
 pub(crate) fn import(versions: &[Version], request: &Request) -> Result<Imported> {
-    // A run cannot end if a loop that counts is cut short, so that is the last thing to be tried.
-    let cut_short = [256, 32, 8]
-        .map(|counted_rounds| (Bounds { counted_rounds, ..BOUNDS[3] }, MAX_COUNTED_SIZE));
-    let mut attempt = model(versions, request, BOUNDS[0]);
-    for (bounds, most) in BOUNDS[1..].iter().map(|it| (*it, MAX_SIZE)).chain(cut_short) {
-        match &attempt {
-            Ok((modelled, _)) if modelled.iter().all(|it| it.flow().size <= most) => break,
-            Err(error) if !error.to_string().contains("different places") => break,
-            _ => attempt = model(versions, request, bounds),
-        }
-    }
-    let (mut modelled, shapes) = attempt?;
+    let (mut modelled, shapes) = model_within_size(versions, request)?;
     for version in &mut modelled {
         version.memory.shapes = shapes.clone();
     }
@@ -205,6 +179,37 @@ pub(crate) fn import(versions: &[Version], request: &Request) -> Result<Imported
         text,
         pointees: Vec::from_iter(sized.map(|it| it.name.clone()).collect::<IndexSet<_>>()),
     })
+}
+
+/// Lowers the bounds step by step, until each version is small enough to analyse.
+fn model_within_size<'u>(
+    versions: &'u [Version],
+    request: &'u Request,
+) -> Result<(Vec<Modelled<'u>>, Shapes)> {
+    let is_final = |attempt: &Result<(Vec<Modelled>, Shapes)>, most: u64| match attempt {
+        Ok((modelled, _)) => modelled.iter().all(|it| it.flow().size <= most),
+        Err(error) => !error.to_string().contains("different places"),
+    };
+    let mut attempt = model(versions, request, FULL);
+    for bounds in [HALF, QUARTER, LEAST] {
+        if !is_final(&attempt, MAX_SIZE) {
+            attempt = model(versions, request, bounds);
+        }
+    }
+    if !is_final(&attempt, MAX_DEEP_SIZE) {
+        // The size grows with the depth, so the search goes upward and stops at the first too large.
+        let deeper = (1..=MAX_CUT_DEPTH).map(|call_depth| Bounds { call_depth, ..LEAST });
+        let attempts = deeper.map(|bounds| model(versions, request, bounds));
+        let fitting = attempts.take_while(|it| it.is_ok() && is_final(it, MAX_DEEP_SIZE));
+        attempt = fitting.last().unwrap_or(attempt);
+    }
+    // A run cannot end if a loop that counts is cut short, so that is the last thing to be tried.
+    for counted_rounds in [256, 32, 8] {
+        if !is_final(&attempt, MAX_COUNTED_SIZE) {
+            attempt = model(versions, request, Bounds { counted_rounds, ..LEAST });
+        }
+    }
+    attempt
 }
 
 /// Lowers the versions in turn until a whole round learns nothing.

@@ -11,7 +11,6 @@ fn file(body: &str) -> Folder {
 #[test]
 fn each_refusal_names_its_line_and_a_way_round() {
     for (body, message) in [
-        ("goto in; if (x) { in: g = 1; } return 0;", "`goto` into a nested block"),
         ("return setjmp(p);", "`setjmp`"),
         ("__asm__(\"\" : \"+r\"(x)); return x;", "assembly"),
         ("return x++ + x;", "does not fix the order"),
@@ -27,6 +26,25 @@ fn each_refusal_names_its_line_and_a_way_round() {
             .says(message)
             .says("f.c:3")
             .says("help:");
+    }
+}
+
+#[test]
+fn what_is_too_tangled_or_too_deep_is_unknown_and_the_rest_is_tested() {
+    let calls = |at: usize| {
+        format!("int c{at}(int x) {{ {} return x; }}\n", format!("x ^= c{}(x);", at - 1).repeat(6))
+    };
+    let deep =
+        format!("int c0(int x) {{ return x & 5; }}\n{}", (1..9).map(calls).collect::<String>());
+    for (code, reason) in [
+        (
+            "int f(int x) { if (x > 5) goto in; if (x) { in: x = 1; } return x; }".to_owned(),
+            "nested block",
+        ),
+        (deep + "int f(int x) { if (x > 5) return c8(x); return x ? 1 : 0; }", "past the depth"),
+    ] {
+        let folder = crate::tools::imported(&code, "");
+        folder.pdt("generate s.pdt --minimal -o t.csv").exits(3).prints(reason).prints("2 tests");
     }
 }
 

@@ -151,6 +151,10 @@ impl<'u> Lowering<'_, 'u> {
             Origin::Function(id) if self.callers.contains(&self.key_of(id)) => Failure::Unknown(
                 format!("`{}` is called recursively", self.unit.functions[id].name),
             ),
+            Origin::Function(id) if self.callers.len() > self.memory.bounds.call_depth => {
+                let name = &self.unit.functions[id].name;
+                Failure::Unknown(format!("`{name}` is called, past the depth that is followed"))
+            }
             Origin::Function(id) if self.unit.functions[id].parameters.len() <= values.len() => {
                 return self.call_defined(id, values, Some(whole));
             }

@@ -1,6 +1,6 @@
 //! Statements, other than loops.
 
-use super::{Jump, Lowering, Result};
+use super::{Failure, Jump, Lowering, Result};
 use crate::import::code::{Block, Code, Scalar, StmtKind as Out};
 use crate::import::tree::{Case, Expr, Stmt, StmtKind};
 use crate::import::wording::describe;
@@ -63,7 +63,10 @@ impl<'u> Lowering<'_, 'u> {
                 self.emit(Out::Exit(scope));
                 Ok(())
             }
-            None => self.refuse("a `goto` into a nested block"),
+            None => {
+                self.fail(Failure::Unknown("a `goto` leads into a nested block".into()));
+                Ok(())
+            }
         }
     }
 
