@@ -22,11 +22,11 @@
 //! | Items | Job |
 //! |---|---|
 //! | [`Spec`], [`Suite`] | a checked spec, and a suite's file; also `init` and `fmt` |
-//! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`], [`Notation`] | the commands about a spec, as methods |
+//! | [`Analysis`], [`Options`], [`Criterion`], [`Flavour`], [`Notation`], [`Strength`] | the commands about a spec, as methods |
 //! | [`plan()`], [`Planner`], [`PlanOptions`], [`Method`], [`Worth`], [`Runner`] | what to run |
 //! | [`History`], [`HistoryOptions`], [`VersionOrder`], [`ReplayOptions`] | past runs: `history` and `replay` |
 //! | [`compare()`], [`CompareOptions`] | two trees of C, function by function |
-//! | [`import()`], [`import_all`], [`ImportOptions`], [`export()`], [`ExportOptions`], [`Language`], [`Generated`] | code in, and test code out |
+//! | [`import()`], [`import_all`], [`import_model`], [`ModelFormat`], [`ImportOptions`], [`export()`], [`ExportOptions`], [`Language`], [`Generated`] | code in, and test code out |
 //! | [`Budget`], [`Cost`], [`CostUnit`] | amounts of time, parsed from text |
 //! | [`report`] | the results; [`report::SuiteReport::to_csv`] writes a suite |
 //! | [`Error`], [`Diagnostic`], [`Position`] | bad input, and warnings |
@@ -51,6 +51,7 @@
 #![warn(unnameable_types, clippy::exhaustive_enums, clippy::exhaustive_structs)]
 
 mod analysis;
+mod calendar;
 mod cli;
 mod commands;
 mod diagnostic;
@@ -70,11 +71,12 @@ pub mod report;
 #[doc(hidden)]
 pub use cli::run;
 
+pub use analysis::combinations::Strength;
 pub use analysis::coverage::Criterion;
 pub use commands::{
-    Analysis, CompareOptions, ExportOptions, Generated, History, ImportOptions, Language, Notation,
-    Options, PlanOptions, Planner, ReplayOptions, Spec, Suite, compare, export, import, import_all,
-    plan,
+    Analysis, CompareOptions, ExportOptions, Generated, History, ImportOptions, Language,
+    ModelFormat, Notation, Options, PlanOptions, Planner, ReplayOptions, Spec, Suite, compare,
+    export, import, import_all, import_model, plan,
 };
 pub use diagnostic::{Diagnostic, Error, Position};
 pub use export::selection::Runner;

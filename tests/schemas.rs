@@ -35,20 +35,24 @@ version new {
 const SUITE: &str =
     "id,x,flag,expected,cost\nA,1,true,5,1\nB,16,false,,2\nC,99,true,,1\nD,3,true,,4\n";
 
-const RUNS: [&str; 20] = [
+const RUNS: [&str; 24] = [
     "analyze s.pdt --tests t.csv --budget 5",
     "analyze s.pdt --minimal",
     "check s.pdt",
     "cells s.pdt",
+    "cells specs/levy/2024.pdt --frames",
     "partition s.pdt --mcdc masking",
     "reuse s.pdt --simulate 10",
     "reuse s.pdt --tests t.csv",
     "refine s.pdt --tests t.csv",
     "refine s.pdt --minimal",
+    "refine specs/levy/2025.pdt --old specs/levy/2024.pdt --strength 2",
     "generate s.pdt old --faults --boundary",
     "coverage s.pdt old --tests t.csv --criterion mcdc",
     "coverage specs/focal_length.pdt V1 --tests specs/focal_length.csv --criterion mcdc",
+    "coverage specs/levy/2024.pdt --tests specs/levy/suite.csv --strength 2",
     "diff s.pdt",
+    "diff specs/levy/2025.pdt --old specs/levy/2024.pdt --old specs/levy/2025.pdt",
     "diff s.pdt --tests t.csv",
     "plan --tests t.csv --spec s.pdt --budget 3",
     "plan --history specs/table1.history.csv --budget 25 --co-occurrence",
@@ -59,8 +63,8 @@ const RUNS: [&str; 20] = [
 ];
 
 /// Fields that a document may lack. The runs above must show each of them.
-const OPTIONAL: &str = "after before co_occurrence coupled coverage error expected fault greedy \
-    impact mcdc more origin outputs pairs_with plan purpose reached reason simulated subdomain value \
+const OPTIONAL: &str = "after before co_occurrence combinations coupled coverage domain error expected fault greedy \
+    impact mcdc more origin outputs pairs_with plan purpose reached reason releases simulated subdomain value \
     when workers";
 
 fn command_of(run: &str) -> &str {

@@ -2,6 +2,7 @@
 //! and prints times, peak memory and ratios as Markdown.
 
 mod analyses;
+mod arrays;
 mod baselines;
 mod bench;
 mod plans;
@@ -29,6 +30,12 @@ struct Arguments {
     /// A folder of knapsacks as suites, with an optima.csv of file, budget and optimum
     #[arg(long)]
     knapsacks: Option<PathBuf>,
+    /// PICT's executable
+    #[arg(long, default_value = "pict")]
+    pict: PathBuf,
+    /// A folder of more PICT models
+    #[arg(long)]
+    models: Option<PathBuf>,
     /// The seconds that a peer gets for one problem
     #[arg(long, default_value_t = 20)]
     peer_limit: u64,
@@ -58,6 +65,7 @@ fn main() -> Result<()> {
     let bench = Bench { arguments, folder };
     analyses::against_peers(&bench)?;
     releases::analyzed(&bench)?;
+    arrays::against_pict(&bench)?;
     plans::against_peers(&bench)?;
     scale::at_scale(&bench)?;
     scale::awkward(&bench)

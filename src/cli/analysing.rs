@@ -7,12 +7,26 @@ use super::flags::Format;
 use crate::commands::{Analysis, Generated, Options, Spec, Suite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::table::TextForm;
+use crate::import::project::revision_file;
 use crate::render::document::Report;
 use crate::report::SuiteReport;
 
 impl Context {
     pub fn spec(&self, path: &Path) -> Result<Spec> {
         Spec::load_with(path, |path| self.read_spec(path))
+    }
+
+    /// A spec that may be given as `REVISION:path`. Its includes are then of that revision too.
+    pub fn release(&self, path: &Path) -> Result<Spec> {
+        let Some((revision, file)) =
+            path.to_str().and_then(|it| it.split_once(':')).filter(|_| !path.exists())
+        else {
+            return self.spec(path);
+        };
+        let name = format!("{revision}:./{}", file.trim_start_matches("./"));
+        Spec::load_with(name.as_ref(), |path| {
+            Ok(self.source(path, revision_file(path)?, None).text()?.into_owned())
+        })
     }
 
     pub fn suite(&self, path: &Path) -> Result<Suite> {

@@ -31,7 +31,7 @@ pub(super) struct Analyze {
 
 impl Analyze {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let spec = context.spec(&self.subject.spec)?;
+        let spec = self.subject.load(context)?;
         let (old, new) = self.subject.pair_or_lone(&spec)?;
         let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
         let profile = self.profile.read(context)?;
@@ -89,9 +89,12 @@ impl Reuse {
             let error = Diagnostic::error("the grid is always CSV");
             return Err(error.help("drop `--format`, and give `-o` a .csv file").into());
         }
-        let spec = context.spec(&self.subject.spec)?;
+        let spec = self.subject.load(context)?;
         let named = self.subject.pair(&spec)?;
-        let is_one_pair = self.subject.is_named() || self.tests.is_some() || self.grid;
+        let is_one_pair = self.subject.is_named()
+            || self.tests.is_some()
+            || self.grid
+            || spec.has_earlier_release();
         let pairs = if is_one_pair { vec![named] } else { every_pair(&spec) };
         let suite = context.suite_if_given(self.tests.as_deref())?;
         let profile = self.profile.read(context)?;
@@ -132,8 +135,13 @@ pub(super) struct Refine {
 
 impl Refine {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let spec = context.spec(&self.subject.spec)?;
-        let (old, new) = self.subject.pair(&spec)?;
+        let spec = self.subject.load(context)?;
+        let (old, new) = match self.suite.combining.strength.is_some()
+            || spec.versions().count() == 0
+        {
+            true => self.subject.pair_or_lone(&spec).map(|(old, new)| (old.unwrap_or(new), new))?,
+            false => self.subject.pair(&spec)?,
+        };
         let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
         let profile = self.profile.read(context)?;
         let options = Options { accept: self.accept, ..self.suite.options(context) };
@@ -162,13 +170,15 @@ pub(super) struct Diff {
 
 impl Diff {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let spec = context.spec(&self.subject.spec)?;
+        let spec = self.subject.load(context)?;
         let (old, new) = self.subject.pair(&spec)?;
         let suite = context.suite_if_given(self.tests.as_deref())?;
         let options = self.criterion.options(context);
         let report = context.ask(&spec, options, |it| it.diff(old, new, suite.as_ref()))?;
         context.emit(&report)?;
-        let status = Status::of(report.verdict != DiffVerdict::Undecided);
-        Ok(status.with_finding(report.verdict == DiffVerdict::Different))
+        let is_domain_decided = report.domain.is_none() || report.undecided_because.is_empty();
+        let status = Status::of(report.verdict != DiffVerdict::Undecided && is_domain_decided);
+        let has_other_domain = report.domain.is_some_and(|it| it.is_visible());
+        Ok(status.with_finding(report.verdict == DiffVerdict::Different || has_other_domain))
     }
 }

@@ -129,7 +129,7 @@ impl Context {
     }
 
     /// A file's content, with what the flags say of it.
-    fn source(&self, path: &Path, bytes: Vec<u8>, usual: Option<&'static Encoding>) -> Source {
+    pub fn source(&self, path: &Path, bytes: Vec<u8>, usual: Option<&'static Encoding>) -> Source {
         let source = Source::new(path.display().to_string(), bytes);
         if let Some(digests) = &mut *self.digests() {
             let digest = Sha256::digest(&source.bytes);

@@ -41,6 +41,9 @@ impl Check {
 pub(super) struct Cells {
     /// The .pdt file
     spec: PathBuf,
+    /// Also list the frames: each cell of plain choices, and those that marked choices need
+    #[arg(long)]
+    frames: bool,
     #[command(flatten)]
     criterion: CriterionFlags,
 }
@@ -49,7 +52,7 @@ impl Cells {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let report = context.ask(
             &context.spec(&self.spec)?,
-            self.criterion.options(context),
+            Options { frames: self.frames, ..self.criterion.options(context) },
             Analysis::cells,
         )?;
         context.emit(&report)?;

@@ -2,26 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::spec::CriterionFlags;
 use super::{Context, Status};
-use crate::commands::{CompareOptions, ImportOptions, compare, import, import_all};
+use crate::commands::{
+    CompareOptions, ImportOptions, ModelFormat, compare, import, import_all, model_from_text,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::DiffVerdict;
 
-/// Write a spec for a C function, with one version for each file
+/// Write a spec for a C function, with one version for each file; or for a PICT or TSL model
 #[derive(Args)]
 #[command(after_help = "Examples:
   pdt import specs/c/advisory.c --function advise --setup load_thresholds -o advisory.pdt
-  pdt import --all specs/c/advisory.c -o imported")]
+  pdt import --all specs/c/advisory.c -o imported
+  pdt import specs/browsers.pict -o browsers.pdt")]
 pub(super) struct Import {
-    /// The C files, oldest first, each a path or REVISION:path in git; or a compile_commands.json
+    /// The C files, oldest first, each a path or REVISION:path in git; a compile_commands.json; or one model
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The function to test
-    #[arg(long, value_name = "NAME", required_unless_present = "all")]
+    #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// The language of a model [default: tsl if its first line ends with a colon, else pict]
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["function", "all"])]
+    from: Option<ModelName>,
     /// Write a spec for every function of the files into the folder -o, and list what is refused
     #[arg(long, conflicts_with_all = ["function", "assume", "setup", "flags"])]
     all: bool,
@@ -33,6 +39,12 @@ pub(super) struct Import {
     assume: Vec<String>,
     #[command(flatten)]
     code: CodeFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ModelName {
+    Pict,
+    Tsl,
 }
 
 #[derive(Args)]
@@ -106,7 +118,9 @@ fn spec_in(folder: &Path) -> Result<PathBuf> {
 
 impl Import {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let Some(function) = &self.function else { return self.run_on_all(context) };
+        let Some(function) = &self.function else {
+            return if self.all { self.run_on_all(context) } else { self.run_on_model(context) };
+        };
         let options = self.code.options(context, context.output().map(Path::to_owned));
         let options = ImportOptions {
             setup: self.setup.clone(),
@@ -114,6 +128,26 @@ impl Import {
             ..options
         };
         context.emit_generated(&import(&self.files, function, &options)?)?;
+        Ok(Status::Done)
+    }
+
+    fn run_on_model(&self, context: &Context) -> Result<Status> {
+        let is_c = |path: &PathBuf| {
+            path.extension().is_some_and(|it| ["c", "h", "i", "json"].iter().any(|own| it == *own))
+        };
+        let has_flags_of_c = self.setup.is_some() || !self.assume.is_empty();
+        let ([path], false) = (&self.files[..], self.files.iter().any(is_c) || has_flags_of_c)
+        else {
+            let error = Diagnostic::error("which function is to be imported?");
+            return Err(error
+                .help("pass `--function NAME` or `--all`; or name a single PICT or TSL model")
+                .into());
+        };
+        let format = self.from.map(|name| match name {
+            ModelName::Pict => ModelFormat::Pict,
+            ModelName::Tsl => ModelFormat::Tsl,
+        });
+        context.emit_generated(&model_from_text(path, &context.read_spec(path)?, format)?)?;
         Ok(Status::Done)
     }
 

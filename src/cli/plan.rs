@@ -6,13 +6,14 @@ use clap::Args;
 
 use super::emit::EmitFlags;
 use super::planner::PlanFlags;
-use super::spec::CriterionFlags;
+use super::spec::{CriterionFlags, EarlierFlag};
 use super::{Context, Status};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Choose the tests that are worth the most within a budget
 #[derive(Args)]
 #[command(mut_arg("budget", |budget| budget.required(true)))]
+#[command(mut_arg("earlier", |old| old.requires("spec")))]
 #[command(after_help = "Examples:
   pdt plan --history specs/table1.history.csv --budget 30
   pdt plan --tests suite.csv --history runs.csv --next --budget 22%
@@ -32,6 +33,8 @@ pub(super) struct Plan {
     #[arg(long, value_name = "VERSION", requires = "spec")]
     since: Option<String>,
     #[command(flatten)]
+    releases: EarlierFlag,
+    #[command(flatten)]
     planner: PlanFlags,
     #[command(flatten)]
     emit: EmitFlags,
@@ -41,7 +44,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let spec = self.spec.as_ref().map(|path| context.spec(path)).transpose()?;
+        let spec = self.spec.as_ref().map(|path| self.releases.load(context, path)).transpose()?;
         let suite = context.suite_if_given(self.tests.as_deref())?;
         let (plan, is_complete, selections) = self.planner.with_planner(context, |planner| {
             let missing = || Diagnostic::error("a plan needs a budget").help("pass `--budget`");

@@ -35,7 +35,7 @@ impl Report {
             return Err(error.help(cure).into());
         }
         context.keep_digests();
-        let spec = context.spec(&self.subject.spec)?;
+        let spec = self.subject.load(context)?;
         let (old, new) = self.subject.pair_or_lone(&spec)?;
         let suite = context.suite_if_given(self.suite.tests.as_deref())?;
         let profile = self.profile.read(context)?;

@@ -1,10 +1,12 @@
 //! The arguments that name a spec and say how to analyse it, for every command that takes one.
 
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::Context;
+use crate::analysis::combinations::Strength;
 use crate::analysis::coverage::Criterion;
 use crate::commands::{Options, Spec, Suite};
 use crate::diagnostic::Result;
@@ -79,13 +81,48 @@ impl CriterionFlags {
     }
 }
 
+#[derive(Args)]
+pub(super) struct StrengthFlag {
+    /// Also cover every combination of this many choices, or with `all` every frame [default: 2
+    /// where the version has no decision, else 0]
+    #[arg(long, value_name = "N|all", value_parser = strength)]
+    pub strength: Option<Strength>,
+}
+
+fn strength(text: &str) -> Result<Strength, &'static str> {
+    match text {
+        "all" => Ok(Strength::All),
+        _ => text.parse().map(Strength::Of).map_err(|_| "write a number, such as 2, or `all`"),
+    }
+}
+
+#[derive(Args)]
+pub(super) struct EarlierFlag {
+    /// The spec of the earlier release, as a path or REVISION:path in git. Repeat it, oldest first,
+    /// for a table of all releases
+    #[arg(long = "old", value_name = "FILE")]
+    pub earlier: Vec<PathBuf>,
+}
+
+impl EarlierFlag {
+    pub fn load(&self, context: &Context, path: &Path) -> Result<Spec> {
+        let earlier = self.earlier.iter().map(|path| context.release(path));
+        context.spec(path)?.after(earlier.collect::<Result<Vec<_>>>()?)
+    }
+}
+
 /// What a command that writes a suite starts from, and may add.
 #[derive(Args)]
 pub(super) struct SuiteFlags {
     /// The suite that you have; every test of it is kept
     #[arg(long, value_name = "FILE")]
     pub tests: Option<PathBuf>,
-    /// Also add tests at and on both sides of each comparison
+    #[command(flatten)]
+    pub combining: StrengthFlag,
+    /// Search this many times as long for a smaller suite of combinations
+    #[arg(long, value_name = "N", default_value = "1")]
+    effort: NonZeroUsize,
+    /// Also add tests at and on both sides of each comparison, and at the edges of the choices
     #[arg(long)]
     boundary: bool,
     /// Also add a test for each fault
@@ -97,7 +134,13 @@ pub(super) struct SuiteFlags {
 
 impl SuiteFlags {
     pub fn options(&self, context: &Context) -> Options {
-        Options { boundary: self.boundary, faults: self.faults, ..self.criterion.options(context) }
+        Options {
+            boundary: self.boundary,
+            faults: self.faults,
+            strength: self.combining.strength,
+            effort: self.effort.get(),
+            ..self.criterion.options(context)
+        }
     }
 }
 
@@ -117,15 +160,21 @@ impl ProfileFlag {
 #[derive(Args)]
 pub(super) struct PairArguments {
     /// The .pdt file
-    pub spec: PathBuf,
-    /// The old version [default: the last but one]
+    spec: PathBuf,
+    /// The old version [default: the last but one, or the last of --old]
     #[arg(requires = "new")]
     old: Option<String>,
     /// The new version [default: the last]
     new: Option<String>,
+    #[command(flatten)]
+    releases: EarlierFlag,
 }
 
 impl PairArguments {
+    pub fn load(&self, context: &Context) -> Result<Spec> {
+        self.releases.load(context, &self.spec)
+    }
+
     pub fn is_named(&self) -> bool {
         self.old.is_some()
     }
@@ -136,7 +185,7 @@ impl PairArguments {
 
     /// As [`Self::pair`], but with no old version if the spec has only one.
     pub fn pair_or_lone<'s>(&self, spec: &'s Spec) -> Result<(Option<&'s str>, &'s str)> {
-        if spec.versions().count() < 2 && !self.is_named() {
+        if spec.versions().count() < 2 && !spec.has_earlier_release() && !self.is_named() {
             return Ok((None, spec.version_or_last(None)?));
         }
         self.pair(spec).map(|(old, new)| (Some(old), new))

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::spec::{CriterionFlags, SuiteFlags, VersionArguments};
+use super::spec::{CriterionFlags, StrengthFlag, SuiteFlags, VersionArguments};
 use super::{Context, Status};
+use crate::commands::Options;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Write a suite that reaches every subdomain, or with --minimal just meets every goal
@@ -47,6 +48,8 @@ pub(super) struct Coverage {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<f64>,
     #[command(flatten)]
+    combining: StrengthFlag,
+    #[command(flatten)]
     criterion: CriterionFlags,
 }
 
@@ -59,7 +62,10 @@ impl Coverage {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = context.spec(&self.subject.spec)?;
         let version = self.subject.version(&spec)?;
-        let (suite, options) = (context.suite(&self.tests)?, self.criterion.options(context));
+        let (suite, options) = (
+            context.suite(&self.tests)?,
+            Options { strength: self.combining.strength, ..self.criterion.options(context) },
+        );
         let report = context.ask(&spec, options, |analysis| analysis.coverage(version, &suite))?;
         context.emit(&report)?;
         let unmet = self.fail_under.and_then(|percent| report.gate_failure(percent));

@@ -39,7 +39,9 @@ pub struct Analysis<'s> {
 }
 
 impl<'s> Analysis<'s> {
-    pub(super) fn new(spec: &'s Spec, options: Options) -> Result<Self> {
+    pub(super) fn new(spec: &'s Spec, mut options: Options) -> Result<Self> {
+        // Without code there are no subdomains to list.
+        options.minimal |= spec.versions.last().is_some_and(|it| !it.is_declared);
         let mut prover = Prover::new(spec, options.timeout)?;
         prover.solver.deadline = options.deadline;
         prover.adopts_limits = options.adopt;

@@ -16,7 +16,7 @@ impl Analysis<'_> {
         let cells = self.domain.cells_if_cheap(&mut self.prover, &categories);
         let count = cells.map(|cells| cells.count(cells.all).to_string());
         let (mut versions, mut all_faults, mut cuts_of) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, version) in spec.versions.iter().enumerate() {
+        for (index, version) in spec.versions.iter().enumerate().filter(|it| it.1.is_declared) {
             let prover = &mut self.prover;
             let cuts = cell_cuts(prover, &categories, index, usize::MAX)?;
             let found = faults(prover, index)?;

@@ -41,14 +41,19 @@ impl Analysis<'_> {
         let essential = audit
             .tally
             .essential(&goals_of(&self.spec.versions[version].program, self.metric.criterion), 0);
+        let (combinations, needed) = self.combinations(version, given)?.unzip();
         essential
             .into_iter()
+            .chain(needed.into_iter().flatten())
             .chain(audit.set_aside.iter().map(|(row, _)| *row))
             .for_each(|row| is_redundant[row] = false);
         let id = |row| given.suite.id(row);
         let goals = self.goals(version, &audit.tally, id)?;
         let notices = self.notices(&audit, (version.checked_sub(1), given), id)?;
-        let complete = goals.undecided == 0 && !audit.passes_bound;
+        let unreached_choices = self.unreached_choices(version, given)?;
+        let complete = combinations.as_ref().is_none_or(|it| it.undecided == 0)
+            && goals.undecided == 0
+            && !audit.passes_bound;
         Ok(CoverageReport {
             complete,
             failing: Failing::among(&notices),
@@ -57,6 +62,8 @@ impl Analysis<'_> {
             metric: self.criterion(),
             test_count: given.count(),
             goals,
+            combinations,
+            unreached_choices,
             subdomains,
             redundant: (0..given.count())
                 .filter(|&row| is_redundant[row])
@@ -70,16 +77,20 @@ impl Analysis<'_> {
 impl CoverageReport {
     /// Why the gate of `--fail-under` fails at this percentage, if it does.
     pub fn gate_failure(&self, percent: f64) -> Option<String> {
-        let feasible = self.goals.total - self.goals.infeasible;
+        let of_choices =
+            self.combinations.as_ref().map_or((0, 0), |it| (it.covered, it.total - it.infeasible));
+        let shares = [(self.goals.covered, self.goals.total - self.goals.infeasible), of_choices];
         if !self.failing.is_empty() {
             return Some("the gate fails, because tests do".to_owned());
         }
-        if feasible == 0 && percent != 0.0 {
+        if shares.iter().all(|it| it.1 == 0) && percent != 0.0 {
             return Some("the gate fails, because there is no goal to cover".to_owned());
         }
         // The decimal that was typed is compared exactly, so 7 of 10 meets 70.
         let is_met = parse_number(&percent.to_string()).is_some_and(|least| {
-            Number::from(self.goals.covered * 100) >= least * Number::from(feasible)
+            shares.iter().all(|&(covered, feasible)| {
+                Number::from(covered * 100) >= &least * Number::from(feasible)
+            })
         });
         (!is_met).then(|| format!("coverage is under {percent}%"))
     }

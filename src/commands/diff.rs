@@ -25,7 +25,9 @@ impl Analysis<'_> {
         self.edits.find(&mut self.prover, pair, &differences, &starts)?;
         let tests: &dyn Tests = given.map_or(&none, |given| given);
         let id = |row| given.map(|given| given.suite.id(row));
-        let mut report = self.diff_report(pair, differences, tests, id, &starts)?;
+        let releases = self.releases()?;
+        let mut report =
+            DiffReport { releases, ..self.diff_report(pair, differences, tests, id, &starts)? };
         if let Some(given) = given {
             let audit = Audit::new(self.spec, pair.new, self.metric, None, given, Detail::None)?;
             report.notices =
@@ -41,7 +43,10 @@ impl Analysis<'_> {
 
     /// Only whether the results differ, with one input that shows it, and no edits.
     pub(super) fn compare_results(&mut self, old: &str, new: &str) -> Result<DiffReport> {
-        let pair = self.pair(old, new)?;
+        self.compare_pair(self.pair(old, new)?)
+    }
+
+    pub(super) fn compare_pair(&mut self, pair: Pair) -> Result<DiffReport> {
         let sampled = Edits::unaligned(&mut self.prover, pair)?;
         let differences = pair.differences(&mut self.prover, 1, &[])?;
         self.edits.set(sampled);
@@ -76,8 +81,9 @@ impl Analysis<'_> {
         };
         let mut both_fault = None;
         if verdict == DiffVerdict::Same {
+            let (old, new) = (self.prover.encoding(pair.old)?, self.prover.encoding(pair.new)?);
             let (faults, mut domain) =
-                (self.prover.encoding(pair.new)?.faults, self.prover.domain());
+                (self.prover.terms().without(new.faults, old.outside), self.prover.domain());
             if let Ok(inputs) = self.prover.solver.best_effort(|solver| domain.find(solver, faults))
             {
                 self.prover.confirm(&inputs, spec.run(pair.old, &inputs, &mut ()).is_fault())?;
@@ -93,8 +99,11 @@ impl Analysis<'_> {
             to: RunResult::new(spec, pair.new, &difference.new),
         });
         let differences = differences.collect();
-        let edit_reports = self.edit_reports(&edits, tests, id, starts)?;
-        let is_decided = verdict != DiffVerdict::Undecided && edits.is_decided();
+        let edit_reports = self.edit_reports(&edits, tests, &id, starts)?;
+        let domain = self.domain_change(pair, tests, &id, starts)?;
+        let is_decided = verdict != DiffVerdict::Undecided
+            && edits.is_decided()
+            && (domain.is_none() || self.is_complete());
         let rests_on_limits = verdict == DiffVerdict::Same
             || edit_reports.iter().any(|it| it.status == EditStatus::WithoutEffect);
         let is_same_within = verdict == DiffVerdict::Undecided
@@ -107,6 +116,9 @@ impl Analysis<'_> {
             verdict,
             assuming: if rests_on_limits { self.prover.adopted() } else { Vec::new() },
             same_within: same_within.into_iter().flatten().cloned().collect(),
+            domain,
+            releases: Vec::new(),
+            has_code: [pair.old, pair.new].iter().any(|&at| spec.versions[at].is_declared),
             edits: edit_reports,
             differences,
             both_fault,

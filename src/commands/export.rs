@@ -59,7 +59,13 @@ pub fn export(
     check_name(options.module.as_deref(), &['.', ':'])?;
     let (spec, version) = (&spec.0, spec.0.find_version(Some(version))?);
     let cases = TestCases::read(spec, &suite.0)?;
-    let suite = RunnableSuite::new(spec, version, &cases, options.leave_out)?;
+    let suite = RunnableSuite::new(
+        spec,
+        version,
+        &cases,
+        options.leave_out,
+        options.language == Language::Pytest,
+    )?;
     let function = options.function.clone().unwrap_or_else(|| suite.default_function());
     let module = options.module.as_deref().unwrap_or(&function);
     let mut sources = Vec::new();

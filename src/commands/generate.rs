@@ -1,7 +1,7 @@
 //! `pdt generate`: a suite for one version.
 
 use crate::analysis::suite::SuiteBuilder;
-use crate::commands::steps::suites::{WorkingSuite, cover, finish};
+use crate::commands::steps::suites::{WorkingSuite, boundaries_to_pack, cover, finish};
 use crate::commands::{Analysis, Suite};
 use crate::diagnostic::Result;
 use crate::files::cases::TestCases;
@@ -22,8 +22,11 @@ impl Analysis<'_> {
         let partition = self.subdomains_if_wanted(version)?;
         let (tests, starts) = (WorkingSuite::of(given)?.tests, self.starts(given)?);
         let (metric, seed) = (self.metric, self.options.seed);
+        let choices = self.choices(version)?;
         let mut suite = SuiteBuilder::new(&mut self.prover, version, metric, seed, tests, starts)?;
-        cover(&mut suite, partition.as_ref())?;
+        suite.choices = choices;
+        let obligations = boundaries_to_pack(&mut suite, &self.options);
+        cover(&mut suite, partition.as_ref(), &obligations)?;
         let (tests, minimum) = finish(suite, &self.options)?;
         let suite = WorkingSuite { given, tests };
         let report = self.suite_report(

@@ -43,7 +43,26 @@ impl Spec {
 
     /// The names of its versions, in order.
     pub fn versions(&self) -> impl Iterator<Item = &str> {
-        self.0.versions.iter().map(|version| version.name.as_str())
+        self.0.versions.iter().filter(|it| it.is_declared).map(|version| version.name.as_str())
+    }
+
+    /// This spec after earlier releases, oldest first, as `--old` gives them. The last version of the
+    /// latest becomes the first version, and the old one of [`Self::pair_or_last`].
+    pub fn after(self, earlier: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
+        let mut all: Vec<model::Spec> = earlier.into_iter().map(|it| it.0).collect();
+        let Some(latest) = all.len().checked_sub(1) else { return Ok(self) };
+        all.push(self.0);
+        let names = all.iter().map(|it| Ok(it.versions[it.find_version(None)?].name.clone()));
+        let names = names.collect::<Result<Vec<_>, Error>>()?;
+        let named = all.into_iter().zip(&names).enumerate().map(|(at, (spec, name))| {
+            let is_clear = at > latest || names.iter().filter(|it| *it == name).count() == 1;
+            (if is_clear { name } else { spec.file() }.to_owned(), spec.into())
+        });
+        check::join(&named.collect::<Vec<check::Named>>(), latest).map(Self)
+    }
+
+    pub(crate) fn has_earlier_release(&self) -> bool {
+        self.0.earlier.is_some()
     }
 
     /// The version called `name`, or the last one.

@@ -21,11 +21,13 @@ mod reuse;
 mod selection;
 mod steps;
 
+pub use crate::import::models::ModelFormat;
 pub use analysis::Analysis;
 pub use compare::{CompareOptions, compare};
 pub use export::{ExportOptions, Language, export};
 pub use history::ReplayOptions;
-pub use import::{ImportOptions, import, import_all};
+pub(crate) use import::model_from_text;
+pub use import::{ImportOptions, import, import_all, import_model};
 pub use loading::{Generated, History, Spec, Suite};
 pub(crate) use options::within;
 pub use options::{Notation, Options};

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::analysis::combinations::Strength;
 use crate::analysis::coverage::Criterion;
 use crate::language::model::Flavour;
 
@@ -22,6 +23,13 @@ pub struct Options {
     pub paths: bool,
     /// Also add tests at and on both sides of each comparison.
     pub boundary: bool,
+    /// How many choices each combination has that a suite should cover. By default 2 for a version
+    /// with no decision, and otherwise none.
+    pub strength: Option<Strength>,
+    /// How long to search for a smaller suite of combinations, as a multiple of the default.
+    pub effort: usize,
+    /// Have `cells` list its frames.
+    pub frames: bool,
     /// Also add a test for each fault.
     pub faults: bool,
     /// The seed of every random choice.
@@ -50,6 +58,9 @@ impl Default for Options {
             minimal: false,
             paths: false,
             boundary: false,
+            strength: None,
+            effort: 1,
+            frames: false,
             faults: false,
             seed: 0,
             timeout: DEFAULT_TIMEOUT,

@@ -142,7 +142,8 @@ impl Analysis<'_> {
         planner: &mut Planner,
     ) -> Result<PlanReport> {
         let version = self.version(version)?;
-        let since = since.map(|name| self.version(name)).transpose()?.or(version.checked_sub(1));
+        let before = if self.spec.earlier.is_some() { Some(0) } else { version.checked_sub(1) };
+        let since = since.map(|name| self.version(name)).transpose()?.or(before);
         // The planner checks its own columns, and more strictly.
         let cases = TestCases::read(self.spec, &suite.0)?;
         self.warnings.extend(cases.unused_columns());

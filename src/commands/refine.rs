@@ -8,7 +8,7 @@ use crate::analysis::reuse::Pair;
 use crate::analysis::suite::{SuiteBuilder, Test, Tests, runnable};
 use crate::commands::steps::partitions::AnyPartition;
 use crate::commands::steps::reusing::{Depth, Intersections};
-use crate::commands::steps::suites::{WorkingSuite, cover, finish, outcome};
+use crate::commands::steps::suites::{WorkingSuite, boundaries_to_pack, cover, finish, outcome};
 use crate::commands::{Analysis, Suite};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::cases::TestCases;
@@ -44,6 +44,8 @@ impl Analysis<'_> {
             from: self.name(pair.old),
             impact,
             changed,
+            domain: self.domain_change(pair, &suite, |row| Some(&suite.tests[row].id), starts)?,
+            releases: self.releases()?,
             before: None,
             after: None,
             subdomains: None,
@@ -104,19 +106,25 @@ impl Analysis<'_> {
     ) -> Result<WorkingSuite<'a>> {
         let (metric, seed, edits) =
             (self.metric, self.options.seed, self.edits.get(&mut self.prover, pair, starts)?);
-        let mut tests = WorkingSuite::of(given)?.tests;
+        let (mut tests, choices, novelties) =
+            (WorkingSuite::of(given)?.tests, self.choices(pair.new)?, self.novelties(pair)?);
         if given.is_none() && pair.old != pair.new {
             let old: Option<AnyPartition> = self.subdomains_if_wanted(pair.old)?;
             let mut suite =
                 SuiteBuilder::new(&mut self.prover, pair.old, metric, seed, tests, Vec::new())?;
-            cover(&mut suite, old.as_ref())?;
+            suite.choices = choices.clone();
+            cover(&mut suite, old.as_ref(), &[])?;
             tests = suite.finish().into_iter().map(|test| Test { purpose: None, ..test }).collect();
         }
         let mut suite =
             SuiteBuilder::new(&mut self.prover, pair.new, metric, seed, tests, starts.to_vec())?;
-        let obligations = |suite: &mut SuiteBuilder, subdomains| {
+        suite.choices = choices;
+        let obligations = |suite: &mut SuiteBuilder, subdomains| -> Result<_> {
             let tests = suite.runnable();
-            edits.obligations(&mut suite.search, subdomains, &tests)
+            let mut all = edits.obligations(&mut suite.search, subdomains, &tests)?;
+            all.extend(suite.obligations("tries", novelties));
+            all.extend(boundaries_to_pack(suite, &self.options));
+            Ok(all)
         };
         match intersections {
             Some(Intersections::Subdomains(incidence)) => {
@@ -169,7 +177,8 @@ impl Analysis<'_> {
         let newly = if old.faults == new.faults {
             return Ok(());
         } else {
-            self.prover.terms().without(new.faults, old.faults)
+            let had = self.prover.terms().without(old.faults, old.outside);
+            self.prover.terms().without(new.faults, had)
         };
         if let Ok(inputs) = self.prover.domain().find(&mut self.prover.solver, newly)
             && let End::Fault(fault, span) = self.spec.run(pair.new, &inputs, &mut ()).end

@@ -4,7 +4,7 @@ use crate::analysis::reuse::Pair;
 use crate::commands::steps::reusing::Depth;
 use crate::commands::{Analysis, Suite};
 use crate::diagnostic::Result;
-use crate::report::ReuseReport;
+use crate::report::{PairReuse, ReuseReport};
 
 impl Analysis<'_> {
     /// Works out how far the old version's tests serve the new.
@@ -33,6 +33,16 @@ impl Analysis<'_> {
                     self.extended(pair, Some(&intersections), given, &self.starts(given)?)?;
                 impact = Some(self.impact(pair, &suite).0);
             }
+        }
+        let of_releases = self.for_each_release(|analysis, pair| {
+            let sides = analysis.sides(pair)?;
+            let intersections = analysis.intersections(&sides, Depth::FULL)?;
+            Ok(analysis.reuse_matrix(&sides, &intersections, Depth::FULL, simulations)?.0)
+        })?;
+        // These hold the pair that was asked for too, unless it is one within the spec.
+        let is_asked = |it: &PairReuse| (&it.from, &it.to) == (&reports[0].from, &reports[0].to);
+        if reports.len() == 1 && of_releases.iter().any(is_asked) {
+            reports = of_releases;
         }
         self.warn_of_cuts(&pairs.iter().flat_map(|pair| [pair.old, pair.new]).collect::<Vec<_>>())?;
         Ok(ReuseReport {

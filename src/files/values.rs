@@ -1,6 +1,7 @@
 //! A value of a spec's type, from a table's cell and back.
 
 use super::table::{Cell, Entry, Header};
+use crate::calendar;
 use crate::diagnostic::{Result, nearest};
 use crate::language::model::{Column, End, Number, Op, Spec, Type, Value, parse_number};
 
@@ -9,8 +10,18 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     let word = cell.word();
     let value = match ty {
         Type::String => Some(Value::String(cell.text().into())),
+        _ if let Some(inner) = ty.if_optional() => {
+            let is_none = word.eq_ignore_ascii_case("none") && *inner != Type::String;
+            return Ok(match value_in(cell, inner) {
+                Ok(Some(Ok(value))) => ty.holding(vec![value]).map(Ok),
+                _ if is_none => Some(Ok(ty.zero())),
+                other => other?,
+            });
+        }
         _ if word.is_empty() => None,
-        Type::Array(element, length) => {
+        Type::Date => Some(Value::whole(date_in(cell)?)),
+        Type::Array(..) | Type::Record(_) => {
+            let (element, length) = (ty.element(), &(ty.size() - usize::from(ty.is_padded())));
             let items =
                 cell.items().map(|item| value_in(item, element)).collect::<Result<Vec<_>>>()?;
             let gap = || Err(format!("{} has a gap", cell.quoted()));
@@ -23,6 +34,9 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
                         cell.quoted(),
                         items.len()
                     ));
+                }
+                if let Some(list) = ty.holding(items.clone()) {
+                    return Ok(list);
                 }
                 items.resize(*length, element.zero());
                 Ok(Value::Array(items.into()))
@@ -76,6 +90,21 @@ pub(super) fn value_in(cell: Cell, ty: &Type) -> Result<Option<Result<Value, Str
     Ok(value.map(Ok))
 }
 
+/// Takes the year first, or the day first with points. Slashes leave the order open otherwise.
+fn date_in(cell: Cell) -> Result<i64> {
+    let word = cell.word();
+    let word = ["T00:00:00", " 00:00:00", " 00:00"]
+        .iter()
+        .find_map(|it| word.strip_suffix(it))
+        .unwrap_or(word);
+    let turned = word.rsplit('.').collect::<Vec<_>>().join("-");
+    let days = calendar::parse(&word.replace(['/', '.'], "-")).or_else(|| calendar::parse(&turned));
+    days.ok_or_else(|| {
+        let error = cell.error(format!("{} is no date, or not clearly one", cell.quoted()));
+        error.help("write the year first, as in 2025-04-01").into()
+    })
+}
+
 /// Appends a column's inputs from its cell, or their defaults if that is empty. If the cell's value
 /// is invalid, they have none, and the reason is returned.
 pub(super) fn push_inputs(
@@ -89,7 +118,10 @@ pub(super) fn push_inputs(
         Some(Ok(value)) => {
             let all = [value];
             if Value::leaves(&all).all(|leaf| leaf.float().is_none_or(f64::is_finite)) {
-                inputs.extend(Value::leaves(&all).cloned().map(Some));
+                let count = usize::from(column.ty.is_padded()) + all[0].items(&column.ty).len();
+                inputs.extend(Value::leaves(&all).take(count).cloned().map(Some));
+                let padding = &spec.inputs[inputs.len()..column.leaves.end];
+                inputs.extend(padding.iter().map(|input| input.default.clone()));
                 return Ok(None);
             }
             format!("{} is not finite", column.name)
@@ -114,7 +146,7 @@ pub(super) fn as_headed(columns: &[Column], header: &Header, prefix: &str) -> Ve
         let is_free = |name: &str| columns.iter().all(|other| *other.name != *name);
         let mut forms = [("[", "]"), ("_", "")]
             .into_iter()
-            .filter(|_| column.ty.is_compound() && !has(&column.name))
+            .filter(|_| column.is_array() && !has(&column.name))
             .map(|(open, close)| {
                 column.spread(|at| format!("{}{open}{at}{close}", column.name)).collect::<Vec<_>>()
             });
@@ -152,11 +184,22 @@ impl Written {
 }
 
 pub(super) fn written(value: &Value, ty: &Type) -> Written {
+    if let Some(inner) = ty.if_optional() {
+        return value.items(ty).first().map_or_else(Written::blank, |value| written(value, inner));
+    }
     let text = value.text(ty);
     let is_number = !matches!(ty, Type::Bool | Type::String | Type::Enum(_))
         && parse_number(&text).is_some()
         && !text.contains('/');
     Written { text, is_number }
+}
+
+/// As [`written`], but `none` is spelt out, since an empty cell expects nothing.
+pub(super) fn written_output(value: &Value, ty: &Type) -> Written {
+    match value.items(ty) {
+        [] if *ty.element() != Type::String => Written::text(value.text(ty)),
+        _ => written(value, ty),
+    }
 }
 
 pub(super) fn written_end(end: &End, ty: Option<&Type>) -> Option<Written> {

@@ -61,6 +61,20 @@ fn git(arguments: &[&str], index: &Path) -> Result<String, String> {
     if output.status.success() { Ok(text) } else { Err(complaint) }
 }
 
+/// The content of `REVISION:./path`.
+pub(crate) fn revision_file(name: &Path) -> Result<Vec<u8>> {
+    let mut command = Command::new("git");
+    command.args(["cat-file", "--end-of-options", "blob"]).arg(name);
+    let cause = match captured(command, Duration::from_secs(60)) {
+        Ok(output) if output.status.success() => return Ok(output.stdout),
+        Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+        Err(error) => format!("git: {error}"),
+    };
+    let error =
+        Diagnostic::error(format!("{} is neither a path nor a file in git", name.display()));
+    Err(error.note(cause).help("write REVISION:path, with the path from the current folder").into())
+}
+
 impl Tree {
     pub fn folder(root: impl Into<PathBuf>) -> Self {
         Self { root: root.into(), revision: None }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{CriterionUsed, Failing, Goals, Notice};
+use super::{Combinations, CriterionUsed, Failing, Goals, NamedChoice, Notice};
 
 /// What a suite covers and misses.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -18,6 +18,11 @@ pub struct CoverageReport {
     pub(crate) test_count: usize,
     /// Each goal.
     pub goals: Goals,
+    /// The combinations of choices, where those are goals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub combinations: Option<Combinations>,
+    /// The choices that no test takes, other than those that no input can.
+    pub unreached_choices: Vec<NamedChoice>,
     /// The version's subdomains, unless they are too many to list in passing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) subdomains: Option<SubdomainCoverage>,

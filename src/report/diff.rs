@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Edit, Notice, RunResult, Values};
+use super::{DomainChange, Edit, Notice, ReleasePair, RunResult, Values};
 use crate::analysis::reuse::TestClass;
 
 /// The comparison of two versions' results.
@@ -22,6 +22,12 @@ pub struct DiffReport {
     /// With `undecided`: the bounds and presumptions under which it is proved that none does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub same_within: Vec<String>,
+    /// With `--old`: how the domain and the interface differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub domain: Option<DomainChange>,
+    /// With several `--old`: every pair of releases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub releases: Vec<ReleasePair>,
     /// The places where their code differs.
     pub edits: Vec<Edit>,
     /// Up to ten inputs that tell them apart, of different kinds.
@@ -39,6 +45,8 @@ pub struct DiffReport {
     /// The cause of each thing that is undecided, with its cure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecided_because: Vec<String>,
+    #[serde(skip)]
+    pub(crate) has_code: bool,
 }
 
 /// Whether two versions give the same results.
@@ -46,7 +54,7 @@ pub struct DiffReport {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum DiffVerdict {
-    /// Proved for every input of the domain.
+    /// Proved for every input of the domain; between two files, of both domains.
     Same,
     /// Shown by an input.
     Different,

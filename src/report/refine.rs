@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{SuiteReport, Values};
+use super::{DomainChange, ReleasePair, SuiteReport, Values};
 
 /// What a new version means for a suite, in counts of tests.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -31,6 +31,12 @@ pub struct RefineReport {
     pub impact: Impact,
     /// The tests that need a new expected value.
     pub changed: Vec<String>,
+    /// With `--old`: how the domain and the interface differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub domain: Option<DomainChange>,
+    /// With several `--old`: every pair of releases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub releases: Vec<ReleasePair>,
     /// The old partition. Absent with `--minimal`, like `after` and `subdomains`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) before: Option<PartitionSummary>,

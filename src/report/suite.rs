@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{CriterionUsed, Failing, Goals, RunResult, Values};
+use super::{Combinations, CriterionUsed, Failing, Goals, RunResult, Values};
 use crate::files::table::Table as SuiteTable;
 
 /// One test of a suite.
@@ -83,6 +83,9 @@ pub struct SuiteReport {
     pub tests: Vec<TestCase>,
     /// What the whole suite covers.
     pub goals: Goals,
+    /// The combinations of choices, where those are goals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub combinations: Option<Combinations>,
     /// Whether it is proved that no smaller suite meets the same goals.
     pub minimum: bool,
     /// The user's tests that need a look, or were filled in.

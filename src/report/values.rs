@@ -14,11 +14,11 @@ use crate::language::model::{Column, End, Outcome, Spec, Type, Value};
 pub(crate) const FEW_INPUTS: usize = 6;
 
 /// A value: a JSON number, Boolean or string, or an array of those. A real with no exact decimal is
-/// a string such as `1/3`.
+/// a string such as `1/3`, and so is a date. An optional with no value is null.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Datum(
-    #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string", "array"]))]
+    #[schemars(with = "serde_json::Value", extend("type" = ["number", "boolean", "string", "array", "null"]))]
     pub(crate) Scalar,
 );
 
@@ -30,16 +30,19 @@ pub(crate) enum Scalar {
     Number(serde_json::Number),
     Text(Box<str>),
     List(Box<[Datum]>),
+    None,
 }
 
 impl Datum {
     pub(crate) fn new(value: &Value, ty: &Type) -> Self {
         match value {
             Value::Bool(truth) => return Self(Scalar::Bool(*truth)),
-            Value::Array(all) => {
-                return Self(Scalar::List(
-                    all.iter().zip(ty.parts()).map(|(it, ty)| Self::new(it, ty)).collect(),
-                ));
+            Value::Array(_) => {
+                let mut items = value.items(ty).iter().map(|it| Self::new(it, ty.element()));
+                return match ty.if_optional() {
+                    Some(_) => items.next().unwrap_or(Self(Scalar::None)),
+                    None => Self(Scalar::List(items.collect())),
+                };
             }
             _ => {}
         }
@@ -59,6 +62,7 @@ impl fmt::Display for Datum {
             Scalar::Bool(truth) => write!(f, "{truth}"),
             Scalar::Number(number) => write!(f, "{number}"),
             Scalar::Text(text) => f.write_str(text),
+            Scalar::None => f.write_str("none"),
             Scalar::List(all) => {
                 write!(f, "[{}]", all.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
@@ -88,7 +92,13 @@ impl Values {
     pub(crate) fn of_relevant(spec: &Spec, values: &[Value], relevant: &[bool]) -> Option<Self> {
         let is_shown =
             |at: usize| relevant[at] && spec.inputs[at].default.as_ref() != Some(&values[at]);
-        let kept = values.iter().enumerate().map(|(at, value)| is_shown(at).then_some(value));
+        let mut kept: Vec<_> =
+            (0..values.len()).map(|at| is_shown(at).then(|| &values[at])).collect();
+        for column in spec.input_columns.iter().filter(|it| it.ty.is_padded()) {
+            if column.leaves.clone().any(is_shown) {
+                column.leaves.clone().for_each(|at| kept[at] = Some(&values[at]));
+            }
+        }
         (values.len() > FEW_INPUTS && relevant.contains(&false))
             .then(|| Self::of_inputs(spec, kept))
     }
@@ -104,7 +114,9 @@ impl Values {
                 Some(value) => {
                     _ = named.insert(column.name.clone(), Datum::new(&value, &column.ty))
                 }
-                None if column.ty.is_compound() => {
+                None if column.is_array()
+                    && !leaf(column.leaves.start).is_some_and(Value::is_absent) =>
+                {
                     let elements = column.spread(|at| format!("{}[{at}]", column.name));
                     named.extend(elements.filter_map(|it| {
                         Some((it.name, Datum::new(leaf(it.leaves.start)?, &it.ty)))

@@ -45,7 +45,8 @@ fn the_evaluator_agrees_with_compiled_random_functions() {
         let import = folder.pdt(&format!("import f.c {FLAGS} -o s.pdt"));
         assert_eq!(import.code, Some(0), "seed {seed}: {}\n{code}", import.stderr);
 
-        let export = folder.pdt("export s.pdt --tests t.csv --to c --leave-out -o test.c");
+        let export = folder
+            .pdt("export s.pdt --tests t.csv --to c --leave-out --column expected= -o test.c");
         let mut passed = String::new();
         if !export.stderr.contains("no test that can be run") {
             export.exits(0);
@@ -88,7 +89,7 @@ fn mutated(code: &str, random: &mut fastrand::Rng) -> Option<String> {
         [" != ", " > "],
         [" && ", " || "],
         [" + ", " - "],
-        ["break;", ""],
+        ["break;", ";"],
         ["node->", "head."],
     ];
     let body = code.find("*node = &head;")?..code.find("out: total")?;
@@ -115,7 +116,7 @@ fn verdicts_on_mutated_functions_agree_with_the_compiled_pairs() {
         let diff = folder.pdt("diff s.pdt --timeout 2s --time-limit 10s --format json").json();
         // What the spec gives for one version is run against the code of either.
         let passes = |version: &str, source: &str| {
-            let export = folder.pdt(&format!("export s.pdt {version} --tests t.csv --to c --leave-out --source {source}.c -o test.c"));
+            let export = folder.pdt(&format!("export s.pdt {version} --tests t.csv --to c --leave-out --column expected= --source {source}.c -o test.c"));
             (export.code == Some(0)).then(|| folder.compiled(&compiler, "test.c").code == Some(0))
         };
         if diff["verdict"] == "same" {

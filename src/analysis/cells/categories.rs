@@ -40,6 +40,11 @@ impl Categories {
         Ok(Self { levels })
     }
 
+    /// For each category, the condition for each choice; then, with a `when`, for it not applying.
+    pub fn slots(&self) -> impl Iterator<Item = &[Term]> {
+        self.levels.iter().map(|level| &level.slots[..])
+    }
+
     /// The condition that an input lies in the same cell as `inputs`.
     pub fn cell_of(&self, terms: &mut Terms, inputs: &[Value]) -> Term {
         let slots = self.levels.iter().flat_map(|level| &level.slots).copied();

@@ -109,6 +109,16 @@ impl Cells {
         self.counter.weigh(&self.diagram, set)
     }
 
+    /// How many cells have only slots that pass a test of the category and the slot.
+    pub fn count_where(&mut self, passes: &dyn Fn((usize, usize)) -> bool) -> UBig {
+        let levels = self.levels.iter().enumerate();
+        let sets = levels
+            .map(|(at, level)| self.diagram.choosing(at, |slot| passes((level.category, slot))));
+        let sets: Vec<CellSet> = sets.chain([self.all]).collect();
+        let set = product(&mut self.diagram, sets.into_iter());
+        self.count(set)
+    }
+
     /// How many combinations of choices hold no input. A category with a `when` is combined only
     /// with those choices of the other categories under which it can apply.
     pub fn impossible(&mut self) -> UBig {

@@ -27,7 +27,7 @@ pub(crate) fn faults(
         if prover.solver.best_effort(|solver| domain.allows(solver, happens)) == Verdict::No {
             continue;
         }
-        if matches!(fault, Fault::Unknown(_)) || fault.is_limit() && is_imported {
+        if matches!(fault, Fault::Unknown(_) | Fault::Outside) || fault.is_limit() && is_imported {
             none_before = prover.terms().without(none_before, happens);
             continue;
         }

@@ -29,7 +29,9 @@ pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>
         }
         (a, b, _) => a == b,
     };
-    (!same_end || old.outputs != new.outputs) && !old.is_past_bound() && !new.is_past_bound()
+    let is_same = |(a, b): (&Value, &Value)| a == b || a.is_absent() || b.is_absent();
+    let same_outputs = old.outputs.iter().zip(&new.outputs).all(is_same);
+    !(same_end && same_outputs) && !old.is_past_bound() && !new.is_past_bound()
 }
 
 impl Pair {
@@ -87,8 +89,7 @@ impl Pair {
             let parts = [differ, terms.is(had_value, had), terms.is(has_value, has)];
             kinds.push(terms.all(parts));
         }
-        for (&a, &b) in old.ending.outputs.iter().zip(&new.ending.outputs) {
-            let same = terms.identical(a, b);
+        for same in old.ending.same_outputs(terms, &new.ending) {
             kinds.push(terms.not(same));
         }
         let mut kinds: Vec<Term> =
@@ -146,7 +147,10 @@ impl Pair {
         let either = prover.terms().any(faults);
         let ends = prover.terms().not(either);
         let verdict = prover.domain().allows(&mut prover.solver, ends);
-        let doubt = "Every run faults, so there is no result to compare. `pdt check` says why.";
+        let doubt = match prover.spec.versions[self.old].release {
+            Some(_) => "No input has a result in both releases, so there is nothing to compare.",
+            None => "Every run faults, so there is no result to compare. `pdt check` says why.",
+        };
         let is_explained = is_limited && !prover.adopts_limits;
         prover.doubts.extend((verdict == Verdict::No && !is_explained).then(|| doubt.to_owned()));
         prover.same_within_limits.extend((verdict == Verdict::Yes).then_some((self.old, self.new)));

@@ -99,7 +99,10 @@ impl Edits {
         known: &[Vec<Value>],
     ) -> Result<Self> {
         progress::begin("aligning the versions", None);
-        let (spec, are_same) = (prover.spec, verdict == Verdict::No);
+        // Where the domain has grown, an edit can matter although no old result changes.
+        let (spec, entered) = (prover.spec, prover.encoding(pair.old)?.outside);
+        let are_same = verdict == Verdict::No
+            && prover.domain().allows(&mut prover.solver, entered) == Verdict::No;
         let aligned = align(spec, pair.old, pair.new, &[])?.edits;
         let mut edits =
             Self { pair, list: Vec::new(), groups: Vec::new(), are_same, samples: Vec::new() };
@@ -290,9 +293,11 @@ impl Edits {
                 match prover.domain().witness_of(&mut prover.solver, causes_fault) {
                     Ok(witness) => (causes_fault, witness, true),
                     Err(Verdict::No) => {
+                        let past_bound =
+                            prover.terms().without(without.past_bound, without.outside);
                         let is_bounded = !prover.is_limited(pair.new)?
                             && (prover.adopts_limits
-                                || prover.domain().allows(&mut prover.solver, without.past_bound)
+                                || prover.domain().allows(&mut prover.solver, past_bound)
                                     == Verdict::No);
                         if !is_bounded || prover.adopts_limits {
                             prover.may_pass_bound(pair.old)?;

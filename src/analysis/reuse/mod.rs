@@ -4,6 +4,7 @@
 mod carving;
 mod classes;
 mod differences;
+pub(crate) mod domain;
 mod edits;
 mod incidence;
 mod matrix;

@@ -34,7 +34,7 @@ impl Edits {
             };
             if !witness.faults && !tests.iter().zip(&results).any(shows) {
                 let (term, witness) = (witness.term, witness.witness.clone());
-                obligations.push(Obligation { term, witness, shows: group.id() });
+                obligations.push(Obligation { term, witness, verb: "shows", object: group.id() });
             }
         }
         let revealing = pair.revealing(search.prover)?;
@@ -44,7 +44,7 @@ impl Edits {
         let oblige = |search: &mut WitnessSearch, term, shows: String| {
             let known = known().find(|inputs| search.terms().holds(term, inputs)).cloned();
             let witness = known.or_else(|| search.witness(term).ok().map(Inputs::from));
-            witness.map(|witness| Obligation { term, witness, shows })
+            witness.map(|witness| Obligation { term, witness, verb: "shows", object: shows })
         };
         // Edits can cancel out, so each may be shown although no test's result has changed.
         if revealed.clone().next().is_none() {

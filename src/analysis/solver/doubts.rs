@@ -67,7 +67,8 @@ impl Prover<'_> {
             return Ok(known);
         }
         let (spec, encoding) = (self.spec, self.encoding(version)?);
-        let (name, mut past, mut found) = (&spec.versions[version].name, encoding.past_bound, 0);
+        let mut past = self.terms().without(encoding.past_bound, encoding.outside);
+        let (name, mut found) = (&spec.versions[version].name, 0);
         let mut doubts = Vec::new();
         while past != Term::FALSE {
             let mut domain = self.domain();

@@ -1,12 +1,17 @@
 //! Boundary value analysis: test requirements at and on both sides of each comparison, where the
-//! comparison affects the run.
+//! comparison affects the run, and at the edges of the choices.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::analysis::coverage::WitnessSearch;
 use crate::analysis::solver::Verdict;
-use crate::analysis::symbolic::{Axis, Comparison, Node, Sort, Term, Terms, encode_flipped};
-use crate::language::model::{Number, Op, Type, Value, power_of_ten};
+use crate::analysis::symbolic::{
+    Axis, Comparison, Node, Sort, Term, Terms, Variable, encode_flipped, encode_test,
+};
+use crate::language::model::{Expr, Number, Op, Type, Value, power_of_ten};
 use crate::progress;
 
 /// Above this product of comparisons and code size, the version is not re-encoded for each.
@@ -23,7 +28,7 @@ enum Side {
 
 /// Each test requirement, with its purpose in words.
 pub(super) fn requirements(search: &mut WitnessSearch) -> Vec<(Term, String)> {
-    let (encoding, spec) = (search.encoding.clone(), search.prover.spec);
+    let encoding = search.encoding.clone();
     let mut evaluations = IndexMap::<_, Vec<&Comparison>>::new();
     for comparison in
         encoding.comparisons.iter().filter(|comparison| !is_of_enums(search.terms(), comparison))
@@ -39,43 +44,102 @@ pub(super) fn requirements(search: &mut WitnessSearch) -> Vec<(Term, String)> {
         progress::advance(1);
         let (first, evaluations) =
             (evaluations[0], &evaluations[..evaluations.len().min(MAX_EVALUATIONS)]);
+        // `min`, `max` and `abs` have no truth to flip, and their two sides agree where they meet.
+        let is_test = !matches!(
+            search.program.exprs[first.expr],
+            Expr::Apply { op: Op::Min | Op::Max | Op::Abs, .. }
+        );
         let (changes_result, changes_course) =
-            if can_rerun { effects(search, first) } else { (Term::FALSE, Term::TRUE) };
+            if can_rerun && is_test { effects(search, first) } else { (Term::FALSE, Term::TRUE) };
         let matters: Vec<Term> = evaluations
             .iter()
             .map(|comparison| decides(search, comparison).unwrap_or(changes_course))
             .collect();
-        for (side, word) in
-            [(Side::Below, "just below"), (Side::At, "at"), (Side::Above, "just above")]
-        {
-            let mut widths = 0..;
-            let requirement = loop {
-                let (Some(width), mut anywhere, mut widened) = (widths.next(), Term::FALSE, false)
-                else {
-                    break None;
-                };
-                for (comparison, &matters) in evaluations.iter().zip(&matters) {
-                    let Some(near) = nearness(search.terms(), comparison.sides, side, width) else {
-                        continue;
-                    };
-                    let here = search.terms().all([comparison.reached, matters, near]);
-                    (anywhere, widened) = (search.terms().or(anywhere, here), true);
-                }
-                let visible = search.terms().and(anywhere, changes_result);
-                let found = [visible, anywhere].into_iter().find(|&requirement| {
-                    search.best_effort(|search| search.allows(requirement)) == Verdict::Yes
-                });
-                if found.is_some() || !widened {
-                    break found;
-                }
+        requirements.extend(around(search, evaluations, &matters, changes_result));
+    }
+    requirements.extend(of_choices(search));
+    requirements
+}
+
+/// At and beside one comparison, in some evaluation for which `matters` holds, and if possible where
+/// `changes_result` does.
+fn around(
+    search: &mut WitnessSearch,
+    evaluations: &[&Comparison],
+    matters: &[Term],
+    changes_result: Term,
+) -> Vec<(Term, String)> {
+    let (sources, span, mut requirements) =
+        (&search.prover.spec.sources, evaluations[0].span, Vec::new());
+    for (side, word) in [(Side::Below, "just below"), (Side::At, "at"), (Side::Above, "just above")]
+    {
+        let mut widths = 0..;
+        let requirement = loop {
+            let (Some(width), mut anywhere, mut widened) = (widths.next(), Term::FALSE, false)
+            else {
+                break None;
             };
-            let text =
-                spec.sources.text(first.span).split_whitespace().collect::<Vec<_>>().join(" ");
-            requirements.extend(requirement.map(|requirement| {
-                (requirement, format!("{word} `{text}` ({})", spec.sources.locate(first.span)))
-            }));
+            for (comparison, &matters) in evaluations.iter().zip(matters) {
+                let Some(near) = nearness(search.terms(), comparison.sides, side, width) else {
+                    continue;
+                };
+                let here = search.terms().all([comparison.reached, matters, near]);
+                (anywhere, widened) = (search.terms().or(anywhere, here), true);
+            }
+            let visible = search.terms().and(anywhere, changes_result);
+            let found = [visible, anywhere].into_iter().find(|&requirement| {
+                search.best_effort(|search| search.allows(requirement)) == Verdict::Yes
+            });
+            if found.is_some() || !widened {
+                break found;
+            }
+        };
+        let text = sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        requirements.extend(
+            requirement.map(|term| (term, format!("{word} `{text}` ({})", sources.locate(span)))),
+        );
+    }
+    requirements
+}
+
+/// The edges of the choices: their comparisons, and the ends of the ranges of the inputs in those.
+fn of_choices(search: &mut WitnessSearch) -> Vec<(Term, String)> {
+    let (spec, mut requirements, mut inputs) = (search.prover.spec, Vec::new(), BTreeSet::new());
+    for category in &spec.categories {
+        let applies = category
+            .when
+            .as_ref()
+            .map_or(Term::TRUE, |when| encode_test(search.terms(), &spec.domain, when).0);
+        for test in category.choices.iter().filter_map(|choice| choice.test.as_ref()) {
+            let (_, comparisons) = encode_test(search.terms(), &spec.domain, test);
+            for comparison in comparisons.iter().take(MAX_EVALUATIONS) {
+                if !is_of_enums(search.terms(), comparison) {
+                    comparison.sides.iter().for_each(|&side| {
+                        inputs.extend(search.terms().support(side).iter().copied())
+                    });
+                    requirements.extend(around(search, &[comparison], &[applies], Term::FALSE));
+                }
+            }
         }
     }
+    for var in inputs {
+        let (input, Variable { axis, span, .. }) =
+            (&spec.inputs[var], search.terms().variables[var].clone());
+        let (low, high) = span.intervals().next().unwrap_or_default();
+        let ends = axis
+            .ends(low, high)
+            .into_iter()
+            .zip([("least", &input.range.low), ("greatest", &input.range.high)]);
+        for (end, (word, _)) in ends.filter(|(_, (_, stated))| stated.is_some()) {
+            let Some((value, true)) = end else { continue };
+            let term = search.terms().equal_to(var, value);
+            if search.best_effort(|search| search.allows(term)) == Verdict::Yes {
+                requirements.push((term, format!("at the {word} `{}`", input.name)));
+            }
+        }
+    }
+    let mut seen = FxHashSet::default();
+    requirements.retain(|(term, _)| seen.insert(*term));
     requirements
 }
 

@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 use super::lower_bound::lower_bound;
 use super::packing::{Requirement, TestDraft, pack};
 use super::{
-    Audit, Detail, Exclusion, FOR_GOALS, Obligation, Test, Tests, boundary, requirements, runnable,
+    Audit, Choices, Detail, Exclusion, FOR_GOALS, Obligation, Test, Tests, boundary, requirements,
+    runnable,
 };
 use crate::analysis::coverage::{Metric, WitnessSearch, goals_of};
 use crate::analysis::partition::Partition;
 use crate::analysis::solver::{Prover, Region, Verdict};
 use crate::analysis::symbolic::Term;
 use crate::diagnostic::Result;
-use crate::language::model::{Op, Spec, Value};
+use crate::language::model::{InDoubles, Spec, Type, Value};
 
 /// A suite that is being extended for one version.
 pub(crate) struct SuiteBuilder<'a, 's> {
@@ -23,7 +24,12 @@ pub(crate) struct SuiteBuilder<'a, 's> {
     pub is_minimum: bool,
     /// The user's own tests. A new test takes its values from the nearest of them where it can.
     pub starts: Vec<Vec<Value>>,
+    pub choices: Choices,
     pub(super) metric: Metric,
+    /// Set once the combinations are covered, to whether no fewer tests would do that.
+    pub(super) combined: Option<bool>,
+    pub(super) doubles: Option<InDoubles<'s>>,
+    has_boundaries: bool,
     rng: fastrand::Rng,
 }
 
@@ -44,6 +50,10 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         starts: Vec<Vec<Value>>,
     ) -> Result<Self> {
         Ok(Self {
+            doubles: InDoubles::new(prover.spec, version, |ty| *ty == Type::Real),
+            choices: Choices::default(),
+            combined: None,
+            has_boundaries: false,
             search: WitnessSearch::new(prover, version)?,
             tests,
             is_minimum: false,
@@ -113,27 +123,56 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
             self.add(inputs, FOR_GOALS.to_owned());
         }
         let tally = self.audit(None)?.tally;
-        let needed = if goals.is_empty() { self.tests.len() } else { obliged };
+        let needed =
+            if goals.is_empty() || self.combined.is_some() { self.tests.len() } else { obliged };
         let kept = tally.essential(&goals, needed);
         self.tests = kept.into_iter().map(|row| std::mem::take(&mut self.tests[row])).collect();
         let count = self.tests.len();
         self.is_minimum = had == 0
             && self.search.prover.is_complete()
-            && lower_bound(&mut self.search, self.metric, &goals, &tally, count) >= count;
+            && (self.combined == Some(true)
+                || lower_bound(&mut self.search, self.metric, &goals, &tally, count) >= count);
         Ok(())
     }
 
-    /// Adds tests at and beside each comparison, where no test is yet.
-    pub fn straddle_boundaries(&mut self) -> Result<()> {
-        let mut requirements = boundary::requirements(&mut self.search);
-        let (spec, terms) = (self.search.prover.spec, &self.search.prover.solver.terms);
-        for inputs in runnable(spec, &self.tests) {
+    /// Keeps the conditions that no test meets without a fault.
+    pub fn retain_unmet<T>(&self, conditions: &mut Vec<(Term, T)>) {
+        let terms = &self.search.prover.solver.terms;
+        for inputs in self.runnable() {
             let mut known = FxHashMap::default();
             let mut holds = |term| terms.evaluate(term, &inputs, &mut known).is_true();
             if !holds(self.search.encoding.faults) {
-                requirements.retain(|(requirement, _)| !holds(*requirement));
+                conditions.retain(|(condition, _)| !holds(*condition));
             }
         }
+    }
+
+    /// An obligation for each of these conditions that no test meets yet, and that some run can.
+    pub fn obligations(
+        &mut self,
+        verb: &'static str,
+        mut conditions: Vec<(Term, String)>,
+    ) -> Vec<Obligation> {
+        self.retain_unmet(&mut conditions);
+        let oblige = |(term, object)| {
+            Some(Obligation { term, witness: self.search.witness(term).ok()?.into(), verb, object })
+        };
+        conditions.into_iter().filter_map(oblige).collect()
+    }
+
+    /// The boundaries, as conditions with their purposes. It gives them only once.
+    pub fn boundaries(&mut self) -> Vec<(Term, String)> {
+        if std::mem::replace(&mut self.has_boundaries, true) {
+            Vec::new()
+        } else {
+            boundary::requirements(&mut self.search)
+        }
+    }
+
+    /// Adds tests at and beside each boundary, where no test is yet.
+    pub fn straddle_boundaries(&mut self) -> Result<()> {
+        let mut requirements = self.boundaries();
+        self.retain_unmet(&mut requirements);
         let terms: Vec<Requirement> =
             requirements.iter().map(|&(requirement, _)| requirement.into()).collect();
         for slot in self.pack(&[], &terms).iter().rev() {
@@ -172,12 +211,8 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         given: &[TestDraft],
         requirements: &[Requirement],
     ) -> Vec<TestDraft> {
-        match &self.search.fault_free {
-            Ok(fault_free) => {
-                pack(&mut self.search.prover.solver, fault_free, given, requirements, &mut self.rng)
-            }
-            Err(_) => given.to_vec(),
-        }
+        let fresh = self.fresh_regions();
+        pack(&mut self.search.prover.solver, &fresh, given, requirements, &mut self.rng)
     }
 
     /// Packs requirements, into partial tests first. Completes those and returns the new slots.
@@ -189,6 +224,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         let (rows, given): (Vec<usize>, Vec<TestDraft>) =
             self.partial_slots(audit).into_iter().unzip();
         let mut slots = self.pack(&given, requirements);
+        self.combine(&mut slots)?;
         for (&row, slot) in rows.iter().zip(slots.drain(..rows.len())) {
             let inputs = self.example(&slot)?;
             self.fill(row, inputs)?;
@@ -198,6 +234,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
 
     pub(super) fn example(&mut self, slot: &TestDraft) -> Result<Vec<Value>> {
         let inputs = slot.region.example_near(&mut self.search.prover.solver, &self.starts);
+        let inputs = self.safe_in_doubles(&slot.region, inputs);
         let prover = &self.search.prover;
         prover
             .confirm(&inputs, !prover.spec.run(self.search.version, &inputs, &mut ()).is_fault())?;
@@ -218,11 +255,8 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
                 .iter()
                 .enumerate()
                 .filter_map(|(var, value)| Some((var, value.clone()?)));
-            let held = given.map(|(var, value)| {
-                let sides = [solver.terms.var(var), solver.terms.constant(value)];
-                solver.terms.apply(Op::Identical, &sides)
-            });
-            let held: Vec<Term> = held.collect();
+            let held: Vec<Term> =
+                given.map(|(var, value)| solver.terms.equal_to(var, value)).collect();
             let held = solver.terms.all(held);
             (region.add(solver, held) == Verdict::Yes).then(|| (row, TestDraft::new(region)))
         };

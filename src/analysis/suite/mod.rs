@@ -2,6 +2,8 @@
 
 mod audit;
 mod boundary;
+mod combine;
+mod doubles;
 mod extend;
 mod lower_bound;
 mod packing;
@@ -14,23 +16,25 @@ use crate::diagnostic::Result;
 use crate::language::model::{Outcome, Value};
 
 pub(crate) use audit::{Audit, Detail, Exclusion, runnable};
+pub(crate) use combine::{Choices, counted_row};
 pub(crate) use extend::SuiteBuilder;
 pub(crate) use extend::starts_among;
 
 /// The purpose of a test that is there for coverage alone.
 pub(crate) const FOR_GOALS: &str = "meets goals";
 
-/// A condition that some test must meet, in order to show a change.
+/// A condition that some test must meet, beyond coverage.
 pub(crate) struct Obligation {
     pub term: Term,
     /// An input that meets the condition without a fault.
     pub witness: Inputs,
-    /// What it shows, such as `E2`.
-    pub shows: String,
+    /// With `object`, the purpose of its test, such as "shows" and "E2".
+    pub verb: &'static str,
+    pub object: String,
 }
 
 impl Obligation {
-    /// The value of `shows` for a test whose result differs between the two versions.
+    /// The `object` for a test whose result differs between the two versions.
     pub const THE_CHANGE: &str = "the change";
 }
 

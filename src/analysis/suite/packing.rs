@@ -67,11 +67,11 @@ impl TestDraft {
     }
 }
 
-/// `given` are existing tests, which stay first. Each new test starts as the region `fresh`. A
-/// requirement that fits nowhere is left out.
+/// `given` are existing tests, which stay first. Each new test starts as the first of `fresh` that
+/// fits, the last of which holds them all. A requirement that fits nowhere is left out.
 pub(super) fn pack(
     solver: &mut Solver,
-    fresh: &Region,
+    fresh: &[Region],
     given: &[TestDraft],
     requirements: &[Requirement],
     rng: &mut fastrand::Rng,
@@ -121,7 +121,7 @@ pub(super) fn pack(
 
 fn first_fit(
     solver: &mut Solver,
-    fresh: &Region,
+    fresh: &[Region],
     given: &[TestDraft],
     requirements: &[Requirement],
     order: &[usize],
@@ -137,9 +137,21 @@ fn first_fit(
         };
         let first = slots.len().saturating_sub(MAX_OPEN);
         if !slots[first..].iter_mut().any(takes) {
-            let mut slot = TestDraft::new(fresh.clone());
-            requirements[requirement].witness.iter().for_each(|inputs| slot.region.move_to(inputs));
-            slots.extend(slot.take(solver, requirements, requirement).then_some(slot));
+            let Some((anywhere, preferred)) = fresh.split_last() else { break };
+            let mut preferred = preferred.iter().cloned().map(TestDraft::new);
+            let slot = preferred.find_map(|mut slot| {
+                solver
+                    .best_effort(|solver| slot.take(solver, requirements, requirement))
+                    .then_some(slot)
+            });
+            slots.extend(slot.or_else(|| {
+                let mut slot = TestDraft::new(anywhere.clone());
+                requirements[requirement]
+                    .witness
+                    .iter()
+                    .for_each(|inputs| slot.region.move_to(inputs));
+                slot.take(solver, requirements, requirement).then_some(slot)
+            }));
         }
     }
     slots

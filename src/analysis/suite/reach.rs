@@ -1,5 +1,6 @@
 //! Adds the tests that reach a version's subdomains, and that show its edits.
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::packing::{Requirement, TestDraft};
@@ -34,7 +35,7 @@ impl SuiteBuilder<'_, '_> {
                     .map(|requirement| requirements.len() - requirement)
                     .min()
                     .unwrap_or(usize::MAX),
-                slot.requirements.iter().min().copied(),
+                slot.requirements.iter().min().map_or(usize::MAX, |&first| first),
             )
         });
         self.add_needed(slots.iter(), obligations, Some((subdomains, &gaps)))
@@ -49,7 +50,7 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// Adds a test for each slot, labelled with its purpose. If `gaps` is given, a test is dropped
-    /// when the others already meet all of its requirements.
+    /// when the others already meet all of its requirements, unless combinations may need it.
     pub(super) fn add_needed<'t>(
         &mut self,
         slots: impl Iterator<Item = &'t TestDraft>,
@@ -66,10 +67,11 @@ impl SuiteBuilder<'_, '_> {
         if counts.contains(&0) && gaps.is_some() {
             return Err(self.search.prover.lost());
         }
+        let may_drop = gaps.is_some() && self.choices.design.is_none();
         let (of_filled, of_examples) = met.split_at(filled.len());
         let mut kept: Vec<_> = examples.into_iter().zip(of_examples).rev().collect();
         kept.retain(|(_, met)| {
-            let is_spare = gaps.is_some() && met.iter().all(|&requirement| counts[requirement] > 1);
+            let is_spare = may_drop && met.iter().all(|&requirement| counts[requirement] > 1);
             met.iter().filter(|_| is_spare).for_each(|&requirement| counts[requirement] -= 1);
             !is_spare
         });
@@ -156,18 +158,18 @@ impl SuiteBuilder<'_, '_> {
 
 /// Such as `shows E1; reaches P2, P7`.
 fn purpose(requirements: &[usize], obligations: &[Obligation], gaps: &[Gap]) -> String {
-    let shown = requirements
-        .iter()
-        .filter_map(|&requirement| Some(obligations.get(requirement)?.shows.as_str()));
-    let mut shown: Vec<&str> = shown.collect();
-    if shown.len() > 1 {
-        shown.retain(|&shown| shown != Obligation::THE_CHANGE);
+    let mut lists = IndexMap::<&str, Vec<&str>>::new();
+    for obligation in requirements.iter().filter_map(|&requirement| obligations.get(requirement)) {
+        lists.entry(obligation.verb).or_default().push(&obligation.object);
+    }
+    for objects in lists.values_mut().filter(|objects| objects.len() > 1) {
+        objects.retain(|&object| object != Obligation::THE_CHANGE);
     }
     let reached = requirements
         .iter()
         .filter_map(|requirement| gaps[requirement.checked_sub(obligations.len())?].subdomain);
     let reached: Vec<String> = reached.map(|subdomain| subdomain_id(Some(subdomain))).collect();
-    let lists = [("shows", shown), ("reaches", reached.iter().map(String::as_str).collect())];
+    lists.insert("reaches", reached.iter().map(String::as_str).collect());
     let said = lists.into_iter().filter(|(_, names)| !names.is_empty());
     let said: Vec<String> =
         said.map(|(verb, names)| format!("{verb} {}", some_of(names.into_iter(), NAMED))).collect();

@@ -7,6 +7,7 @@ use dashu_base::Abs;
 use indexmap::IndexSet;
 
 use super::{Cut, ValueSet};
+use crate::calendar::DAYS;
 use crate::language::model::{
     FloatType, Input, Number, Op, Type, Value, decimal_places, parse_number, power_of_ten,
 };
@@ -84,6 +85,7 @@ impl Axis {
             (_, Self::Words(words)) => first(words.len()),
             (Type::Bool, _) => first(2),
             (Type::Enum(declared), _) => first(declared.members.len()),
+            (Type::Date, _) => (Some((*DAYS.start()).into()), Some((*DAYS.end()).into())),
             (Type::Sized(int), _) => (Some(int.min().into()), Some(int.max().into())),
             (Type::Float(float), _) => {
                 let max = if *float == FloatType::F32 { f32::MAX.into() } else { f64::MAX };

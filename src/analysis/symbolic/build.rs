@@ -70,6 +70,12 @@ impl Terms {
         terms.into_iter().fold(Term::FALSE, |any, term| self.or(any, term))
     }
 
+    /// The condition that a variable has this value.
+    pub fn equal_to(&mut self, var: super::Var, value: Value) -> Term {
+        let sides = [self.var(var), self.constant(value)];
+        self.apply(Op::Identical, &sides)
+    }
+
     pub fn select(&mut self, test: Term, a: Term, b: Term) -> Term {
         if let Some(truth) = test.truth().or((a == b).then_some(true)) {
             return if truth { a } else { b };

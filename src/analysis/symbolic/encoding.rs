@@ -19,6 +19,8 @@ pub(crate) struct Encoding {
     pub faults: Term,
     /// True if the run's first fault is a loop's bound or an `unknown`. Its result is then unknown.
     pub past_bound: Term,
+    /// The part of `past_bound` where an earlier release does not allow the input.
+    pub outside: Term,
     pub ending: Ending,
     /// The index in `events` of the exit that ends the run.
     pub exit: Term,
@@ -59,7 +61,7 @@ pub(crate) struct Site {
     pub undefined: Vec<Term>,
 }
 
-/// One evaluation of a comparison of numbers, or of one bound of an `in`.
+/// One evaluation of a comparison of numbers, of one bound of an `in`, or of `min`, `max` or `abs`.
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
     pub expr: ExprId,
@@ -103,11 +105,18 @@ impl Ending {
             let equal = terms.select(has_value, equal, Term::TRUE);
             same = terms.and(same, equal);
         }
-        for (&a, &b) in self.outputs.iter().zip(&other.outputs) {
-            let equal = terms.identical(a, b);
+        for equal in self.same_outputs(terms, other) {
             same = terms.and(same, equal);
         }
         terms.not(same)
+    }
+
+    /// For each output that both have, the condition that it is the same.
+    pub fn same_outputs(&self, terms: &mut Terms, other: &Self) -> Vec<Term> {
+        let is_absent = |term| terms.args_of(term, Op::Array).is_some();
+        let pairs = self.outputs.iter().copied().zip(other.outputs.iter().copied());
+        let pairs: Vec<_> = pairs.filter(|&(a, b)| !is_absent(a) && !is_absent(b)).collect();
+        pairs.into_iter().map(|(a, b)| terms.identical(a, b)).collect()
     }
 }
 

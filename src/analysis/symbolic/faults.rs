@@ -2,6 +2,7 @@
 
 use super::facts::Sort;
 use super::{Axis, Term, Terms};
+use crate::calendar::DAYS;
 use crate::language::model::{Fault, FloatType, IntType, Op, Value};
 
 /// A result wider than this many bits keeps its `Fit`, which resets its bounds to the type's.
@@ -45,8 +46,33 @@ impl Terms {
                 let fits = self.is_between(position, 0, length as i128 - 1);
                 vec![(self.not(fits), Fault::IndexOutOfRange)]
             }
+            (Op::Unwrap, &[optional]) => {
+                let is_given = self.field(optional, 0);
+                vec![(self.not(is_given), Fault::NoValue)]
+            }
+            (Op::Item, &[list, position]) => {
+                let (zero, length) = (self.number(0), self.field(list, 0));
+                let outside = [
+                    self.apply(Op::Lt, &[position, zero]),
+                    self.apply(Op::Le, &[length, position]),
+                ];
+                vec![(self.any(outside), Fault::IndexOutOfRange)]
+            }
+            (Op::Date, &[year, month, day]) => {
+                let exists = self.is_date([year, month, day]);
+                vec![(self.not(exists), Fault::NoSuchDate)]
+            }
+            (Op::FitDate, &[days]) => {
+                let fits = self.is_between(days, (*DAYS.start()).into(), (*DAYS.end()).into());
+                vec![(self.not(fits), Fault::NoSuchDate)]
+            }
             _ => Vec::new(),
         }
+    }
+
+    fn field(&mut self, record: Term, at: usize) -> Term {
+        let position = self.number(at);
+        self.apply(Op::Index, &[record, position])
     }
 
     /// The operation's value, assuming that it does not fault. `Fit` is then the identity, so it is
@@ -59,7 +85,17 @@ impl Terms {
                 return a;
             }
         }
-        self.apply(op, args)
+        match (op, args) {
+            (Op::Unwrap, &[optional]) => self.field(optional, 1),
+            (Op::Item, &[list, position]) => {
+                let items = self.field(list, 1);
+                self.apply(Op::Index, &[items, position])
+            }
+            (Op::Date, &[year, month, day]) => self.date([year, month, day]),
+            (Op::FitDate, &[days]) => days,
+            (Op::Calendar(factors), &[date]) => self.calendar(date, factors),
+            _ => self.apply(op, args),
+        }
     }
 
     /// The float `x`, if the term is `Trunc(Exact(x))`.
@@ -95,7 +131,7 @@ impl Terms {
         self.and(above, below)
     }
 
-    fn is_between(&mut self, term: Term, least: i128, most: i128) -> Term {
+    pub(super) fn is_between(&mut self, term: Term, least: i128, most: i128) -> Term {
         if self.facts(term).is_within(least, most) {
             return Term::TRUE;
         }

@@ -4,6 +4,7 @@
 
 mod axis;
 mod build;
+mod calendar;
 mod cancel;
 mod control;
 mod difference;
@@ -23,9 +24,9 @@ mod words;
 pub(crate) use axis::{Axis, Simplicity};
 pub(crate) use difference::DifferenceConstraint;
 pub(crate) use encoding::{Comparison, Encoding, Ending, Event, EventKind, Site};
-pub(crate) use execute::{encode, encode_flipped, encode_predicate};
+pub(crate) use execute::{encode, encode_flipped, encode_predicate, encode_test};
 pub(crate) use facts::{Features, Reads, Sort};
 pub(crate) use rewrite::Rewriter;
 pub(crate) use slice::MAX_CUTS;
-pub(crate) use terms::{Node, Term, Terms, Var};
+pub(crate) use terms::{Node, Term, Terms, Var, Variable};
 pub(crate) use value_set::{Cut, ValueSet};

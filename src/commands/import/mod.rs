@@ -1,6 +1,7 @@
 //! `pdt import`: from C files to a spec.
 
 mod all;
+mod model;
 mod reading;
 
 use std::path::PathBuf;
@@ -11,6 +12,8 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::import::{self, Request, Version};
 pub(super) use all::defined;
 pub use all::import_all;
+pub use model::import_model;
+pub(crate) use model::model_from_text;
 pub(super) use reading::{Read, Reader};
 
 /// How to import. Start from `ImportOptions::default()`, and set the fields that matter.

@@ -4,7 +4,7 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIter
 
 use crate::analysis::coverage::faults;
 use crate::analysis::partition::{Partition, subdomain_id};
-use crate::analysis::suite::{Audit, Detail, SuiteBuilder, Test, Tests, starts_among};
+use crate::analysis::suite::{Audit, Detail, Obligation, SuiteBuilder, Test, Tests, starts_among};
 use crate::commands::steps::partitions::AnyPartition;
 use crate::commands::{Analysis, Options};
 use crate::diagnostic::Result;
@@ -90,11 +90,19 @@ impl Analysis<'_> {
             );
             notices.push(Notice::new(&test.id, NoticeKind::Filled, filled.to_string()));
         }
+        let kept_inputs = spec
+            .input_columns
+            .iter()
+            .find(|it| it.is_removed)
+            .map_or(usize::MAX, |it| it.leaves.start);
         let case = |(row, test): (usize, &Test)| {
             let ids = audit.subdomains[row].iter().map(|&at| subdomain_id(Some(at as usize)));
             TestCase {
                 id: test.id.clone(),
-                inputs: Values::of_inputs(spec, test.inputs.iter().map(Option::as_ref)),
+                inputs: Values::of_inputs(
+                    spec,
+                    test.inputs.iter().take(kept_inputs).map(Option::as_ref),
+                ),
                 expected: match suite.given.filter(|_| row < from_file) {
                     Some(given) => update(row)
                         .map(|end| RunResult::new(spec, version, end))
@@ -110,8 +118,11 @@ impl Analysis<'_> {
             }
         };
         let is_bounded = partition.is_none() || !self.prover.may_pass_bound(version)?;
-        let complete =
-            goals.undecided == 0 && is_bounded && partition.is_none_or(Partition::is_complete);
+        let combinations = self.combinations(version, suite)?.map(|it| it.0);
+        let complete = combinations.as_ref().is_none_or(|it| it.undecided == 0)
+            && goals.undecided == 0
+            && is_bounded
+            && partition.is_none_or(Partition::is_complete);
         let file = TestCases::table(spec, version, suite.given, tests, &outcomes, updates)?;
         let tests = tests.iter().enumerate().map(case).collect();
         Ok(SuiteReport {
@@ -119,6 +130,7 @@ impl Analysis<'_> {
             metric: self.criterion(),
             tests,
             goals,
+            combinations,
             minimum: false,
             failing: Failing::among(&notices),
             undecided_because: if complete { Vec::new() } else { self.doubts() },
@@ -130,19 +142,36 @@ impl Analysis<'_> {
 }
 
 /// Adds tests for the subdomains that have none, or, with no partition, for the missed goals.
-pub(crate) fn cover(suite: &mut SuiteBuilder, partition: Option<&AnyPartition>) -> Result<()> {
+pub(crate) fn cover(
+    suite: &mut SuiteBuilder,
+    partition: Option<&AnyPartition>,
+    obligations: &[Obligation],
+) -> Result<()> {
     match partition {
-        Some(AnyPartition::Subdomains(subdomains)) => suite.reach(subdomains, &[]),
+        Some(AnyPartition::Subdomains(subdomains)) => suite.reach(subdomains, obligations),
         Some(AnyPartition::Paths(paths)) => {
-            suite.fill_for(paths).and_then(|()| suite.reach_paths(paths))
+            suite.fill_for(paths)?;
+            suite.reach_paths(paths)?;
+            suite.oblige(obligations)
         }
-        None => suite.meet_goals(&[]),
+        None => suite.meet_goals(obligations),
     }
+}
+
+/// The boundaries, where the tests for combinations can hold them too. Otherwise [`finish`] adds them.
+pub(crate) fn boundaries_to_pack(suite: &mut SuiteBuilder, options: &Options) -> Vec<Obligation> {
+    let boundaries = if options.boundary && suite.choices.design.is_some() {
+        suite.boundaries()
+    } else {
+        Vec::new()
+    };
+    suite.obligations("lies", boundaries)
 }
 
 /// Adds boundary and fault tests if the options ask. Also returns whether the suite is proved
 /// minimum.
 pub(crate) fn finish(mut suite: SuiteBuilder, options: &Options) -> Result<(Vec<Test>, bool)> {
+    suite.cover_combinations()?;
     if options.boundary {
         suite.straddle_boundaries()?;
     }

@@ -30,6 +30,21 @@ struct Program<'s> {
 /// `harness` has its paths as seen from the program. `function` is called if it has no call.
 pub(crate) fn c(suite: &RunnableSuite, harness: Harness, function: &str) -> Result<String> {
     suite.refuse_too_large("C")?;
+    if let Some(column) = suite
+        .spec
+        .input_columns
+        .iter()
+        .chain(&suite.spec.output_columns)
+        .find(|it| it.ty.is_padded())
+    {
+        let error = Diagnostic::error(format!(
+            "`{}` is of type `{}`, which C does not have",
+            column.name, column.ty
+        ));
+        return Err(error
+            .help("declare it as C has it: an array and a length, or a value and a flag")
+            .into());
+    }
     if let Some(name) = harness.unsettable.first() {
         let error = Diagnostic::error(format!("`{name}` is an input that no test can set"));
         return Err(error

@@ -19,7 +19,7 @@ pub(super) fn type_name(ty: &Type) -> &'static str {
             (false, _) => "unsigned long long",
         },
         Type::Float(FloatType::F32) => "float",
-        Type::String => "const char *",
+        Type::String | Type::Date => "const char *",
         _ => "double",
     }
 }
@@ -35,7 +35,7 @@ pub(super) fn literal(value: &Value, ty: &Type) -> String {
             format!("{{{}}}", listed(all, |it| literal(it, element)))
         }
         (Value::Bool(truth), _) => u8::from(*truth).to_string(),
-        (Value::String(text), _) => string(text),
+        (_, Type::String | Type::Date) => string(&value.text(ty)),
         (Value::Number(number), Type::Int | Type::Sized(_) | Type::Enum(_)) => {
             match i64::try_from(number.numerator()) {
                 Ok(i64::MIN) => format!("({} - 1)", i64::MIN + 1),
@@ -79,7 +79,9 @@ pub(super) fn comparer(ty: &Type) -> (&'static str, String) {
             "(got != got && expected != expected)
         || (got == expected && (got != 0 || 1 / got == 1 / expected))",
         ),
-        Type::String => ("pdt_text", "const char *", "\\\"%s\\\"", "pdt_same_text(got, expected)"),
+        Type::String | Type::Date => {
+            ("pdt_text", "const char *", "\\\"%s\\\"", "pdt_same_text(got, expected)")
+        }
         _ => (
             "pdt_close",
             "double ",
@@ -89,7 +91,9 @@ pub(super) fn comparer(ty: &Type) -> (&'static str, String) {
         ),
     };
     let (prelude, shown) = match ty {
-        Type::String => (SAME_TEXT, "got ? got : \"(null)\", expected ? expected : \"(null)\""),
+        Type::String | Type::Date => {
+            (SAME_TEXT, "got ? got : \"(null)\", expected ? expected : \"(null)\"")
+        }
         _ => ("", "got, expected"),
     };
     let text = format!(

@@ -13,7 +13,7 @@ use std::path::Path;
 use crate::analysis::suite::{Exclusion, Tests};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::files::cases::{Expected, TestCases};
-use crate::language::model::{End, Spec, StmtKind, Type, Value};
+use crate::language::model::{Column, End, InDoubles, Spec, StmtKind, Type, Value};
 pub(crate) use c::c;
 pub(crate) use pytest::pytest;
 pub(crate) use rust::rust;
@@ -21,12 +21,16 @@ pub(crate) use rust::rust;
 /// How many rows are named in warnings of one kind.
 const MOST_NAMED: usize = 10;
 
+const NOT_SAFE: &str = "rounding to doubles changes its path or its result";
+
 /// One test, with a value for each of the spec's columns. Its end is never a fault.
 struct Row {
     id: String,
     inputs: Vec<Value>,
     end: End,
     outputs: Vec<Value>,
+    /// Whether a program that computes in doubles may go another way, or give another result.
+    is_fragile: bool,
 }
 
 /// The tests of one version that can be run.
@@ -38,13 +42,18 @@ pub(crate) struct RunnableSuite<'s> {
 }
 
 impl<'s> RunnableSuite<'s> {
-    /// Unless it `may_leave_out` the tests that cannot be run, they are an error.
+    /// Unless it `may_leave_out` the tests that cannot be run, they are an error. `has_decimals`
+    /// says that the language computes with decimals exactly.
     pub fn new(
         spec: &'s Spec,
         version: usize,
         cases: &TestCases,
         may_leave_out: bool,
+        has_decimals: bool,
     ) -> Result<Self> {
+        let doubles = InDoubles::new(spec, version, |ty| {
+            *ty == Type::Real || !has_decimals && is_fraction(ty)
+        });
         let mut suite = Self { spec, version, rows: Vec::new(), warnings: Vec::new() };
         let (mut left_out, mut mismatches) = (Vec::new(), Vec::new());
         for (at, test) in cases.all()?.into_iter().enumerate() {
@@ -66,7 +75,8 @@ impl<'s> RunnableSuite<'s> {
             }
             mismatches
                 .extend(cases.mismatch(at, version, &outcome).map(|how| format!("{id} {how}")));
-            let row = Row { id, inputs, end: outcome.end, outputs: outcome.outputs };
+            let is_fragile = doubles.as_ref().is_some_and(|it| !it.reproduces(&inputs));
+            let row = Row { id, inputs, end: outcome.end, outputs: outcome.outputs, is_fragile };
             let mut row = suite.with_expectations(row, cases, at)?;
             for (values, columns) in
                 [(&mut row.inputs, &spec.input_columns), (&mut row.outputs, &spec.output_columns)]
@@ -83,6 +93,16 @@ impl<'s> RunnableSuite<'s> {
             &mismatches,
             "at odds with the spec",
             "they are exported as they are, and may fail",
+        );
+        let fragile = suite
+            .rows
+            .iter()
+            .filter(|row| row.is_fragile)
+            .map(|row| format!("{}: {NOT_SAFE}", row.id));
+        suite.warn(
+            &fragile.collect::<Vec<_>>(),
+            "not safe in floats",
+            "compare within a tolerance, or compute in decimals",
         );
         if suite.rows.is_empty() {
             let error = Diagnostic::error("the suite has no test that can be run");
@@ -191,9 +211,11 @@ impl<'s> RunnableSuite<'s> {
     fn refuse_too_large(&self, language: &str) -> Result<()> {
         for row in &self.rows {
             let result = if let End::Value(value) = &row.end { Some(value) } else { None };
-            let inputs =
-                Value::leaves(&row.inputs).zip(self.spec.inputs.iter().map(|input| &input.ty));
-            let outputs = Value::leaves(&row.outputs).zip(&self.spec.outputs);
+            let scalars = |(value, column): (_, &'s Column)| {
+                Value::items(value, &column.ty).iter().zip(std::iter::repeat(column.scalar()))
+            };
+            let inputs = row.inputs.iter().zip(&self.spec.input_columns).flat_map(scalars);
+            let outputs = row.outputs.iter().zip(&self.spec.output_columns).flat_map(scalars);
             for (value, ty) in inputs.chain(outputs).chain(result.zip(self.returns())) {
                 let fits = match (value, ty) {
                     (Value::Number(number), Type::Int) => i64::try_from(number.numerator()).is_ok(),
@@ -218,9 +240,7 @@ impl<'s> RunnableSuite<'s> {
 
 fn can_hold(ty: &Type, value: &Value) -> bool {
     match (ty, value) {
-        (Type::Array(element, _), Value::Array(all)) => {
-            all.iter().all(|value| can_hold(element, value))
-        }
+        (_, Value::Array(_)) => value.items(ty).iter().all(|value| can_hold(ty.element(), value)),
         (Type::Int, Value::Number(number)) => number.is_int(),
         (Type::Sized(int), Value::Number(number)) => {
             number.is_int() && int.holds(number.numerator())

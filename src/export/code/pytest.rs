@@ -1,16 +1,19 @@
 //! The suite as one parametrised pytest function.
 
-use super::{Row, RunnableSuite, double, is_fraction, listed, quoted};
+use super::{NOT_SAFE, Row, RunnableSuite, double, listed, quoted};
+use crate::calendar;
 use crate::language::model::{End, Type, Value};
 
 const SAME: &str = "class Close(float):
     \"\"\"A number that the spec computes exactly, and a program may round.\"\"\"
 
 
-def same(got: Any, expected: object) -> bool:
+def same(got: Any, expected: Any) -> bool:
+    if got is None or expected is None:
+        return got is expected
     if isinstance(expected, list):
         return len(got) == len(expected) and all(map(same, got, expected))
-    if isinstance(expected, Close):
+    if isinstance(expected, Close) or isinstance(expected, Decimal) and isinstance(got, float):
         return math.isclose(got, expected, rel_tol=1e-9, abs_tol=1e-12)
     if isinstance(expected, float):
         return float(got).hex() == expected.hex()
@@ -35,6 +38,7 @@ pub(crate) fn pytest(suite: &RunnableSuite, module: &str, function: &str) -> Str
     let outputs = suite.spec.output_columns.iter().map(|output| &*output.name);
     let results: Vec<&str> =
         suite.returns().map(|_| "the result").into_iter().chain(outputs).collect();
+    let dates = if rows.contains("datetime.date(") { "import datetime\n" } else { "" };
     let compare = match results.len() {
         0 => "    under_test(*inputs)\n",
         1 => COMPARE_ONE,
@@ -43,8 +47,9 @@ pub(crate) fn pytest(suite: &RunnableSuite, module: &str, function: &str) -> Str
     format!(
         "\"\"\"Written by `pdt export`.\"\"\"
 
-import enum
+{dates}import enum
 import math
+from decimal import Decimal
 from typing import Any
 
 import pytest
@@ -93,16 +98,26 @@ fn row(suite: &RunnableSuite, row: &Row) -> String {
         _ => (value.into_iter().chain(outputs).collect(), "None".to_owned()),
     };
     let (inputs, results) = (Vec::from_iter(inputs).join(", "), results.join(", "));
-    format!("    pytest.param([{inputs}], [{results}], {error}, id={}),\n", string(&row.id))
+    let marks = if row.is_fragile {
+        format!(", marks=pytest.mark.xfail(reason={})", string(NOT_SAFE))
+    } else {
+        String::new()
+    };
+    format!("    pytest.param([{inputs}], [{results}], {error}, id={}{marks}),\n", string(&row.id))
 }
 
 fn expected(value: &Value, ty: &Type) -> String {
     match (value, ty) {
-        (Value::Array(all), Type::Array(element, _)) => {
-            format!("[{}]", listed(all, |it| expected(it, element)))
-        }
-        _ if is_fraction(ty) => format!("Close({})", literal(value, ty)),
+        (Value::Array(_), _) => compound(value, ty, expected),
+        (_, Type::Real) => format!("Close({})", literal(value, ty)),
         _ => literal(value, ty),
+    }
+}
+
+fn compound(value: &Value, ty: &Type, scalar: fn(&Value, &Type) -> String) -> String {
+    match (value.items(ty), ty.if_optional()) {
+        (items, None) => format!("[{}]", listed(items, |it| scalar(it, ty.element()))),
+        (items, Some(inner)) => items.first().map_or("None".into(), |it| scalar(it, inner)),
     }
 }
 
@@ -116,8 +131,12 @@ fn string(text: &str) -> String {
 
 fn literal(value: &Value, ty: &Type) -> String {
     match (value, ty) {
-        (Value::Array(all), Type::Array(element, _)) => {
-            format!("[{}]", listed(all, |it| literal(it, element)))
+        (Value::Array(_), _) => compound(value, ty, literal),
+        (_, Type::Decimal(_)) => format!("Decimal(\"{}\")", value.text(ty)),
+        (_, Type::Date)
+            if let Some([year, month, day]) = value.small_whole().and_then(calendar::parts) =>
+        {
+            format!("datetime.date({year}, {month}, {day})")
         }
         (Value::Bool(truth), _) => if *truth { "True" } else { "False" }.to_owned(),
         (_, Type::String | Type::Enum(_)) => string(&value.text(ty)),

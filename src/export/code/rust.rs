@@ -133,7 +133,11 @@ fn same(ty: &Type, got: &str, expected: &str) -> String {
             "({got}).len() == {length} && (0..{length}).all(|at| {})",
             same(element, &format!("{got}[at]"), &format!("{expected}[at]"))
         ),
-        Type::String => format!("({got})[..] == *{expected}"),
+        Type::Record(_) => format!(
+            "({got}).iter().count() == {expected}.iter().count() && ({got}).iter().zip({expected}.iter()).all(|(got, expected)| {})",
+            same(ty.element(), "(*got)", "(*expected)")
+        ),
+        Type::String | Type::Date => format!("({got})[..] == *{expected}"),
         _ => format!("{got} == {expected}"),
     }
 }
@@ -142,7 +146,11 @@ fn type_name(ty: &Type) -> String {
     match ty {
         Type::Int => "i64".to_owned(),
         Type::Real | Type::Decimal(_) => "f64".to_owned(),
-        Type::String => "&'static str".to_owned(),
+        Type::String | Type::Date => "&'static str".to_owned(),
+        Type::Record(_) if ty.if_list().is_some() => {
+            format!("&'static [{}]", type_name(ty.element()))
+        }
+        Type::Record(_) => format!("Option<{}>", type_name(ty.element())),
         Type::Enum(declared) => format!("subject::{}", declared.name),
         Type::Array(element, length) => format!("[{}; {length}]", type_name(element)),
         _ => ty.to_string(),
@@ -150,11 +158,13 @@ fn type_name(ty: &Type) -> String {
 }
 
 fn literal(value: &Value, ty: &Type) -> String {
-    if let (Value::Array(all), Type::Array(element, _)) = (value, ty) {
-        return format!("[{}]", listed(all, |it| literal(it, element)));
-    }
-    let size = double(value);
+    let (size, items) = (double(value), || listed(value.items(ty), |it| literal(it, ty.element())));
     match ty {
+        Type::Array(..) => format!("[{}]", items()),
+        Type::Record(_) if ty.if_list().is_some() => format!("&[{}]", items()),
+        Type::Record(_) if value.items(ty).is_empty() => "None".to_owned(),
+        Type::Record(_) => format!("Some({})", items()),
+        Type::Date => format!("{:?}", value.text(ty)),
         Type::Enum(_) => {
             let capitalised = |word: &str| {
                 let mut letters = word.chars();

@@ -92,7 +92,9 @@ impl<'s> TestCases<'s> {
         let unread: Vec<String> = self.spare().map(|column| header.label(column)).collect();
         let inputs = self.inputs.iter().zip(&self.suite.columns().inputs);
         let defaults = inputs.filter(|(input, column)| {
-            column.is_none() && self.spec.inputs[input.leaves.start].default.is_some()
+            column.is_none()
+                && !input.is_removed
+                && self.spec.inputs[input.leaves.start].default.is_some()
         });
         let defaults: Vec<String> =
             defaults.map(|(input, _)| format!("`{}`", input.name)).collect();
@@ -126,7 +128,8 @@ impl<'s> TestCases<'s> {
             .iter()
             .map(|(it, at)| ((expected_heading(it), Some(Content::Result(&it.ty))), at));
         let returns = spec.versions.iter().rev().find_map(|version| version.returns.as_ref());
-        let wanted = inputs.zip(&columns.inputs).chain(outputs);
+        let inputs = inputs.zip(&columns.inputs).zip(&self.inputs).filter(|it| !it.1.is_removed);
+        let wanted = inputs.map(|it| it.0).chain(outputs);
         let wanted = wanted
             .chain([(("expected".to_owned(), returns.map(Content::Result)), &columns.expected)]);
         wanted.filter(|(_, column)| column.is_none()).map(|(wanted, _)| wanted).collect()
@@ -151,6 +154,9 @@ impl<'s> TestCases<'s> {
                 let is_free =
                     input.ty == Type::String && input.admits(&Value::String("\u{1}".into()));
                 !is_free && value(cell, &input.ty).is_some_and(|value| input.admits(&value))
+            }
+            Content::Result(ty) if let Some(inner) = ty.if_optional() => {
+                *inner != Type::String && value(cell, ty).is_some()
             }
             Content::Result(ty) if ty.is_compound() => {
                 cell.word().starts_with('[') && value(cell, ty).is_some()

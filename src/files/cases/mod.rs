@@ -3,8 +3,10 @@
 mod columns;
 mod writing;
 
+use std::borrow::Cow;
+
 use super::suite::Suite;
-use super::table::{Cell, Source, visible};
+use super::table::{Cell, Source, Table, visible};
 use super::values::{as_headed, error_message, names, push_inputs, value_in, written_end};
 use crate::analysis::suite::{Test, Tests};
 use crate::diagnostic::Result;
@@ -44,6 +46,7 @@ fn expected_heading(output: &Column) -> String {
 
 impl<'s> TestCases<'s> {
     pub fn read(spec: &'s Spec, source: &Source) -> Result<Self> {
+        let source = &*with_former_headings(spec, source)?;
         let mut suite = Suite::read(source, &names(&spec.input_columns))?;
         let inputs = as_headed(&spec.input_columns, suite.table().header(), "");
         if names(&inputs) != names(&spec.input_columns) {
@@ -115,6 +118,22 @@ impl<'s> TestCases<'s> {
             (!expected.is(&value)).then_some((output, at, value))
         })
     }
+}
+
+/// The source, with each renamed input read from its former column if it has no other.
+fn with_former_headings<'a>(spec: &Spec, source: &'a Source) -> Result<Cow<'a, Source>> {
+    let renamed = spec.input_columns.iter().filter_map(|it| Some((&*it.name, it.was.as_deref()?)));
+    let renamed: Vec<_> = renamed.filter(|(name, _)| !source.settles(name)).collect();
+    let mut source = Cow::Borrowed(source);
+    if !renamed.is_empty() {
+        let known: Vec<&str> = renamed.iter().flat_map(|it| [it.0, it.1]).chain(["id"]).collect();
+        let table = Table::read(&source, &known)?;
+        let has = |name: &str| !table.header().all_of(&[name]).is_empty();
+        for (name, was) in renamed.into_iter().filter(|(name, was)| !has(name) && has(was)) {
+            source.to_mut().columns.push((name.to_owned(), was.to_owned()));
+        }
+    }
+    Ok(source)
 }
 
 fn expected_in(cell: Cell, ty: Option<&Type>) -> Option<Expected> {

@@ -5,8 +5,8 @@ use super::{TestCases, expected_heading};
 use crate::analysis::suite::{Test, Tests};
 use crate::diagnostic::Result;
 use crate::files::suite::heading;
-use crate::files::table::{Cell, Entry, Table};
-use crate::files::values::{Written, names, written, written_end};
+use crate::files::table::{Cell, Entry, Table, folded};
+use crate::files::values::{Written, names, written, written_end, written_output};
 use crate::language::model::{Column, End, Outcome, Spec};
 
 impl<'s> TestCases<'s> {
@@ -63,7 +63,7 @@ impl<'s> TestCases<'s> {
         }
         cells.extend(
             self.wrong_outputs(row, outcome)
-                .map(|(output, at, value)| (at, written(&value, &output.ty))),
+                .map(|(output, at, value)| (at, written_output(&value, &output.ty))),
         );
         cells
     }
@@ -94,13 +94,14 @@ impl<'s> Layout<'s> {
         };
         let columns = original.map(|original| original.suite.columns());
         let id = place(columns.map(|columns| columns.id), heading("id", &names));
-        let inputs = inputs.iter().enumerate().map(|(at, input)| {
-            (
-                input.clone(),
-                place(columns.and_then(|columns| columns.inputs[at]), input.name.to_string()),
-            )
-        });
-        let inputs = inputs.collect();
+        let inputs =
+            inputs.iter().enumerate().filter(|(_, input)| !input.is_removed).map(|(at, input)| {
+                (
+                    input.clone(),
+                    place(columns.and_then(|columns| columns.inputs[at]), input.name.to_string()),
+                )
+            });
+        let inputs: Vec<_> = inputs.collect();
         let has_ends = outcomes.iter().flatten().any(|outcome| outcome.end != End::Nothing);
         let expected = has_ends.then(|| {
             place(columns.and_then(|columns| columns.expected), heading("expected", &names))
@@ -112,6 +113,11 @@ impl<'s> Layout<'s> {
             (output, at)
         });
         let outputs = outputs.collect();
+        for (input, at) in &inputs {
+            if input.was.as_ref().is_some_and(|was| folded(was) == folded(&headings[*at])) {
+                headings[*at] = input.name.to_string();
+            }
+        }
         Self { spec, headings, id, inputs, expected, outputs }
     }
 
@@ -138,7 +144,10 @@ impl<'s> Layout<'s> {
             let end = written_end(&outcome.end, self.spec.versions[version].returns.as_ref());
             cells.extend(self.expected.zip(end));
             cells.extend(self.outputs.iter().filter_map(|(output, at)| {
-                Some((*at, written(&output.gather(|leaf| outcome.outputs.get(leaf))?, &output.ty)))
+                Some((
+                    *at,
+                    written_output(&output.gather(|leaf| outcome.outputs.get(leaf))?, &output.ty),
+                ))
             }));
         }
         cells

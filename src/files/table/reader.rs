@@ -17,6 +17,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1_400_000_000;
 const ROWS_PER_PROGRESS_STEP: usize = 4096;
 
 /// A file's content, and the user's options for reading it.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub name: String,
     pub bytes: Vec<u8>,

@@ -20,7 +20,7 @@ use super::{Modelled, Request};
 use crate::diagnostic::Result;
 use crate::language::syntax::words;
 use interface::Interface;
-use names::Names;
+pub(super) use names::Names;
 use text::Text;
 
 pub(crate) const BANNER: &str = "# Written by `pdt import`";

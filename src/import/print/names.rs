@@ -27,7 +27,7 @@ const RESERVED: [&str; 21] = [
 ];
 
 #[derive(Clone, Default)]
-pub(super) struct Names {
+pub(in crate::import) struct Names {
     by_key: FxHashMap<String, String>,
     taken: FxHashSet<String>,
 }

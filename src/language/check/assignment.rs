@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             let term = self.expect(value, ty.as_ref());
             (ty, term)
         } else {
-            let term = self.expr(value, None);
+            let term = self.whole_expr(value, None);
             let last = self.frame.last_assigned.get(name.text.as_str());
             let settle = if last > Some(&name.span) { without_places } else { Type::clone };
             (term.as_ref().map(|term| settle(&term.ty)), term)
@@ -81,6 +81,12 @@ impl<'a> Checker<'a> {
             _ => self.expr_with_hint(value, ty.as_ref()),
         };
         let (array, positions, ty, mut term) = (old?, positions?, ty?, term?);
+        let mut outer = (0..positions.len())
+            .filter_map(|depth| self.element(&array, &positions[..depth], span));
+        if outer.any(|part| part.ty.is_padded()) {
+            let help = "assign the whole list, or use an array";
+            return self.findings.fail(span, "a list's elements cannot be assigned", help);
+        }
         if let Some(operator) = operator {
             let old = self.element(&array, &positions, target.span)?;
             term = self.binary(operator, old, term, Some(&ty))?;

@@ -18,6 +18,14 @@ pub(super) const BUILT_IN: &[(&str, usize, usize, &str)] = &[
     ("starts_with", 2, 2, "starts_with(text, part)"),
     ("ends_with", 2, 2, "ends_with(text, part)"),
     ("contains", 2, 2, "contains(text, part)"),
+    ("sum", 1, 1, "sum(list)"),
+    ("date", 3, 3, "date(year, month, day)"),
+    ("year", 1, 1, "year(date)"),
+    ("month", 1, 1, "month(date)"),
+    ("day", 1, 1, "day(date)"),
+    ("weekday", 1, 1, "weekday(date)"),
+    ("years", 2, 2, "years(from, to)"),
+    ("months", 2, 2, "months(from, to)"),
     ("source", 2, 2, "source(\"a condition as the code has it\", test)"),
 ];
 
@@ -52,6 +60,10 @@ impl<'a> Checker<'a> {
             "starts_with" => self.search(Op::StartsWith, args, span),
             "ends_with" => self.search(Op::EndsWith, args, span),
             "contains" => self.search(Op::Contains, args, span),
+            "sum" => self.sum(&args[0], span),
+            "date" | "year" | "month" | "day" | "weekday" | "years" | "months" => {
+                self.calendar(called, args, span)
+            }
             "source" => {
                 self.expect(&args[0], Some(&Type::String))?;
                 self.expect(&args[1], Some(&Type::Bool))
@@ -70,7 +82,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Typed> {
         let terms = self.exprs_of_one_type(args, hint)?;
         let ty = self.common_type(terms.iter())?;
-        if !is_numeric(&ty) {
+        if !ty.is_ordered() || op == Op::Abs && ty == Type::Date {
             return self.undefined(name.span, &ty);
         }
         let untyped = terms.iter().all(|term| term.untyped);
@@ -128,6 +140,7 @@ impl<'a> Checker<'a> {
                 "`len` would not run the call or decision in this array",
                 "give the array a name with `let` first",
             ),
+            _ if term.ty.if_list().is_some() => self.head(term, span),
             Type::Array(_, length) => {
                 Some(Typed::known(Type::Int, Value::whole(length), span).untyped_if(true))
             }

@@ -96,7 +96,8 @@ impl Checker<'_> {
             (Type::Array(..), to) if !matches!(to, Type::Array(..)) => {
                 format!("pick an element: `{text}[0]`")
             }
-            (_, Type::Record(record)) => {
+            (_, Type::Date) => "write a date as in `2025-04-01`".to_owned(),
+            (_, Type::Record(record)) if !ty.is_padded() => {
                 format!("write `{}(…)`, with a value for each field", record.name)
             }
             _ => format!("write a value of type `{ty}` here"),
@@ -127,6 +128,9 @@ impl Checker<'_> {
     /// Help text for operands of different types. Of two numbers, it converts the narrower.
     fn help_for_mixing(&self, typed: &Typed, other: &Typed) -> String {
         match (&typed.ty, &other.ty) {
+            (Type::Date, _) | (_, Type::Date) => {
+                "a date is written `2025-04-01`, and goes with an input of type `date`".to_owned()
+            }
             (Type::Enum(_), Type::String) => self.help_for(other, &typed.ty),
             (Type::Bool, _) if other.untyped => "a `bool` is `true` or `false`".to_owned(),
             (a, Type::Decimal(_)) if converts(a, &Type::Real) && width(a) < width(&Type::Real) => {

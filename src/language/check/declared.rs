@@ -10,7 +10,7 @@ use super::types::built_in_type;
 use crate::diagnostic::Span;
 use crate::language::model::{Enum, Flavour};
 use crate::language::syntax::{
-    Category, Constant, Declaration, Expr, Function, Global, Harness, Name, Record, Version,
+    Category, Constant, Declaration, Expr, Function, Global, Group, Harness, Name, Record, Version,
 };
 
 /// A symbol table in declaration order. Each entry keeps the span of its name.
@@ -130,6 +130,7 @@ pub(super) struct Declared<'a> {
     pub presumptions: Vec<&'a Name>,
     pub harnesses: Table<'a, &'a Harness>,
     pub categories: Table<'a, &'a Category>,
+    pub groups: Table<'a, &'a Group>,
     pub versions: Table<'a, &'a Version>,
 }
 
@@ -167,6 +168,9 @@ impl<'a> Declared<'a> {
                 }
                 Declaration::Record(record) => {
                     _ = declared.records.declare(&record.name, record, findings)
+                }
+                Declaration::Group(group) => {
+                    _ = declared.groups.declare(&group.name, group, findings)
                 }
                 Declaration::Presume(text) => declared.presumptions.push(text),
                 Declaration::Harness(harness) => {

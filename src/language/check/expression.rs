@@ -6,7 +6,7 @@ use super::operator::is_shift;
 use super::term::{Form, Typed};
 use crate::diagnostic::Span;
 use crate::language::model::{Op, Type, Value};
-use crate::language::syntax::{Expr, ExprKind, Link, Unary};
+use crate::language::syntax::{Binary, Expr, ExprKind, Link, Unary};
 
 impl<'a> Checker<'a> {
     /// Checks `expr` and coerces it to `ty`, which is `None` after an error.
@@ -26,6 +26,14 @@ impl<'a> Checker<'a> {
 
     /// `hint` only resolves ambiguity, as of a bare enum value. The result may have another type.
     pub(super) fn expr(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Typed> {
+        match hint.filter(|ty| ty.if_optional().is_some()) {
+            Some(ty) => self.optional(expr, ty),
+            None => self.whole_expr(expr, hint).and_then(|term| self.unwrapped(term)),
+        }
+    }
+
+    /// As [`Self::expr`], but an optional stays one.
+    pub(super) fn whole_expr(&mut self, expr: &'a Expr, hint: Option<&Type>) -> Option<Typed> {
         self.findings.spend(1, expr.span);
         if self.findings.gave_up() {
             return None;
@@ -39,6 +47,7 @@ impl<'a> Checker<'a> {
         let span = expr.span;
         match &expr.kind {
             ExprKind::Number { value, whole } => Some(Typed::literal(value.clone(), *whole, span)),
+            ExprKind::Date(days) => Some(Typed::known(Type::Date, Value::whole(*days), span)),
             ExprKind::Bool(truth) => Some(Typed::known(Type::Bool, Value::Bool(*truth), span)),
             ExprKind::String(text) => {
                 self.findings.spend(text.len() / 64, span);
@@ -46,14 +55,17 @@ impl<'a> Checker<'a> {
             }
             ExprKind::Name(name) => self.name(name, span, hint),
             ExprKind::Qualified(names) => self.qualified(&names.0, &names.1, span),
-            ExprKind::Group(inner) => Some(Typed { span, ..self.expr(inner, hint)? }),
+            ExprKind::Group(inner) => Some(Typed { span, ..self.whole_expr(inner, hint)? }),
             ExprKind::Array(items) => self.array(items, hint, span),
             ExprKind::Repeat(item, length) => self.repeat(item, length, hint, span),
             ExprKind::Call(name, args) => self.call_for_value(name, args, hint, span),
             ExprKind::Part(whole, path) => {
                 let whole = self.expr(whole, None);
                 let (positions, _) = self.positions(whole.as_ref(), path)?;
-                positions.into_iter().try_fold(whole?, |whole, at| self.part(whole, at, span))
+                positions.into_iter().try_fold(whole?, |whole, at| match whole.ty.if_list() {
+                    Some(_) => self.list_item(whole, at, span),
+                    None => self.part(whole, at, span),
+                })
             }
             ExprKind::Cast(operand, types) => {
                 let mut term = self.expr(operand, None);
@@ -75,7 +87,7 @@ impl<'a> Checker<'a> {
             ExprKind::Chain(first, links) => self.chain(first, links, hint),
             ExprKind::In { subject, members, negated } => {
                 let subject = self.expr(subject, None);
-                let test = self.among(subject, members, span)?;
+                let test = self.among(subject, &members.list, span)?;
                 if *negated { self.negation(test, span) } else { Some(test) }
             }
             ExprKind::Conditional(arms, otherwise) => self.conditional(arms, otherwise, hint, span),
@@ -84,6 +96,20 @@ impl<'a> Checker<'a> {
 
     fn chain(&mut self, first: &'a Expr, links: &'a [Link], hint: Option<&Type>) -> Option<Typed> {
         let second = links.first()?;
+        let mut sides = [first, &second.operand];
+        sides.sort_by_key(|side| self.is_none(side));
+        if matches!(second.operator, Binary::Eq | Binary::Ne)
+            && self.is_none(sides[1])
+            && !self.is_none(sides[0])
+        {
+            let (subject, span) =
+                (self.whole_expr(sides[0], None)?, first.span.to(second.operand.span));
+            if subject.ty.if_optional().is_some() {
+                return self.test_for_none(subject, second.operator, span);
+            }
+            let other = self.expr(sides[1], Some(&subject.ty))?;
+            return self.binary((second.operator, second.span), subject, other, None);
+        }
         let hint = hint.filter(|_| !second.operator.compares());
         // `gold == plan` and `1 << n & mask` take their type from the right.
         let from_right = self.needs_context(first) && !self.needs_context(&second.operand);
@@ -138,6 +164,13 @@ impl<'a> Checker<'a> {
     }
 
     fn array(&mut self, items: &'a [Expr], hint: Option<&Type>, span: Span) -> Option<Typed> {
+        if let Some(ty) = hint.filter(|ty| ty.if_list().is_some()) {
+            return self.list(items, ty, span);
+        }
+        if items.is_empty() {
+            let help = "only a list can be, as in `let ages: [int; 0..=4] = []`";
+            return self.findings.fail(span, "an array cannot be empty", help);
+        }
         let wanted = element_of(hint);
         let terms = self.exprs_of_one_type(items, wanted)?;
         let untyped = wanted.is_none() && terms.iter().all(|term| term.untyped);

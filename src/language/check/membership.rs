@@ -3,26 +3,25 @@
 use super::Checker;
 use super::findings::every;
 use super::term::Typed;
-use super::types::is_numeric;
 use crate::diagnostic::Span;
 use crate::language::model::{self, Op, Type, Value};
-use crate::language::syntax::{Member, Members};
+use crate::language::syntax::Member;
 
 impl<'a> Checker<'a> {
     /// `subject in members`, where the subject is `None` after an error.
     pub(super) fn among(
         &mut self,
         subject: Option<Typed>,
-        members: &'a Members,
+        members: &'a [Member],
         span: Span,
     ) -> Option<Typed> {
         let hint = subject.as_ref().map(|subject| &subject.ty);
-        let bounds = every(members.list.iter().map(|member| self.bounds(member, hint)))?;
+        let bounds = every(members.iter().map(|member| self.bounds(member, hint)))?;
         let subject = subject?;
         let all = bounds.iter().flatten().map(|bound| &bound.term);
         let ty = self.common_type(std::iter::once(&subject).chain(all))?;
-        let range = members.list.iter().find(|member| matches!(member, Member::Range { .. }));
-        if let Some(range) = range.filter(|_| !is_numeric(&ty)) {
+        let range = members.iter().find(|member| matches!(member, Member::Range { .. }));
+        if let Some(range) = range.filter(|_| !ty.is_ordered()) {
             let message = format!("a range needs numbers, and this is `{ty}`");
             return self.findings.fail(range.span(), message, "list the values one by one");
         }

@@ -11,6 +11,7 @@ mod built_in;
 mod call;
 mod call_graph;
 mod convert;
+mod dates;
 mod decision;
 mod decision_order;
 mod declared;
@@ -23,7 +24,9 @@ mod interface;
 mod membership;
 mod name;
 mod operator;
+mod optionals;
 mod parts;
+mod release;
 mod statement;
 mod term;
 #[cfg(test)]
@@ -34,14 +37,16 @@ mod version;
 
 use std::path::Path;
 
-use crate::diagnostic::{Result, Sources};
-use crate::language::model::Spec;
-use declared::Declared;
+use crate::diagnostic::{Result, Sources, Span};
+use crate::language::model::{Spec, Version};
+use crate::language::syntax::{Block, Name};
+use declared::{Declared, Scope};
 use findings::Findings;
 use interface::Interface;
 use unit::{Frame, Unit};
 
 pub(crate) use edits::{align, whole_version};
+pub(crate) use release::{Named, join, join_backward};
 
 /// The most nodes in one program, with calls inlined and loops unrolled.
 const MAX_NODES: u64 = 1_000_000;
@@ -60,15 +65,35 @@ pub(crate) fn check(
     text: String,
     read: &mut dyn FnMut(&Path) -> Result<String, String>,
 ) -> Result<Spec> {
-    let mut sources = Sources::default();
+    check_beside(Sources::default(), name, text, read)
+}
+
+/// As [`check`], with the spec's files added to those of another.
+fn check_beside(
+    mut sources: Sources,
+    name: &str,
+    text: String,
+    read: &mut dyn FnMut(&Path) -> Result<String, String>,
+) -> Result<Spec> {
     let declarations = include::load(&mut sources, name, text, read)?;
+    let no_code = Block { statements: Vec::new(), span: Span::default() };
     let mut findings = Findings::new(&sources);
     let declared = Declared::gather(&declarations, &mut findings);
     let mut checker = Checker::new(&declared, findings);
     let interface = checker.interface();
     let (domain, assumptions, categories) = checker.domain(&interface);
     let Interface { inputs, outputs, input_columns, output_columns } = interface;
-    let versions = checker.versions();
+    let groups = declared.groups.things().filter_map(|group| checker.group(group)).collect();
+    let mut versions = checker.versions();
+    if let Some(first) = categories.first().filter(|_| declared.versions.names().len() == 0) {
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        let name = Name {
+            text: declared.title.map_or(stem.into(), |it| it.text.clone()),
+            span: first.span,
+        };
+        let version = checker.version(&name, first.span, Scope::default(), &no_code);
+        versions.push(Version { is_declared: false, ..version });
+    }
     let warnings = checker.findings.finish()?;
     let title = declared.title.map(|title| title.text.clone());
     let flavour = declared.flavour;
@@ -87,7 +112,9 @@ pub(crate) fn check(
         domain,
         assumptions,
         categories,
+        groups,
         versions,
+        earlier: None,
         warnings,
     })
 }

@@ -63,6 +63,10 @@ impl<'a> Checker<'a> {
 
     fn bare_enum_value(&mut self, name: &str, span: Span) -> Option<Typed> {
         let Some(owners) = self.declared.enum_values.get(name) else {
+            if name == "none" {
+                let help = "it needs an optional type, such as `int?`, beside it";
+                return self.findings.fail(span, "`none` cannot stand here", help);
+            }
             return self.unknown_name(name, span, "declare it with `input`, `const` or `let`");
         };
         let owners: Vec<&str> = owners.keys().take(4).copied().collect();

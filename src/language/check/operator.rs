@@ -35,6 +35,11 @@ impl Checker<'_> {
         if is_shift(operator) {
             return self.shift((operator, sign), left, right);
         }
+        if matches!(operator, Binary::Add | Binary::Sub)
+            && [&left.ty, &right.ty].contains(&&Type::Date)
+        {
+            return self.date_arithmetic((operator, sign), [left, right]);
+        }
         let untyped = left.untyped && right.untyped;
         let mut quotient = left.quotient.or(right.quotient);
         let product_places = places(&left.ty).zip(places(&right.ty)).map(|(a, b)| a.checked_add(b));
@@ -105,8 +110,8 @@ impl Checker<'_> {
     ) -> Option<Typed> {
         let op = match operator {
             Binary::Eq | Binary::Ne if !ty.is_compound() => Op::Eq,
-            Binary::Lt | Binary::Gt if is_numeric(ty) => Op::Lt,
-            Binary::Le | Binary::Ge if is_numeric(ty) => Op::Le,
+            Binary::Lt | Binary::Gt if ty.is_ordered() => Op::Lt,
+            Binary::Le | Binary::Ge if ty.is_ordered() => Op::Le,
             _ => return self.undefined(sign, ty),
         };
         let swapped = matches!(operator, Binary::Gt | Binary::Ge);
@@ -243,7 +248,9 @@ impl Checker<'_> {
             Type::Enum(_) => "an enum has `==`, `!=` and `in {…}`; `as int` gives its position",
             Type::String => "a string has `==`, `!=`, `+`, `in {…}` and functions such as `len`",
             Type::Bool => "join tests with `&&` or `||`; `as int` gives 0 or 1",
-            Type::Array(..) => "pick an element, as in `table[0]`",
+            Type::Date => "add or subtract whole days, or subtract two dates",
+            _ if ty.if_optional().is_some() => "write it out, as in `x = x + 1`",
+            _ if ty.element() != ty => "pick an element, as in `table[0]`",
             Type::Record(_) => "pick a field, as in `point.x`",
             _ if symbol.starts_with('%') => "it needs whole numbers; `floor` or `as int` gives one",
             _ => "bit operations need a sized integer; convert with `as`, as in `x as u32`",

@@ -24,14 +24,15 @@ impl<'a> Checker<'a> {
                     let position =
                         self.expr(expr, None).and_then(|at| self.integer(at, "an index"));
                     let (outer, span) = (outer.as_ref()?, whole?.span);
-                    if !matches!(outer, Type::Array(..)) {
+                    if !matches!(outer, Type::Array(..)) && outer.if_list().is_none() {
                         let message = format!("only an array has elements, and this is `{outer}`");
                         return self.findings.fail(span, message, "remove the index");
                     }
                     position
                 }
             }?;
-            ty = type_at(&outer?, &position);
+            let outer = outer?;
+            ty = outer.if_list().map(|it| it.0.clone()).or_else(|| type_at(&outer, &position));
             Some(position)
         }));
         positions.zip(ty)
@@ -39,7 +40,7 @@ impl<'a> Checker<'a> {
 
     /// The position of a field.
     pub(super) fn field(&mut self, ty: &Type, name: &Name) -> Option<Typed> {
-        let Type::Record(record) = ty else {
+        let (Type::Record(record), false) = (ty, ty.is_padded()) else {
             let message = format!("only a record has fields, and this is `{ty}`");
             return self.findings.fail(name.span, message, "remove the `.` and the name");
         };

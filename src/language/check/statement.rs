@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
         listed: &mut FxHashSet<Value>,
     ) -> Option<DecisionId> {
         let span = patterns.span;
-        let test = self.among(held, patterns, span)?;
+        let test = self.among(held, &patterns.list, span)?;
         let expr = self.emit(test);
         let exprs = &self.unit.program.exprs;
         if let model::Expr::Among { members, .. } = &exprs[expr] {

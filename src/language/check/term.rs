@@ -105,6 +105,10 @@ impl Checker<'_> {
         match term.form {
             Form::Known(value) => Expr::Const(value),
             Form::Read(place) => Expr::Read(place),
+            Form::Inputs(first) if term.ty.is_padded() => {
+                self.findings.spend(term.ty.size(), term.span);
+                self.padded(&term.ty, first, term.span).unwrap_or(Expr::Const(term.ty.zero()))
+            }
             Form::Inputs(mut first) => {
                 self.findings.spend(term.ty.size(), term.span);
                 let part = |ty: &Type| {

@@ -5,8 +5,8 @@ use super::findings::every;
 use super::unit::Context;
 use super::{Checker, MAX_NODES};
 use crate::diagnostic::Span;
-use crate::language::model::{FloatType, IntType, Record, Type};
-use crate::language::syntax::{self, Expr, MAX_NESTING, Name, TypeName};
+use crate::language::model::{FloatType, IntType, Record, RecordKind, Type};
+use crate::language::syntax::{self, Expr, MAX_NESTING, Member, Name, TypeName};
 
 pub(super) const TYPE_NAMES: [&str; 15] = [
     "bool", "int", "real", "decimal", "string", "i8", "i16", "i32", "i64", "u8", "u16", "u32",
@@ -110,7 +110,43 @@ impl<'a> Checker<'a> {
                 let length = self.count(length, "an array's length", 1)?;
                 self.array_type(element?, length, *span)
             }
+            TypeName::List(element, lengths, span) => self.list_type(element, lengths, *span),
+            TypeName::Optional(inner, span) => match self.resolve(inner)? {
+                inner if inner.is_compound() => {
+                    let help = "make its fields or elements optional, or use a list";
+                    self.findings.fail(*span, format!("`{inner}` cannot be optional"), help)
+                }
+                inner => Some(Type::optional(inner)),
+            },
         }
+    }
+
+    fn list_type(
+        &mut self,
+        element: &'a TypeName,
+        lengths: &'a Member,
+        span: Span,
+    ) -> Option<Type> {
+        let Member::Range { low, high: Some(high), high_included, .. } = lengths else {
+            return self.findings.fail(
+                span,
+                "a list needs a greatest length",
+                "write `[int; 0..=8]`",
+            );
+        };
+        let least = low.as_ref().map_or(Some(0), |low| self.count(low, "a list's length", 0))?;
+        let beyond = u8::from(!high_included);
+        let most = self.count(high, "a list's greatest length", 1 + beyond)? - u64::from(beyond);
+        let element = crate::deep(|| self.resolve(element))?;
+        if element.is_compound() || element == Type::String {
+            let help = "use a list for each field of a record, and an enum in place of strings";
+            return self.findings.fail(span, format!("a list cannot hold `{element}`"), help);
+        }
+        if least > most {
+            return self.findings.fail(span, "this range is empty", "put the least length first");
+        }
+        self.check_extent(most, 1, span)?;
+        Some(Type::list(element, least as usize, most as usize))
     }
 
     /// Its fields' lengths may differ between versions, so each program resolves it anew.
@@ -141,7 +177,9 @@ impl<'a> Checker<'a> {
         let ty = fields.and_then(|fields| {
             let size = fields.iter().map(|(_, ty)| ty.size()).sum();
             self.check_extent(size as u64, fields.iter().map(|(_, ty)| depth(ty)).max()?, *span)?;
-            Some(Type::Record(Record { name: name.clone(), fields, size }.into()))
+            Some(Type::Record(
+                Record { name: name.clone(), fields, size, kind: RecordKind::Declared }.into(),
+            ))
         });
         self.unit.records.insert(name, Ok(ty.clone()));
         ty
@@ -161,6 +199,10 @@ impl<'a> Checker<'a> {
                 }
                 if let Some(record) = self.declared.records.get(&name.text) {
                     return self.record_type(record);
+                }
+                // A spec's own type of this name comes first.
+                if name.text == "date" {
+                    return Some(Type::Date);
                 }
                 if let Some(help) = foreign_type(&name.text) {
                     return self.findings.unknown((&name.text, name.span), "type", [], help);

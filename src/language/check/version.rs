@@ -147,6 +147,8 @@ impl<'a> Checker<'a> {
             body: id,
             returns,
             harness: Vec::new(),
+            is_declared: true,
+            release: None,
         }
     }
 

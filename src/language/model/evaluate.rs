@@ -29,19 +29,26 @@ impl Spec {
         inputs: &[Value],
         observer: &mut impl Observer<'a>,
     ) -> Outcome {
+        let release = version.release.as_deref();
+        if let Some(broken) = release.and_then(|it| it.admission.broken(inputs)) {
+            return Outcome { end: End::Fault(Fault::Outside, broken.span), outputs: Vec::new() };
+        }
         let mut machine = Machine::new(&version.program, inputs, observer);
         machine.function = version.body;
         let end = match machine.initialise().and_then(|()| machine.call(version.body, &[])) {
             Ok(value) => value.map_or(End::Nothing, End::Value),
             Err(end) => *end,
         };
-        let outputs = match end {
+        let mut outputs = match end {
             End::Fault(..) => Vec::new(),
             _ => Value::leaves(&machine.globals[inputs.len()..])
                 .take(self.outputs.len())
                 .cloned()
                 .collect(),
         };
+        for &at in release.iter().flat_map(|it| &it.lacks) {
+            outputs.get_mut(at).into_iter().for_each(|it| *it = Value::Array([].into()));
+        }
         Outcome { end, outputs }
     }
 }

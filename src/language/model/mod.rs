@@ -2,9 +2,11 @@
 
 mod edit;
 mod evaluate;
+mod floats;
 mod operator;
 mod program;
 mod range_test;
+mod release;
 mod run;
 mod spec;
 mod types;
@@ -15,16 +17,19 @@ pub(crate) use crate::number::{
 };
 pub(crate) use edit::Edit;
 pub use edit::EditKind;
+pub(crate) use floats::InDoubles;
 pub(crate) use operator::{Fault, Op};
 pub(crate) use program::{
     Arm, Block, Condition, Decision, DecisionId, Expr, ExprId, Function, FunctionId, Logic, Lvalue,
     Member, Program, Stmt, StmtKind,
 };
 pub(crate) use range_test::RangeTest;
+pub(crate) use release::{Admission, Earlier, Release};
+pub use release::{InterfaceChange, InterfaceChangeKind};
 pub(crate) use run::{Conditions, End, Observer, Outcome, Seen, Step};
 pub use spec::Flavour;
 pub(crate) use spec::{
-    Category, Choice, Column, HarnessEntry, Input, Predicate, Range, Spec, Version,
+    Category, Choice, Column, Group, HarnessEntry, Input, Predicate, Range, Spec, Version,
 };
-pub(crate) use types::{Enum, FloatType, IntType, Record, Type};
+pub(crate) use types::{Enum, FloatType, IntType, Record, RecordKind, Type};
 pub(crate) use value::Value;

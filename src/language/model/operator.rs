@@ -12,6 +12,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use super::{FloatType, IntType, Number, Value, power_of_ten};
+use crate::calendar;
 
 /// What ends a run without a result.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +22,11 @@ pub(crate) enum Fault {
     Overflow,
     ShiftOutOfRange,
     NotFinite,
+    NoSuchDate,
+    /// The use of an optional value that is not there.
+    NoValue,
+    /// An earlier release is given an input that its spec does not allow.
+    Outside,
     LoopBound,
     /// An `unknown` statement, with its reason.
     Unknown(Arc<str>),
@@ -37,6 +43,9 @@ impl fmt::Display for Fault {
             Self::Overflow => "overflow",
             Self::ShiftOutOfRange => "shift out of range",
             Self::NotFinite => "conversion of an infinity or a NaN",
+            Self::NoSuchDate => "no such date",
+            Self::NoValue => "use of a value that is `none`",
+            Self::Outside => "outside this release's domain",
             Self::LoopBound => "loop past its bound",
             Self::TooLarge => "a value past the limit of a million bits",
             Self::Assertion(message) => message,
@@ -48,7 +57,7 @@ impl fmt::Display for Fault {
 impl Fault {
     /// Whether it is a limit of the spec, past which the program's behaviour is not known.
     pub fn is_limit(&self) -> bool {
-        matches!(self, Self::LoopBound | Self::Unknown(_))
+        matches!(self, Self::LoopBound | Self::Unknown(_) | Self::Outside)
     }
 }
 
@@ -119,6 +128,18 @@ pub(crate) enum Op {
     Index,
     /// An array, a position, and the value that the new array has there.
     Store,
+    /// The value of an optional. Faults if it has none.
+    Unwrap,
+    /// A list and a position. Faults past the list's length.
+    Item,
+    /// A date from its year, month and day. Faults if there is none.
+    Date,
+    /// Faults unless the number of days is a date's.
+    FitDate,
+    /// The sum of a date's year, month and day, each times its factor.
+    Calendar([u16; 3]),
+    /// Rounds a fraction to a double. Only [`super::InDoubles`] uses it, so it has no formula.
+    Double,
 }
 
 impl Op {
@@ -143,6 +164,13 @@ impl Op {
                 position.index().is_none_or(|position| position >= elements.len()),
                 Fault::IndexOutOfRange,
             ),
+            (Self::Unwrap, [Value::Array(parts)]) => found(!parts[0].is_true(), Fault::NoValue),
+            (Self::Item, [Value::Array(list), position]) => found(
+                position.index().is_none_or(|position| Some(position) >= list[0].index()),
+                Fault::IndexOutOfRange,
+            ),
+            (Self::Date, _) => found(date_of(args).is_none(), Fault::NoSuchDate),
+            (Self::FitDate, [days]) => found(parts_of(days).is_none(), Fault::NoSuchDate),
             _ => None,
         }
     }
@@ -167,6 +195,17 @@ impl Op {
                 let position = position.index();
                 let pick = |(at, old)| if position == Some(at) { value } else { old };
                 Value::Array(elements.iter().enumerate().map(pick).cloned().collect())
+            }
+            (Self::Unwrap, [Value::Array(parts)]) => parts[1].clone(),
+            (Self::Item, [Value::Array(list), position]) => {
+                Self::Index.apply(&[list[1].clone(), position.clone()])
+            }
+            (Self::Date, _) => Value::whole(date_of(args).unwrap_or(0)),
+            (Self::FitDate, [days]) => days.clone(),
+            (Self::Double, [value]) => super::floats::nearest(value),
+            (Self::Calendar(factors), [days]) => {
+                let parts = parts_of(days).unwrap_or_default().into_iter().zip(factors);
+                Value::whole(parts.map(|(part, factor)| part * i64::from(factor)).sum::<i64>())
             }
             (Self::ToFloat(float), [Value::Number(a)]) => float.nearest(a),
             (_, [Value::Number(a)]) => Value::Number(self.on_number(a)),
@@ -285,6 +324,14 @@ impl Op {
     fn mistyped(self) -> ! {
         unreachable!("the checker gives {self:?} only operands of its types")
     }
+}
+
+fn date_of(parts: &[Value]) -> Option<i64> {
+    calendar::days([parts[0].small_whole()?, parts[1].small_whole()?, parts[2].small_whole()?])
+}
+
+fn parts_of(days: &Value) -> Option<[i64; 3]> {
+    calendar::parts(days.small_whole()?)
 }
 
 fn shift_amount(int: IntType, amount: &Value) -> Option<usize> {

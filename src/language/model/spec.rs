@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{ExprId, FunctionId, Number, Program, Type, Value};
+use super::{Earlier, ExprId, FunctionId, Number, Program, Release, Type, Value};
+use crate::calendar;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span, nearest};
 
 /// What it takes to show that a condition affects its decision independently.
@@ -48,7 +49,11 @@ pub(crate) struct Spec {
     pub domain: Program,
     pub assumptions: Vec<Predicate>,
     pub categories: Vec<Category>,
+    pub groups: Vec<Group>,
+    /// A spec that declares none has one with no code, so that its tests can be run.
     pub versions: Vec<Version>,
+    /// The releases before it, if it was joined with any. The first version is then the latest's.
+    pub earlier: Option<Arc<Earlier>>,
     /// The checker's warnings.
     pub warnings: Vec<Diagnostic>,
 }
@@ -57,37 +62,54 @@ pub(crate) struct Spec {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     pub name: Arc<str>,
-    /// A scalar, or an array of scalars.
+    /// A scalar, or an array, a list or an optional of scalars.
     pub ty: Type,
+    /// Its name in the release before.
+    pub was: Option<Arc<str>>,
+    /// Whether only an earlier release has it.
+    pub is_removed: bool,
     /// Positions among the spec's inputs, or among its outputs.
     pub leaves: std::ops::Range<usize>,
 }
 
 impl Column {
+    pub fn new(name: &str, ty: Type, first: usize) -> Self {
+        let leaves = first..first + ty.size();
+        Self { name: name.into(), ty, was: None, is_removed: false, leaves }
+    }
+
     pub fn scalar(&self) -> &Type {
-        self.ty.part(0).unwrap_or(&self.ty)
+        self.ty.element()
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.ty, Type::Array(..))
     }
 
     /// Its value, given that of each input or output. `None` if one is missing.
     pub fn gather<'v>(&self, leaf: impl Fn(usize) -> Option<&'v Value>) -> Option<Value> {
-        match self.ty.is_compound() {
-            true => self
+        let (first, rest) = (leaf(self.leaves.start)?, self.leaves.start + 1..self.leaves.end);
+        match self.ty {
+            _ if first.is_absent() => None,
+            Type::Array(..) => self
                 .leaves
                 .clone()
                 .map(|at| leaf(at).cloned())
                 .collect::<Option<_>>()
                 .map(Value::Array),
-            false => leaf(self.leaves.start).cloned(),
+            Type::Record(_) => {
+                let count = first.index().unwrap_or(first.is_true().into());
+                self.ty
+                    .holding(rest.take(count).map(|at| leaf(at).cloned()).collect::<Option<_>>()?)
+            }
+            _ => Some(first.clone()),
         }
     }
 
     /// A column for each element, with the name that `name` gives for its position.
     pub fn spread(&self, name: impl Fn(usize) -> String) -> impl Iterator<Item = Self> {
-        self.leaves.clone().enumerate().map(move |(at, leaf)| Self {
-            name: name(at).into(),
-            ty: self.scalar().clone(),
-            leaves: leaf..leaf + 1,
-        })
+        let leaves = self.leaves.clone().enumerate();
+        leaves.map(move |(at, leaf)| Self::new(&name(at), self.scalar().clone(), leaf))
     }
 }
 
@@ -104,7 +126,7 @@ pub(crate) struct Input {
 }
 
 /// The bounds declared with `in`. A float input's bounds are exactly representable in its type.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Range {
     pub low: Option<Number>,
     pub high: Option<Number>,
@@ -124,6 +146,19 @@ impl Input {
         Some(format!("{} = {} {fault}", self.name, value.literal(&self.ty)))
     }
 
+    /// The value of the input's type that is this number, or for a float nearest to it.
+    pub fn value_at(&self, size: Number) -> Value {
+        if let Type::Float(float) = self.ty { float.nearest(&size) } else { Value::Number(size) }
+    }
+
+    /// Zero, or else a value at an end of the range.
+    pub fn plain_value(&self) -> Option<Value> {
+        let Range { low, high, .. } = &self.range;
+        let ends = [low.clone(), high.clone(), high.as_ref().map(|high| high - Number::ONE)];
+        let ends = ends.into_iter().flatten().map(|size| self.value_at(size));
+        [self.ty.zero()].into_iter().chain(ends).find(|value| self.admits(value))
+    }
+
     /// Whether the value has the input's type and is within its range.
     pub fn admits(&self, value: &Value) -> bool {
         let converted;
@@ -138,6 +173,7 @@ impl Input {
         };
         let of_type = match &self.ty {
             Type::Int => size.is_int(),
+            Type::Date => value.small_whole().is_some_and(|days| calendar::DAYS.contains(&days)),
             Type::Sized(int) => size.is_int() && int.holds(size.numerator()),
             Type::Enum(declared) => value.index().is_some_and(|at| at < declared.members.len()),
             Type::Real | Type::Float(_) => true,
@@ -178,6 +214,26 @@ pub(crate) struct Choice {
     pub test: Option<Predicate>,
     /// Positive.
     pub weight: Number,
+    /// The program should reject it, so it hides whatever else a test holds.
+    pub is_invalid: bool,
+    /// It needs one test, and is not combined.
+    pub is_once: bool,
+}
+
+impl Choice {
+    pub fn is_marked(&self) -> bool {
+        self.is_invalid || self.is_once
+    }
+}
+
+/// Categories to combine at a strength of their own.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub name: String,
+    /// At most the number of categories.
+    pub strength: usize,
+    /// In rising order.
+    pub categories: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -191,6 +247,10 @@ pub(crate) struct Version {
     /// The type of every value that the body returns. It may also return nothing.
     pub returns: Option<Type>,
     pub harness: Vec<HarnessEntry>,
+    /// False for the version that stands in where a spec has none.
+    pub is_declared: bool,
+    /// For the version of an earlier release.
+    pub release: Option<Arc<Release>>,
 }
 
 /// One line of a `harness`, which says how a test calls the code behind a version.
@@ -211,8 +271,8 @@ impl Spec {
     pub fn find_version(&self, name: Option<&str>) -> Result<usize> {
         let file = self.file();
         let last = self.versions.len().checked_sub(1).ok_or_else(|| {
-            Diagnostic::error(format!("{file} has no version"))
-                .help("describe the program's decisions in `version v1 { … }`")
+            Diagnostic::error(format!("{file} has no version and no category"))
+                .help("describe the program's decisions in `version v1 { … }`, or add a `category`")
         })?;
         let Some(name) = name else { return Ok(last) };
         let names: Vec<&str> = self.versions.iter().map(|version| version.name.as_str()).collect();
@@ -230,9 +290,14 @@ impl Spec {
         let new = self.find_version(names.map(|(_, new)| new))?;
         let old = match names {
             Some((old, _)) => self.find_version(Some(old))?,
+            None if self.earlier.is_some() => 0,
             None => new.checked_sub(1).ok_or_else(|| {
-                Diagnostic::error(format!("{} has one version, and this needs two", self.file()))
-                    .help("add the other version; `generate` and `coverage` work on one")
+                let count = if self.versions[0].is_declared { "one" } else { "no" };
+                Diagnostic::error(format!(
+                    "{} has {count} version, and this needs two",
+                    self.file()
+                ))
+                .help("add the other, or name the earlier release's spec with `--old`")
             })?,
         };
         Ok((old, new))
@@ -252,11 +317,10 @@ impl Spec {
         let broken = self.assumptions.iter().find(|assumption| !self.holds(assumption, inputs))?;
         let words: FxHashSet<&str> =
             broken.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let is_named = |input: &Input| {
+        let is_named = |input: &&Column| {
             input.name.split(['[', '.']).next().is_some_and(|it| words.contains(it))
         };
-        let named = self.inputs.iter().zip(inputs).filter(|(input, _)| is_named(input));
-        let values = show_pairs(named);
+        let values = show_columns(self.input_columns.iter().filter(is_named), inputs);
         let culprit = if values.is_empty() { "it" } else { &values };
         Some(format!("{culprit} breaks `assume {}`", broken.text))
     }
@@ -271,12 +335,13 @@ impl Spec {
 
     /// `x = 1, plan = gold`.
     pub fn show_inputs(&self, values: &[Value]) -> String {
-        show_pairs(self.inputs.iter().zip(values))
+        show_columns(self.input_columns.iter(), values)
     }
 }
 
-fn show_pairs<'a>(pairs: impl Iterator<Item = (&'a Input, &'a Value)>) -> String {
-    let shown =
-        pairs.map(|(input, value)| format!("{} = {}", input.name, value.literal(&input.ty)));
+fn show_columns<'a>(columns: impl Iterator<Item = &'a Column>, values: &[Value]) -> String {
+    let shown = columns.filter_map(|it| {
+        Some(format!("{} = {}", it.name, it.gather(|leaf| values.get(leaf))?.literal(&it.ty)))
+    });
     shown.collect::<Vec<_>>().join(", ")
 }

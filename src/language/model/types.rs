@@ -1,6 +1,7 @@
 //! The language's types.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dashu_base::RemEuclid;
@@ -67,6 +68,17 @@ pub(crate) struct Record {
     pub fields: Vec<(String, Type)>,
     /// The number of scalars in it.
     pub size: usize,
+    pub kind: RecordKind,
+}
+
+/// Optional values and lists are records whose fields have no names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum RecordKind {
+    Declared,
+    /// Whether there is a value, and then the value or else a zero.
+    Optional,
+    /// The length, and then an array with zeros past that length. This is the least length.
+    List(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +91,8 @@ pub(crate) enum Type {
     Sized(IntType),
     Float(FloatType),
     String,
+    /// Held as a number of days.
+    Date,
     Enum(Arc<Enum>),
     /// Never empty. Inputs and outputs of this type or the next are held as their scalars.
     Array(Arc<Type>, usize),
@@ -86,6 +100,67 @@ pub(crate) enum Type {
 }
 
 impl Type {
+    pub fn optional(inner: Self) -> Self {
+        Self::unnamed(format!("{inner}?"), [Self::Bool, inner], RecordKind::Optional)
+    }
+
+    pub fn list(element: Self, least: usize, most: usize) -> Self {
+        let name = format!("[{element}; {least}..={most}]");
+        Self::unnamed(name, [Self::Int, Self::Array(element.into(), most)], RecordKind::List(least))
+    }
+
+    fn unnamed(name: String, parts: [Self; 2], kind: RecordKind) -> Self {
+        let (size, fields) = (1 + parts[1].size(), parts.map(|ty| (String::new(), ty)).into());
+        Self::Record(Record { name, fields, size, kind }.into())
+    }
+
+    /// Whether it is an optional or a list.
+    pub fn is_padded(&self) -> bool {
+        matches!(self, Self::Record(it) if it.kind != RecordKind::Declared)
+    }
+
+    /// The `T` of `T?`.
+    pub fn if_optional(&self) -> Option<&Self> {
+        matches!(self, Self::Record(it) if it.kind == RecordKind::Optional).then(|| self.part(1))?
+    }
+
+    /// A list's type of elements, and its range of lengths.
+    pub fn if_list(&self) -> Option<(&Self, RangeInclusive<usize>)> {
+        match (self, self.part(1)?) {
+            (Self::Record(it), Self::Array(element, most))
+                if let RecordKind::List(least) = it.kind =>
+            {
+                Some((element, least..=*most))
+            }
+            _ => None,
+        }
+    }
+
+    /// The value of this optional or list type that holds `items`. `None` if they are too many.
+    pub fn holding(&self, mut items: Vec<Value>) -> Option<Value> {
+        let (count, room) = (items.len(), self.size() - 1);
+        let element =
+            self.if_optional().or(self.if_list().map(|it| it.0)).filter(|_| count <= room)?;
+        items.resize(room, element.zero());
+        Some(Value::Array(match self.if_optional() {
+            Some(_) => [Value::Bool(count == 1), items.remove(0)].into(),
+            None => [Value::whole(count), Value::Array(items.into())].into(),
+        }))
+    }
+
+    /// The type of the items of an array or a list, or of an optional value; else this one.
+    pub fn element(&self) -> &Self {
+        match self {
+            Self::Array(element, _) => element,
+            _ => self.if_optional().or(self.if_list().map(|it| it.0)).unwrap_or(self),
+        }
+    }
+
+    /// Whether it has an order.
+    pub fn is_ordered(&self) -> bool {
+        !self.is_compound() && !matches!(self, Self::Bool | Self::String | Self::Enum(_))
+    }
+
     pub fn is_compound(&self) -> bool {
         matches!(self, Self::Array(..) | Self::Record(_))
     }
@@ -116,7 +191,9 @@ impl Type {
     /// The distance between neighbouring values, for exact types that have one.
     pub fn step(&self) -> Option<Number> {
         match self {
-            Self::Bool | Self::Int | Self::Sized(_) | Self::Enum(_) => Some(Number::ONE),
+            Self::Bool | Self::Int | Self::Sized(_) | Self::Date | Self::Enum(_) => {
+                Some(Number::ONE)
+            }
             Self::Decimal(places) => Some(power_of_ten(-i32::from(*places))),
             Self::Real | Self::Float(_) | Self::String | Self::Array(..) | Self::Record(_) => None,
         }
@@ -124,8 +201,14 @@ impl Type {
 
     /// Whether a result of this type can be the same as one of the other.
     pub fn compares_with(&self, other: &Self) -> bool {
-        let is_number = |ty: &Self| !matches!(ty, Self::Bool | Self::String | Self::Enum(_));
-        self == other || is_number(self) && is_number(other)
+        let is_number = |ty: &Self| ty.is_ordered() && *ty != Self::Date;
+        match (self, other) {
+            // An earlier release's enum is renumbered to start with the members of the later one.
+            (Self::Enum(a), Self::Enum(b)) => {
+                a.name == b.name && a.members.iter().zip(&b.members).all(|(a, b)| a == b)
+            }
+            _ => self == other || is_number(self) && is_number(other),
+        }
     }
 
     /// `false`, 0, the empty string, the first member, or a compound of those.
@@ -152,6 +235,7 @@ impl fmt::Display for Type {
             Self::Float(FloatType::F32) => f.write_str("f32"),
             Self::Float(FloatType::F64) => f.write_str("f64"),
             Self::String => f.write_str("string"),
+            Self::Date => f.write_str("date"),
             Self::Enum(declared) => f.write_str(&declared.name),
             Self::Record(record) => f.write_str(&record.name),
             Self::Array(element, length) => write!(f, "[{element}; {length}]"),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use dashu_base::BitTest;
 
 use super::{Number, Type, compare_numbers, show_number};
+use crate::calendar;
 
 /// `==` is identity: a NaN equals itself, and the two zeros differ. [`Value::compare`] is the
 /// language's comparison.
@@ -112,6 +113,25 @@ impl Value {
         }
     }
 
+    /// The elements of an array or a list, or an optional value if it is there.
+    pub fn items(&self, ty: &Type) -> &[Self] {
+        let Self::Array(parts) = self else { return std::slice::from_ref(self) };
+        match (&parts[..], ty) {
+            ([length, Self::Array(all)], _) if ty.if_list().is_some() => {
+                &all[..length.index().unwrap_or(0).min(all.len())]
+            }
+            ([is_given, _], _) if ty.if_optional().is_some() => {
+                &parts[1..1 + usize::from(is_given.is_true())]
+            }
+            _ => parts,
+        }
+    }
+
+    /// Whether this stands for an output that an earlier release does not have.
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Array(parts) if parts.is_empty())
+    }
+
     /// As a table cell holds it: a string has no quotes.
     pub fn text(&self, ty: &Type) -> String {
         match (self, ty) {
@@ -121,14 +141,17 @@ impl Value {
                 .index()
                 .and_then(|index| declared.members.get(index).cloned())
                 .unwrap_or_else(|| show_number(number, 0)),
+            (_, Type::Date) if let Some(date) = self.small_whole().and_then(calendar::show) => date,
             (Self::Number(number), _) => show_number(number, 0),
             (Self::F32(float), _) => format!("{float:?}"),
             (Self::F64(float), _) => format!("{float:?}"),
             (Self::String(text), _) => text.to_string(),
-            (Self::Array(elements), _) => {
-                let types = (0..).map(|at| ty.part(at).unwrap_or(ty));
-                let shown: Vec<String> =
-                    elements.iter().zip(types).map(|(each, ty)| each.literal(ty)).collect();
+            (_, Type::Record(_)) if let Some(inner) = ty.if_optional() => {
+                self.items(ty).first().map_or("none".into(), |value| value.text(inner))
+            }
+            (Self::Array(_), _) => {
+                let items = self.items(ty).iter();
+                let shown: Vec<String> = items.map(|each| each.literal(ty.element())).collect();
                 format!("[{}]", shown.join(", "))
             }
         }

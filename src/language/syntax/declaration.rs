@@ -2,8 +2,8 @@
 
 use super::reader::{Pair, Reader, children};
 use super::{
-    Block, Category, Choice, Constant, Declaration, Field, Function, Global, Harness, Members,
-    Name, Record, Rule, TypeName, Version,
+    Block, Category, Choice, Constant, Declaration, Field, Function, Global, Group, Harness,
+    Members, Name, Record, Rule, TypeName, Version,
 };
 use crate::diagnostic::Result;
 
@@ -34,6 +34,12 @@ impl Reader<'_> {
             Rule::version => Declaration::Version(self.version(&pair)?),
             Rule::record => Declaration::Record(self.record(&pair)?),
             Rule::presumption => Declaration::Presume(self.first_name(&pair)?),
+            Rule::grouping => {
+                let labels = children(&pair, &[Rule::label, Rule::string]).map(|it| self.name(it));
+                let mut categories = labels.collect::<Result<Vec<_>>>()?;
+                let (name, strength) = (categories.remove(0), self.optional_value(&pair)?);
+                Declaration::Group(Group { name, strength, categories })
+            }
             Rule::harness => Declaration::Harness(self.harness(&pair)?),
             _ => return Err(self.unreadable(self.trimmed_span(&pair))),
         })
@@ -51,6 +57,10 @@ impl Reader<'_> {
             within: self.within(pair)?,
             value: self.optional_value(pair)?,
             typical: typical.map(|typical| self.value(&typical)).transpose()?,
+            was: children(pair, &[Rule::was])
+                .last()
+                .map(|was| self.first_name(&was))
+                .transpose()?,
             span: self.trimmed_span(pair),
         })
     }
@@ -85,6 +95,8 @@ impl Reader<'_> {
                 name: self.name(self.sure(choice.clone().into_inner().next())?)?,
                 test: self.optional_value(&choice)?,
                 weight: weight.map(|weight| self.value(&weight)).transpose()?,
+                is_invalid: children(&choice, &[Rule::kw_invalid]).next().is_some(),
+                is_once: children(&choice, &[Rule::kw_once]).next().is_some(),
             })
         });
         Ok(Category {
@@ -126,18 +138,27 @@ impl Reader<'_> {
     }
 
     pub(super) fn optional_type(&self, pair: &Pair) -> Result<Option<TypeName>> {
-        children(pair, TYPES).next().map(|ty| self.type_name(&ty)).transpose()
+        children(pair, TYPES).next().map(|_| self.type_in(pair)).transpose()
     }
 
     pub(super) fn type_in(&self, pair: &Pair) -> Result<TypeName> {
-        self.type_name(&self.child(pair, TYPES)?)
+        let written = self.child(pair, TYPES)?;
+        let ty = self.type_name(&written)?;
+        Ok(match children(pair, &[Rule::maybe]).next() {
+            Some(mark) => TypeName::Optional(ty.into(), self.span(&written).to(self.span(&mark))),
+            None => ty,
+        })
     }
 
     fn type_name(&self, pair: &Pair) -> Result<TypeName> {
-        Ok(if pair.as_rule() == Rule::array_type {
-            TypeName::Array(self.type_in(pair)?.into(), self.value(pair)?.into(), self.span(pair))
-        } else {
-            TypeName::Named(self.first_name(pair)?, self.optional_value(pair)?.map(Box::new))
+        if pair.as_rule() != Rule::array_type {
+            let places = self.optional_value(pair)?.map(Box::new);
+            return Ok(TypeName::Named(self.first_name(pair)?, places));
+        }
+        let (element, span) = (self.type_in(pair)?.into(), self.span(pair));
+        Ok(match children(pair, &[Rule::member]).next() {
+            Some(lengths) => TypeName::List(element, self.member(lengths)?.into(), span),
+            None => TypeName::Array(element, self.value(pair)?.into(), span),
         })
     }
 }

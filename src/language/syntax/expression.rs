@@ -198,6 +198,7 @@ impl Reader<'_> {
         let span = self.span(pair);
         let kind = match pair.as_rule() {
             Rule::number => self.number(pair)?,
+            Rule::date => self.date(pair)?,
             Rule::string => ExprKind::String(self.string(pair)?),
             Rule::truth => ExprKind::Bool(pair.as_str() == "true"),
             Rule::name => ExprKind::Name(pair.as_str().to_owned()),
@@ -236,7 +237,7 @@ impl Reader<'_> {
         Ok(Members { list, span: self.trimmed_span(&pair) })
     }
 
-    fn member(&self, pair: Pair) -> Result<Member> {
+    pub(super) fn member(&self, pair: Pair) -> Result<Member> {
         let span = self.trimmed_span(&pair);
         let mut parts = pair.into_inner().peekable();
         let low = parts.next_if(|first| first.as_rule() == Rule::bound);

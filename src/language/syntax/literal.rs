@@ -5,6 +5,7 @@ use dashu_int::UBig;
 
 use super::reader::{Pair, Reader};
 use super::{ExprKind, MAX_BYTES, Name, Rule};
+use crate::calendar;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::number::{Number, parse_number};
 
@@ -67,6 +68,13 @@ impl Reader<'_> {
                 .help("write numbers like `12`, `0.5`, `1e-3` or `0xFF`; `5 as u8` gives a type")
         };
         Err(self.refuse(self.span(pair), error))
+    }
+
+    pub(super) fn date(&self, pair: &Pair) -> Result<ExprKind> {
+        calendar::parse(pair.as_str()).map(ExprKind::Date).ok_or_else(|| {
+            let error = Diagnostic::error(format!("there is no date {}", pair.as_str()));
+            self.refuse(self.span(pair), error.help("for a subtraction, put spaces around `-`"))
+        })
     }
 
     /// Counts a number's expanded digits toward the size limit, since `1e5000` is short to write.

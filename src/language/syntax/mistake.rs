@@ -5,9 +5,9 @@ use super::reader::{Pair, Reader};
 use super::tokens::{is_letter, tokens};
 use crate::diagnostic::{Diagnostic, Error, Result, nearest};
 
-const DECLARATIONS: [&str; 15] = [
+const DECLARATIONS: [&str; 16] = [
     "input", "output", "const", "enum", "var", "assume", "category", "fn", "version", "include",
-    "spec", "mcdc", "record", "presume", "harness",
+    "spec", "mcdc", "record", "presume", "harness", "group",
 ];
 const STATEMENTS: [&str; 9] =
     ["let", "if", "match", "while", "return", "error", "assert", "break", "continue"];
@@ -37,6 +37,8 @@ fn expectation(rule: Rule) -> Option<(&'static str, &'static str)> {
         Rule::no_arm => ("an arm or `}`", "an arm is written `1 | 2 => { … }`"),
         Rule::no_arrow => ("`=>`", "an arm is written `1 | 2 => { … }`"),
         Rule::no_bracket => ("`]`", "close the `[`, and put commas between an array's elements"),
+        Rule::no_category => ("a category or `}`", "write `group disks strength 3 { a, b, c }`"),
+        Rule::no_strength => ("`strength`", "write `group disks strength 3 { a, b, c }`"),
         Rule::no_choice => ("a choice or `}`", "a choice has a name and a test: `small: x < 10`"),
         Rule::no_close => ("`)`", "close the `(`, and put commas between arguments"),
         Rule::no_declaration => (

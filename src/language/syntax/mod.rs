@@ -23,11 +23,11 @@ use reader::Reader;
 pub(crate) use expression::binary;
 pub(crate) use format::format;
 pub(crate) use limits::{MAX_BYTES, MAX_NESTING, Size, check_size};
-pub(crate) use tokens::{one_line, words};
+pub(crate) use tokens::{one_line, tokens, words};
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Field, Function,
-    Global, Harness, Link, MatchArm, Member, Members, Name, Record, Selector, Stmt, StmtKind,
-    TypeName, Unary, Version,
+    Global, Group, Harness, Link, MatchArm, Member, Members, Name, Record, Selector, Stmt,
+    StmtKind, TypeName, Unary, Version,
 };
 
 /// Enough for the generated parser at the deepest nesting, even unoptimised.

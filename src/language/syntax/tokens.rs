@@ -1,7 +1,7 @@
 //! A rough split of text into tokens, for the jobs that need no grammar.
 
 /// Each word, string and other character with its offset, skipping whitespace and comments.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         loop {

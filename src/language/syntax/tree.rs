@@ -28,6 +28,16 @@ pub(crate) enum Declaration {
     Record(Record),
     Presume(Name),
     Harness(Harness),
+    Group(Group),
+}
+
+/// Categories to combine at a strength of their own.
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub name: Name,
+    /// `None` for `all`.
+    pub strength: Option<Expr>,
+    pub categories: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -68,6 +78,8 @@ pub(crate) struct Global {
     pub within: Option<Members>,
     pub value: Option<Expr>,
     pub typical: Option<Expr>,
+    /// An input's name in the release before.
+    pub was: Option<Name>,
     pub span: Span,
 }
 
@@ -84,6 +96,8 @@ pub(crate) struct Choice {
     /// `None` for `otherwise`.
     pub test: Option<Expr>,
     pub weight: Option<Expr>,
+    pub is_invalid: bool,
+    pub is_once: bool,
 }
 
 #[derive(Debug)]
@@ -109,6 +123,9 @@ pub(crate) enum TypeName {
     /// With the places of a `decimal(2)`.
     Named(Name, Option<Box<Expr>>),
     Array(Box<TypeName>, Box<Expr>, Span),
+    /// With the range of its length.
+    List(Box<TypeName>, Box<Member>, Span),
+    Optional(Box<TypeName>, Span),
 }
 
 #[derive(Debug)]
@@ -159,6 +176,8 @@ pub(crate) enum ExprKind {
         value: RBig,
         whole: bool,
     },
+    /// In days, as a value of type `date` is held.
+    Date(i64),
     Bool(bool),
     String(String),
     Name(String),

@@ -1,5 +1,6 @@
 //! The result of `analyze`, for a reader.
 
+use super::releases::describe_releases;
 use crate::diagnostic::counted;
 use crate::render::document::{Document, Report};
 use crate::report::AnalysisReport;
@@ -13,6 +14,7 @@ impl AnalysisReport {
         let Self { diff, reuse, refine, .. } = self;
         document.heading("What changed");
         diff.describe_edits(document, refine.suite.tests.len() > refine.impact.added);
+        refine.domain.iter().for_each(|it| it.describe(document, true));
         if diff.edits.iter().all(|edit| edit.example.is_none()) {
             diff.describe_differences(document);
         }
@@ -53,6 +55,7 @@ impl Report for AnalysisReport {
         document.heading("What to add");
         refine.describe_additions(document);
         refine.suite.describe_doubts(document);
+        describe_releases(document, &refine.releases);
         match &self.plan {
             Some(plan) => plan.describe_under(document, "What to run"),
             None => {

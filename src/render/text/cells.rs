@@ -18,6 +18,18 @@ pub(crate) fn cell_count(digits: &str) -> String {
     format!("{} cell{}", short_count(digits), if digits == "1" { "" } else { "s" })
 }
 
+impl CellsReport {
+    fn frame_table(&self) -> Option<Table> {
+        let mut table =
+            Table::new(["frame"].into_iter().chain(self.categories.iter().map(|it| &*it.name)));
+        for (at, frame) in self.list.as_ref()?.iter().enumerate() {
+            let choices = frame.iter().map(|choice| choice.as_deref().unwrap_or("n/a").into());
+            table.row([Cell::number(at + 1)].into_iter().chain(choices));
+        }
+        Some(table)
+    }
+}
+
 impl Report for CellsReport {
     fn describe(&self, document: &mut Document) {
         document.heading("Cells");
@@ -30,6 +42,9 @@ impl Report for CellsReport {
         if self.impossible != "0" {
             text +=
                 &format!(" Impossible combinations of choices: {}.", short_count(&self.impossible));
+        }
+        if self.frames != self.cells {
+            text += &format!(" The marked choices leave {} frames.", short_count(&self.frames));
         }
         if short_count(&self.cells) != self.cells {
             text += &format!(" The full count is {}.", self.cells);
@@ -44,18 +59,29 @@ impl Report for CellsReport {
             for choice in &category.choices {
                 let figures = [percent(choice.share), short_count(&choice.cells)].map(Cell::number);
                 table.row(
-                    [std::mem::take(&mut label), choice.name.clone(), choice.condition.clone()]
-                        .map(Cell::from)
-                        .into_iter()
-                        .chain(figures),
+                    [
+                        std::mem::take(&mut label),
+                        choice.name.clone(),
+                        [&[&*choice.condition], &choice.marks[..]].concat().join(" "),
+                    ]
+                    .map(Cell::from)
+                    .into_iter()
+                    .chain(figures),
                 );
             }
         }
         document.table(table);
+        if let Some(frames) = self.frame_table() {
+            document.heading("Frames");
+            document.table(frames);
+        }
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
     fn csv(&self) -> String {
+        if let Some(frames) = self.frame_table() {
+            return frames.to_csv();
+        }
         let mut sheet = Table::new(["category", "choice", "condition", "share", "cells"]);
         for (category, choice) in self
             .categories

@@ -2,11 +2,12 @@
 
 use super::edits::describe_edits;
 use super::input_columns::{InputColumns, UsualInputs};
+use super::releases::describe_releases;
 use super::suite::describe_notices;
 use crate::analysis::reuse::TestClass;
 use crate::diagnostic::{counted, some_of};
 use crate::render::document::{Cell, Document, Report, Table};
-use crate::report::{DiffReport, DiffVerdict, ResultDifference};
+use crate::report::{DiffReport, DiffVerdict, DomainChange, ResultDifference};
 
 impl DiffReport {
     /// The verdict and the edits. `has_tests` adds a column for the tests that show each edit.
@@ -16,17 +17,20 @@ impl DiffReport {
             0 => String::new(),
             count => format!(" They differ by {}.", counted(count, "edit")),
         };
+        let shared = self.domain.as_ref().map_or("every input".into(), DomainChange::shared);
+        let within = self.domain.as_ref().map_or(String::new(), |_| format!(" for {shared},"));
         let verdict = match (self.verdict, &self.both_fault) {
+            (DiffVerdict::Same, _) if !self.has_code => format!("{pair} have no code to compare."),
             (DiffVerdict::Same, _) if !self.assuming.is_empty() => {
                 format!(
-                    "{pair} give the same result wherever they have one, assuming what follows."
+                    "{pair} give the same result{within} wherever they have one, assuming what follows."
                 )
             }
             (DiffVerdict::Same, None) => {
-                format!("{pair} give the same result for every input. This is proved.")
+                format!("{pair} give the same result for {shared}. This is proved.")
             }
             (DiffVerdict::Same, Some(inputs)) => format!(
-                "{pair} give the same result wherever they have one. This is proved. Both fault on \
+                "{pair} give the same result{within} wherever they have one. This is proved. Both fault on \
                  other inputs, such as {inputs}, and `pdt check` says why."
             ),
             (DiffVerdict::Different, _) => format!("{pair} give different results."),
@@ -68,7 +72,9 @@ impl Report for DiffReport {
         document.heading(format!("From {} to {}", self.from, self.to));
         crate::report::Failing::among(&self.notices).describe(document);
         self.describe_edits(document, self.tests.is_some());
+        self.domain.iter().for_each(|it| it.describe(document, self.tests.is_some()));
         self.describe_differences(document);
+        describe_releases(document, &self.releases);
         document.note_if_incomplete(self.undecided_because.is_empty(), &self.undecided_because);
         let Some(tests) = &self.tests else { return };
         document.heading("Existing tests");

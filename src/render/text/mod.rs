@@ -3,6 +3,7 @@
 mod analysis;
 mod cells;
 mod check;
+pub(crate) mod combinations;
 mod compare;
 mod coverage;
 mod diff;
@@ -17,6 +18,7 @@ mod labels;
 mod partition;
 mod plan;
 mod refine;
+pub(crate) mod releases;
 mod replay;
 mod reuse;
 pub(crate) mod suite;

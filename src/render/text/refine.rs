@@ -1,6 +1,7 @@
 //! The result of `refine`, for a reader.
 
 use super::input_columns::UsualInputs;
+use super::releases::describe_releases;
 use crate::diagnostic::{counted, some_of};
 use crate::render::document::{Document, Report, Table};
 use crate::render::shares::chance;
@@ -90,7 +91,7 @@ impl RefineReport {
                 format!("Add {}, which makes {}.", counted(added, "test"), self.suite.tests.len())
             }
         };
-        document.text(format!("{lead} {}", self.suite.goals.summary(&self.suite.metric)));
+        document.text(format!("{lead} {}", self.suite.summary()));
         self.suite.describe_added(document, MAX_ADDED);
     }
 }
@@ -106,11 +107,13 @@ impl Report for RefineReport {
         self.suite.failing.describe(document);
         document.text(self.impact.summary());
         document.note_if_incomplete(self.suite.complete, &self.suite.undecided_because);
+        self.domain.iter().for_each(|it| it.describe(document, true));
         self.describe_changed(document);
         self.describe_splits(document, MAX_PARTS);
         document.heading("What to add");
         self.describe_additions(document);
         self.suite.describe_doubts(document);
+        describe_releases(document, &self.releases);
     }
 
     fn csv(&self) -> String {

@@ -98,7 +98,8 @@ impl PairReuse {
 
 impl ReuseReport {
     fn between_all(&self, cell: impl Fn(&PairReuse) -> Cell) -> Table {
-        let versions: IndexSet<&str> = self.pairs.iter().map(|pair| pair.from.as_str()).collect();
+        let ends = |end: fn(&PairReuse) -> &str| self.pairs.iter().map(end);
+        let versions: IndexSet<&str> = ends(|it| &it.from).chain(ends(|it| &it.to)).collect();
         let mut table = Table::new(["From \\ to"].into_iter().chain(versions.iter().copied()));
         for &from in &versions {
             let pair =

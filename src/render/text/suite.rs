@@ -1,5 +1,6 @@
 //! A suite and the notices about its tests, for a reader.
 
+use super::combinations::coverage_summary;
 use super::input_columns::{InputColumns, UsualInputs};
 use crate::analysis::suite::FOR_GOALS;
 use crate::diagnostic::counted;
@@ -95,6 +96,11 @@ impl SuiteReport {
             document,
             &[GoalStatus::Missed, GoalStatus::Undecided, GoalStatus::Infeasible],
         );
+        self.combinations.iter().for_each(|it| it.describe(document));
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        coverage_summary(&self.goals, self.combinations.as_ref(), &self.metric)
     }
 }
 
@@ -103,7 +109,7 @@ impl Report for SuiteReport {
         document.heading(format!("{} for {}", counted(self.tests.len(), "test"), self.version));
         self.failing.describe(document);
         let added = self.added().count();
-        let mut text = self.goals.summary(&self.metric);
+        let mut text = self.summary();
         if added < self.tests.len() {
             text = format!("Kept {} and added {added}. {text}", self.tests.len() - added);
         }

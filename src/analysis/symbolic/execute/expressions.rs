@@ -22,8 +22,18 @@ impl<'a> Executor<'a> {
             Expr::Apply { op, args, swapped, span } => {
                 let mut args: Vec<Term> =
                     args.iter().map(|&arg| self.value(arg)).collect::<Option<_>>()?;
-                if let (Op::Eq | Op::Lt | Op::Le, &[left, right]) = (op, &args[..]) {
-                    self.note_comparison(expr, *span, 0, [left, right]);
+                match (op, &args[..]) {
+                    (Op::Eq | Op::Lt | Op::Le | Op::Min | Op::Max, &[left, right]) => {
+                        self.note_comparison(expr, *span, 0, [left, right]);
+                    }
+                    (Op::Abs, &[value]) => {
+                        let zero = match self.terms.facts(value).sort {
+                            Sort::Float(float) => self.terms.constant(float.nearest(&0.into())),
+                            _ => self.terms.number(0),
+                        };
+                        self.note_comparison(expr, *span, 0, [value, zero]);
+                    }
+                    _ => {}
                 }
                 if *swapped {
                     args.reverse();

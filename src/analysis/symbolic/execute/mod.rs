@@ -50,10 +50,21 @@ pub(crate) fn encode_predicate(
     spec: &Spec,
     predicate: &Predicate,
 ) -> Result<Term> {
-    let mut executor = Executor::new(terms, &spec.domain);
-    let (value, undefined) = executor.framed(|executor| executor.value(predicate.expr));
+    let (term, _) = encode_test(terms, &spec.domain, predicate);
     refuse_oversized(terms, spec, predicate.span)?;
-    Ok(terms.without(value.unwrap_or(Term::FALSE), undefined))
+    Ok(term)
+}
+
+/// As [`encode_predicate`], for a predicate of any program. Also gives its comparisons.
+pub(crate) fn encode_test(
+    terms: &mut Terms,
+    program: &Program,
+    predicate: &Predicate,
+) -> (Term, Vec<Comparison>) {
+    let mut executor = Executor::new(terms, program);
+    let (value, undefined) = executor.framed(|executor| executor.value(predicate.expr));
+    let comparisons = executor.comparisons;
+    (terms.without(value.unwrap_or(Term::FALSE), undefined), comparisons)
 }
 
 /// Fails if a value could exceed the size limit. Only the refused code's terms are wrong, so the
@@ -80,6 +91,8 @@ struct Executor<'a> {
     comparisons: Vec<Comparison>,
     /// How many outputs a result has.
     outputs: usize,
+    /// Those of them that an earlier release does not have.
+    lacks: Vec<usize>,
 }
 
 impl<'a> Executor<'a> {
@@ -96,11 +109,22 @@ impl<'a> Executor<'a> {
             sites: Vec::new(),
             comparisons: Vec::new(),
             outputs: 0,
+            lacks: Vec::new(),
         }
     }
 
     fn version(mut self, spec: &Spec, version: &Version) -> Encoding {
         self.outputs = spec.outputs.len();
+        let mut outside = Term::FALSE;
+        if let Some(release) = &version.release {
+            self.lacks.clone_from(&release.lacks);
+            for test in &release.admission.tests {
+                let (holds, _) = encode_test(self.terms, &release.admission.program, test);
+                let fails = self.terms.not(holds);
+                self.fault(fails, Fault::Outside, test.span);
+                outside = self.terms.or(outside, fails);
+            }
+        }
         for &initialiser in &self.program.initialisers {
             let value = self.value(initialiser);
             Rc::make_mut(&mut self.state.globals).push(value);
@@ -118,6 +142,7 @@ impl<'a> Executor<'a> {
         let past_bound = past_bound(self.terms, &self.events.all);
         Encoding {
             past_bound,
+            outside,
             events: self.events.all,
             sites: self.sites,
             sites_of,
@@ -156,6 +181,7 @@ impl<'a> Executor<'a> {
                 None => outputs.push(next),
             }
         }
+        self.lacks.iter().for_each(|&at| outputs[at] = self.terms.apply(Op::Array, &[]));
         Ending { outputs, kind: self.terms.number(kind), value }
     }
 

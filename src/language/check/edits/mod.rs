@@ -5,6 +5,7 @@
 //! one edit.
 
 mod align;
+mod earlier;
 mod list;
 mod matching;
 mod node;
@@ -20,6 +21,7 @@ use self::scope::{Kind, Used, named};
 use self::undo::Undoer;
 use super::declared::Declared;
 use super::findings::Findings;
+use super::release::file_text;
 use super::{Checker, include};
 use crate::diagnostic::{Result, Sources};
 use crate::language::model::{Edit, EditKind, Spec, Version};
@@ -40,42 +42,63 @@ pub(crate) struct Alignment {
 
 /// Diffs two versions. `together` indexes the list of edits, which is the same on every call.
 pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> Result<Alignment> {
-    let text_of = |path: &std::path::Path| {
-        let mut files = spec.sources.files();
-        let found = files.find(|(name, _)| *name == path.display().to_string());
-        found.map(|(_, text)| text.to_owned()).ok_or_else(|| "it is no part of the spec".to_owned())
-    };
-    let (mut sources, main) =
-        (Sources::default(), text_of(spec.file().as_ref()).unwrap_or_default());
-    let declarations = include::load(&mut sources, spec.file(), main, &mut { text_of })?;
-    let mut findings = Findings::new(&spec.sources);
-    let declared = Declared::gather(&declarations, &mut findings);
-    let mut checker = Checker::new(&declared, findings);
-    let versions = [old, new].map(|at| declared.versions.get(&spec.versions[at].name).copied());
     let whole = || Alignment { edits: vec![whole_version(spec, old, new)], together: None };
-    let [Some(before), Some(after)] = versions.map(|version| checker.inherit(version?)) else {
+    if !spec.versions[old].is_declared && !spec.versions[new].is_declared {
+        return Ok(Alignment { edits: Vec::new(), together: None });
+    }
+    let read = &mut |path: &std::path::Path| file_text(&spec.sources, path);
+    let (mut sources, main) = (Sources::default(), read(spec.file().as_ref()).unwrap_or_default());
+    let declarations = include::load(&mut sources, spec.file(), main, read)?;
+    let release = spec.earlier.as_ref().filter(|_| old == 0).map(|it| &it.all[it.old].1);
+    let Ok(former) = release.map(|it| earlier::renamed(&mut sources, spec, it)).transpose() else {
         return Ok(whole());
     };
-    let used = [&before, &after].map(|(own, body)| Used::new(&spec.sources, &declared, own, body));
+    let texts = sources.clone();
+    let mut findings = Findings::new(&texts);
+    let mut declared = Declared::gather(&declarations, &mut findings);
+    let former = former.as_ref().map(|it| Declared::gather(it, &mut findings));
+    if spec.earlier.is_some()
+        && former
+            .as_ref()
+            .and_then(|it| earlier::declare_removed(&mut declared, it, spec, &mut findings))
+            .is_none()
+    {
+        return Ok(whole());
+    }
+    let written = |at: usize| declared.versions.get(&spec.versions[at].name);
+    let sides = [
+        former.as_ref().map_or((&declared, written(old)), |it| (it, it.versions.things().last())),
+        (&declared, written(new)),
+    ];
+    let inherited =
+        sides.map(|(own, version)| Checker::new(own, Findings::new(&texts)).inherit(version?));
+    let [Some(before), Some(after)] = inherited else { return Ok(whole()) };
+    let used = [(sides[0].0, &before), (&declared, &after)]
+        .map(|(all, (own, body))| Used::new(&texts, all, own, body));
     // Give up if a name is declared in one version but is, say, a built-in function in the other.
-    let means_another = |own: &Used, other: &Used, scope| {
-        let is_there = |&(kind, name)| named(&declared, scope, name).iter().any(|it| it.0 == kind);
+    let means_another = |own: &Used, other: &Used, (declared, scope)| {
+        let is_there = |&(kind, name)| named(declared, scope, name).iter().any(|it| it.0 == kind);
         own.items.keys().skip(1).any(|key| other.words.contains(key.1) && !is_there(key))
     };
-    if means_another(&used[0], &used[1], &after.0) || means_another(&used[1], &used[0], &before.0) {
+    if means_another(&used[0], &used[1], (&declared, &after.0))
+        || means_another(&used[1], &used[0], (sides[0].0, &before.0))
+    {
         return Ok(whole());
     }
     let like = spec.sources.text(spec.versions[new].span);
     let mut undoer = Undoer { declared: &declared, sources, used: &used, like };
     let size = spec.versions[new].program.exprs.len().max(1);
-    let groups =
-        first_groups(&spec.sources, changes(&spec.sources, &used), (MAX_NODES / size).max(1));
+    let groups = first_groups(&texts, changes(&texts, &used), (MAX_NODES / size).max(1));
     let Some(mut groups) = undone_groups(&mut undoer, groups) else { return Ok(whole()) };
     groups.sort_by_key(|(group, _)| group[0].span);
     tell_apart(&mut groups);
     let chosen: Vec<Change> = together.iter().flat_map(|&at| groups[at].0.clone()).collect();
     let together = (!chosen.is_empty()).then(|| undoer.undo(&chosen)).flatten();
-    Ok(Alignment { edits: groups.into_iter().map(edit).collect(), together })
+    let mut edits: Vec<_> = groups.into_iter().map(edit).collect();
+    for (edit, _) in &mut edits {
+        edit.span = earlier::in_real_text(edit.span, &texts, &spec.sources);
+    }
+    Ok(Alignment { edits, together })
 }
 
 /// The fallback when versions cannot be diffed: one edit, whose undoing gives the old version.

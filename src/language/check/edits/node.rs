@@ -148,6 +148,7 @@ fn of_expr(expr: &Expr) -> Vec<Node<'_>> {
             exprs(arms.iter().flat_map(|(test, then)| [test, then]).chain([&**otherwise]))
         }
         ExprKind::Number { .. }
+        | ExprKind::Date(_)
         | ExprKind::Bool(_)
         | ExprKind::String(_)
         | ExprKind::Name(_)

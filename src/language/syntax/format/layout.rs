@@ -118,6 +118,7 @@ fn is_spaced(before: &Piece, piece: &Piece) -> bool {
     match (before.text, piece.text) {
         _ if piece.continues_range => false,
         ("(" | "[" | ".", _) | (_, ")" | "]" | "." | "," | ";") | ("{", "}") => false,
+        (_, "?") if piece.rule == Rule::maybe => false,
         ("-" | "!", _) if before.rule == Rule::prefix => false,
         ("{", _) => before.rule != Rule::set,
         (_, "}") => piece.rule != Rule::set,

@@ -72,6 +72,7 @@ impl<'a> Splitter<'a> {
             let begins = match rule {
                 Rule::next | Rule::body | Rule::block => true,
                 Rule::enumeration => position > 1,
+                Rule::grouping => position > 3,
                 Rule::arm => position > 0 && child.as_rule() != Rule::block,
                 _ => {
                     matches!(child.as_rule(), Rule::choice | Rule::arm | Rule::field | Rule::entry)
