@@ -108,9 +108,13 @@ fn risk_follows_its_formula() {
     let plan = Folder::new()
         .with("h.csv", matrix)
         .json("plan --history h.csv --next --worth risk --budget 5");
-    assert_eq!(texts(&plan["selected"], "id"), ["broken", "new", "mended", "idle", "sound"]);
-    assert_eq!(column(&plan["selected"], "worth"), json!([0.56, 0.4, 0.385, 0.203636, 0.11]));
-    assert_eq!(plan["selected"][0]["reason"], "failed in 1 of 2 versions, last in V2");
+    assert_eq!(texts(&plan["selected"], "id"), ["broken", "mended", "new", "idle", "sound"]);
+    let worths = json!([0.425833333, 0.285833333, 0.270833333, 0.197916667, 0.16547619]);
+    assert_eq!(column(&plan["selected"], "worth"), worths);
+    assert_eq!(
+        plan["selected"][0]["reason"],
+        "its last run failed; failed in 1 of 2 versions, last in V2"
+    );
 }
 
 #[test]
@@ -150,7 +154,7 @@ fn replay_plans_each_version_from_those_before() {
 fn replay_does_not_know_the_durations_of_the_planned_version() {
     let log = "test,build,result,duration\na,1,pass,9\na,2,fail,1\na,3,fail,1\n";
     let replay = Folder::new().with("h.csv", log).json("replay --history h.csv --budget 5");
-    assert_eq!(column(&replay["results"], "found"), json!([1, 1, 1, 1, 1]));
+    assert_eq!(column(&replay["results"], "found"), json!([0, 0, 1, 1, 1, 1, 1, 1]));
 }
 
 #[test]
@@ -162,4 +166,11 @@ fn the_library_plans_as_the_command_does() {
     let printed =
         folder.json("plan --history specs/table1.history.csv --budget 25 --worth risk --next");
     assert_eq!(serde_json::to_value(plan).unwrap()["selected"], printed["selected"]);
+}
+
+#[test]
+fn builds_that_count_up_may_have_their_rows_mixed() {
+    let log = "test,build,result\na,1,pass\na,2,pass\nb,1,pass\na,3,fail\nb,2,pass\n";
+    let history = Folder::new().with("h.csv", log).json("history h.csv");
+    assert_eq!(history["versions"], serde_json::json!(["1", "2", "3"]));
 }

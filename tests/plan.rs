@@ -130,7 +130,6 @@ fn an_empty_plan_says_why() {
     pdt(&format!("{TABLE_1} --budget 5"))
         .prints("fits the budget")
         .prints("10 min would also hold T1");
-    suite("id\n").pdt("plan --tests s.csv --budget 5").exits(0).prints("no tests to choose from");
 }
 
 #[test]

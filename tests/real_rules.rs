@@ -64,7 +64,10 @@ fn an_empty_cell_is_none_and_using_none_is_a_fault() {
     folder.pdt("generate s.pdt -o t.csv").exits(0);
     assert!(folder.read("t.csv").contains(",,-1\n"));
     folder.pdt("coverage s.pdt --tests t.csv --fail-under 100").exits(0);
-    spec("input kg: int? version v { return kg + 1 }").pdt("check s.pdt").exits(1).prints("kg=none");
+    spec("input kg: int? version v { return kg + 1 }")
+        .pdt("check s.pdt")
+        .exits(1)
+        .prints("kg=none");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn exactly_the_chosen_run(folder: &Folder, emit: &str, run: impl Fn()) {
         assert_eq!(ran(folder, "again.xml"), wanted);
     }
     let plan = folder
-        .json(&format!("plan --history all.xml --next --worth risk --budget 60% --emit {emit}"));
+        .json(&format!("plan --tests s.csv --column worth= --history all.xml --next --worth risk --budget 60% --emit {emit}"));
     run();
     let chosen = texts(&plan["selected"], "id").into_iter().map(String::from).collect();
     assert_eq!(ran(folder, "again.xml"), chosen);
@@ -68,15 +68,13 @@ fn exactly_the_chosen_run(folder: &Folder, emit: &str, run: impl Fn()) {
 
 /// Runs the script under `heading` in the manual, with `all.xml` as the only earlier report, and
 /// returns the plan that it printed and the number of tests that it ran.
-fn recipe(folder: &Folder, heading: &str) -> (Run, usize) {
+fn recipe(folder: &Folder, heading: &str, budget: &str) -> (Run, usize) {
     let (_, section) = include_str!("../docs/ci.md").split_once(heading).unwrap();
     let script = section.split("```").nth(1).unwrap().strip_prefix("sh").unwrap();
     fs::create_dir(folder.path("reports")).unwrap();
     fs::copy(folder.path("all.xml"), folder.path("reports/0.xml")).unwrap();
-    let built = Path::new(env!("CARGO_BIN_EXE_pdt")).parent().unwrap();
-    let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
-    let run =
-        Run::of(command("sh", folder).env("PATH", path).env_remove("FULL").args(["-c", script]));
+    let script = script.replace("10m", budget).replace("npx ", "");
+    let run = Run::of(with_pdt("sh", folder).args(["-c", &script]));
     fs::remove_file(folder.path("reports/0.xml")).unwrap();
     (run, each(&folder.json("history reports")["tests"]).count())
 }
@@ -114,17 +112,154 @@ fn pytest_runs_exactly_the_chosen_tests() {
     let folder = project(&[
         ("pytest.ini", "[pytest]\n"),
         ("tests/test_a.py", PYTHON_TESTS),
+        ("docs/test_guide.txt", ">>> 1\n1\n"),
         ("tests/V1.2 old/test_b.py", "def test_text(): pass\ndef test_text_too(): pass\n"),
     ]);
     let pytest = |arguments: [&str; 2]| Run::of(command("pytest", &folder).args(arguments));
     let again = || assert!(pytest(["@chosen.txt", "--junitxml=again.xml"]).code < Some(2));
     pytest(["-q", "--junitxml=all.xml"]).exits(1);
-    assert_eq!(ran(&folder, "all.xml").len(), 10);
+    assert_eq!(ran(&folder, "all.xml").len(), 11);
     exactly_the_chosen_run(&folder, "pytest -o chosen.txt", again);
+}
 
-    fs::write(folder.path("tests/V1.2 old/test_b.py"), "def test_new(): pass\n").unwrap();
-    let (run, count) = recipe(&folder, "## A recipe for pytest");
-    assert_eq!((run.stdout.matches("never ran").count(), count), (1, 9), "{run:?}");
+#[test]
+fn a_rerun_in_pytest_is_a_failed_attempt() {
+    if !is_installed("pytest") {
+        return;
+    }
+    let tests = "runs = []\ndef test_flaky():\n    runs.append(1)\n    assert len(runs) > 2\ndef test_bad(): assert 0\n";
+    let folder = project(&[("test_a.py", tests)]);
+    plugin(&folder, "--reruns 2 --junitxml r.xml --pdt 1h").exits(1);
+    for report in ["r.xml", ".pdt-history/00000001.xml"] {
+        let tests = &folder.json(&format!("history {report}"))["tests"];
+        let counts = |at: usize| ["failures", "flaky", "attempts"].map(|it| &tests[at][it]);
+        assert_eq!([counts(0), counts(1)], [[1, 1, 3], [1, 0, 3]], "{report}");
+    }
+}
+
+fn with_pdt(program: &str, folder: &Folder) -> Command {
+    let built = Path::new(env!("CARGO_BIN_EXE_pdt")).parent().unwrap();
+    let mut command = command(program, folder);
+    command.env("PATH", format!("{}:{}", built.display(), std::env::var("PATH").unwrap()));
+    command
+}
+
+fn plugin(folder: &Folder, arguments: &str) -> Run {
+    let mut pytest = with_pdt("pytest", folder);
+    pytest.env("PYTHONPATH", concat!(env!("CARGO_MANIFEST_DIR"), "/python"));
+    Run::of(
+        pytest
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .args(["-p", "pytest_pdt", "-rA"])
+            .args(arguments.split(' ')),
+    )
+}
+
+fn commit(folder: &Folder) {
+    for arguments in ["init", "add .", "-c user.name=pdt -c user.email=pdt@invalid commit -m 1"] {
+        Run::of(command("git", folder).args(arguments.split(' '))).exits(0);
+    }
+}
+
+#[test]
+fn the_plugin_runs_what_is_near_the_change_failing_or_new() {
+    if !is_installed("pytest") {
+        return;
+    }
+    let modules = ["tax", "cart", "mail", "user", "stock", "search"];
+    let test = |it| {
+        format!("import time, {it}\ndef test_it():\n    time.sleep(0.1)\n    assert {it}.OK\n")
+    };
+    let folder = modules.iter().fold(
+        project(&[("pytest.ini", "[pytest]\naddopts = -q\n")]),
+        |folder, it| {
+            folder.with(&format!("{it}.py"), "OK = True").with(&format!("test_{it}.py"), test(it))
+        },
+    );
+    commit(&folder);
+    plugin(&folder, "--pdt soon").exits(4).says("--budget");
+    plugin(&folder, "--pdt 30%").exits(0).prints("6 passed");
+    let folder = folder.with("mail.py", "OK = False");
+    commit(&folder);
+    plugin(&folder, "--pdt 30%").exits(1).prints("1 failed, 5 deselected");
+    let folder = folder
+        .with("test_zip.py", "def test_new(): pass")
+        .with(".pdt-history/00000003.xml", "<testsuites><test");
+    let run = plugin(&folder, "--pdt 1% -n 2").exits(1).prints("1 failed, 1 passed");
+    run.prints("over the budget").prints("00000003.xml, line 1: the XML is broken");
+    plugin(&folder, "--pdt 1% --pdt-strict")
+        .prints("Left out 1 failing, such as test_mail.py::test_it");
+    plugin(&folder.with("test_zip.py", "def broken("), "--pdt 30%").exits(2).prints("SyntaxError");
+}
+
+#[test]
+fn the_plugin_knows_shared_set_up_and_ids_that_change_and_keeps_fifty_runs() {
+    if !is_installed("pytest") {
+        return;
+    }
+    let tests = "import time, uuid, pytest
+@pytest.fixture(scope='module', autouse=True)
+def database():
+    time.sleep(0.2)
+@pytest.mark.parametrize('key', [uuid.uuid4().hex for _ in range(3)])
+def test_key(key): pass
+";
+    let folder = project(&[("test_a.py", tests), ("test_b.py", "def test_quick(): pass")]);
+    plugin(&folder, "--pdt 100%").exits(0);
+    plugin(&folder, "--pdt 100%").exits(0);
+    let plan =
+        folder.json("plan --history .pdt-history/00000002.xml --next --budget 1h --cost-unit s");
+    assert!(plan["set_up_cost"].as_f64().unwrap() >= 0.2);
+    for number in 3..60 {
+        let [from, to] = [2, number].map(|it| folder.path(&format!(".pdt-history/{it:08}.xml")));
+        fs::copy(from, to).unwrap();
+    }
+    plugin(&folder, "--pdt 50%").exits(0).prints("1 passed, 3 deselected");
+    assert_eq!(each(&folder.json("history .pdt-history --quiet")["tests"]).count(), 4);
+    let reports = fs::read_dir(folder.path(".pdt-history")).unwrap().flatten();
+    assert_eq!(
+        reports.filter(|it| it.path().extension().is_some_and(|it| it == "xml")).count(),
+        50
+    );
+}
+
+#[test]
+fn jest_and_vitest_run_whole_files_that_failed_or_are_new() {
+    for (runner, heading, all) in [
+        ("jest", "## Jest", "--reporters=jest-junit"),
+        ("vitest", "## Vitest", "run --reporter=junit --outputFile=junit.xml"),
+    ] {
+        if !is_installed(runner) {
+            continue;
+        }
+        let test = |value: u8| {
+            format!("test('works', () => expect({value}).toBe(1)); test('too', () => {{}})")
+        };
+        let config = "export default { test: { globals: true } }";
+        let folder = project(&[
+            ("package.json", "{}"),
+            ("vitest.config.mjs", config),
+            ("a.test.js", &test(1)),
+        ]);
+        let folder = folder.with("b c.test.js", test(2)).with("gone.test.js", test(2));
+        Run::of(
+            command(runner, &folder)
+                .env("JEST_JUNIT_ADD_FILE_ATTRIBUTE", "true")
+                .args(all.split(' ')),
+        )
+        .exits(1);
+        fs::rename(folder.path("junit.xml"), folder.path("all.xml")).unwrap();
+        assert_eq!(ran(&folder, "all.xml").len(), 6);
+        fs::remove_file(folder.path("gone.test.js")).unwrap();
+        let folder = folder.with("new.test.js", test(1));
+        let (run, count) = recipe(&folder, heading, "1%");
+        let ran = folder.json("history reports").to_string();
+        assert!(
+            count == 4 && ran.contains("b c.test.js") && ran.contains("new.test.js"),
+            "{run:?}"
+        );
+        assert_ne!(run.code, Some(0));
+    }
 }
 
 #[test]
@@ -159,6 +294,15 @@ fn nextest_runs_exactly_the_chosen_tests() {
     let by_profile = || run(&["--tool-config-file", &file], "pdt", "again.xml");
     exactly_the_chosen_run(&folder, "nextest -o chosen.toml", by_profile);
 
-    let (run, count) = recipe(&folder, "## A recipe for cargo-nextest");
+    let (run, count) = recipe(&folder, "## cargo-nextest", "10m");
     assert_eq!((run.stdout.matches("last in reports/0.xml").count(), count), (5, 5), "{run:?}");
+
+    // From the history alone, a binary that is gone is no error, and a new test runs.
+    fs::rename(folder.path("tests/it.rs"), folder.path("tests/other.rs")).unwrap();
+    let folder = folder.with("tests/other.rs", "#[test] fn new() {}");
+    folder.pdt("plan --history all.xml --next --budget 1h --emit nextest -o chosen.txt").exits(0);
+    let filter = folder.read("chosen.txt");
+    let listed =
+        Run::of(command("cargo-nextest", &folder).args(["nextest", "list", "-E", filter.trim()]));
+    listed.exits(0).prints("new");
 }

@@ -24,15 +24,11 @@ fn each_runner_gets_its_own_syntax() {
             [("t.test_a.TestB", "c[1.5 x]"), ("-m", "d")],
             "t/test_a.py::TestB::c[1.5 x]\n./-m.py::d\n",
         ),
-        (
-            "nextest",
-            [("p::it", "a::b"), ("p::it", "c)")],
-            "(binary_id(=p::it) & (test(=a::b) | test(=c\\u{29})))\n",
-        ),
+        ("nextest", [("p::it", "a::b"), ("p::it", "c)")], "not none()\n"),
         ("gtest", [("On/Suite", "A/0"), ("Suite", "B")], "--gtest_filter=On/Suite.A/0:Suite.B\n"),
         ("ctest", [("a (b)", "a (b)"), ("c.*", "c.*")], "a (b)\nc.*\n"),
         ("go", [("p", "TestA/x+[1]"), ("p", "TestB")], "^TestA$/^x\\+\\[1\\]$|^TestB$\n"),
-        ("maven", [("a.B$C", "d(int)[1]"), ("a.E", "adds up")], "a.B$C#d\na.E\n"),
+        ("maven", [("a.B$C", "d(int)[1]"), ("a.E", "adds up")], "a.B#d\na.B$C#d\na.E\n"),
         ("list", [("a", "b c"), ("", "d")], "a::b c\nd\n"),
     ] {
         assert_eq!(ran(&cases).pdt(&format!("{ALL} {runner}")).exits(0).stdout, expected);
@@ -43,15 +39,17 @@ fn each_runner_gets_its_own_syntax() {
 fn an_empty_plan_is_never_an_empty_filter_and_says_why() {
     for (runner, expected) in [
         ("pytest", "--collect-only\n-qq\n"),
-        ("nextest", "none()\n"),
+        ("nextest", "not test(=b)\n"),
         ("gtest", "--gtest_filter=-*\n"),
         ("ctest", "(no test is selected)\n"),
         ("go", "^$\n"),
         ("maven", "pdt.NoTestIsSelected\n"),
         ("list", ""),
     ] {
-        let run =
-            ran(&[("a", "b")]).pdt(&format!("plan --history r.xml --budget 9 --emit {runner}"));
+        let (folder, plan) =
+            (ran(&[("a", "b")]), format!("plan --history r.xml --budget 9 --emit {runner}"));
+        folder.pdt(&plan).exits(2).says("would run no test");
+        let run = folder.pdt(&format!("{plan} --strict-budget"));
         assert_eq!(run.exits(0).says("pass `--next`").stdout, expected);
     }
 }

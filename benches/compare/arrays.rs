@@ -27,7 +27,8 @@ fn models(bench: &Bench) -> Result<Vec<(String, String)>> {
     };
     let mut all = Vec::from(SHAPES.map(model));
     if let Some(folder) = &bench.arguments.models {
-        for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()).sorted() {
+        let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+        for path in paths.filter(|it| it.extension().is_some_and(|it| it == "pict")).sorted() {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             all.push((name, fs::read_to_string(path)?));
         }
@@ -41,6 +42,7 @@ pub fn against_pict(bench: &Bench) -> Result<()> {
         models(bench)?.into_iter().filter(|it| bench.wants(&format!("array {}", it.0)))
     {
         bench.write("m.pict", text)?;
+        bench.write("m.pdt", "")?;
         bench.measure(
             Command::new(&bench.arguments.pdt).args(["import", "m.pict", "-o", "m.pdt"]),
         )?;

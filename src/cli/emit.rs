@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::Context;
-use crate::commands::Planner;
+use crate::commands::{PlanOptions, Planner};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::export::selection::Runner;
 use crate::report::PlanReport;
@@ -20,6 +20,9 @@ pub(super) struct EmitFlags {
     #[arg(long, value_name = "K", requires_all = ["emit", "workers"])]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     worker: Option<u16>,
+    /// Keep to the budget even if that leaves out a failing or a new test, or every test
+    #[arg(long)]
+    strict_budget: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,11 +39,24 @@ enum RunnerName {
     Go,
     /// For `mvn test -Dsurefire.includesFile=FILE`
     Maven,
+    /// Files for `jest --runTestsByPath`
+    Jest,
+    /// Files for `vitest run`
+    Vitest,
     /// One id on each line
     List,
 }
 
 impl EmitFlags {
+    pub fn adjusted(&self, options: PlanOptions) -> PlanOptions {
+        PlanOptions {
+            for_runner: self.emit.is_some(),
+            strict_budget: self.strict_budget,
+            whole_files: matches!(self.emit, Some(RunnerName::Jest | RunnerName::Vitest)),
+            ..options
+        }
+    }
+
     /// The text of each file for the runner. All are made before any is written.
     pub fn selections(
         &self,
@@ -83,6 +99,8 @@ impl EmitFlags {
             RunnerName::Ctest => Runner::Ctest,
             RunnerName::Go => Runner::Go,
             RunnerName::Maven => Runner::Maven,
+            RunnerName::Jest => Runner::Jest,
+            RunnerName::Vitest => Runner::Vitest,
             RunnerName::List => Runner::List,
         })
     }

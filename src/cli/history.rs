@@ -53,6 +53,9 @@ pub(super) struct HistoryFlags {
     /// The column that holds the duration
     #[arg(long, value_name = "NAME")]
     duration_column: Option<String>,
+    /// A table of `version,path`: the files that each version of the history changed
+    #[arg(long, value_name = "FILE")]
+    changes: Option<PathBuf>,
     /// The order of the versions, where the files leave it in doubt
     #[arg(long)]
     order: Option<OrderName>,
@@ -88,6 +91,7 @@ impl HistoryFlags {
 
     /// The history in `paths`, oldest first.
     pub fn read(&self, context: &Context, paths: &[PathBuf]) -> Result<History> {
-        History::load_with(paths, &self.options(), &|path| context.read(path))
+        let history = History::load_with(paths, &self.options(), &|path| context.read(path))?;
+        self.changes.iter().try_fold(history, |it, path| it.with_changes(&context.suite(path)?))
     }
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// Choose the tests that are worth the most within a budget
 #[derive(Args)]
-#[command(mut_arg("budget", |budget| budget.required(true)))]
+#[command(mut_arg("budget", |budget| budget.required_unless_present("workers")))]
 #[command(mut_arg("earlier", |old| old.requires("spec")))]
 #[command(after_help = "Examples:
   pdt plan --history specs/table1.history.csv --budget 30
@@ -46,22 +46,27 @@ impl Plan {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = self.spec.as_ref().map(|path| self.releases.load(context, path)).transpose()?;
         let suite = context.suite_if_given(self.tests.as_deref())?;
-        let (plan, is_complete, selections) = self.planner.with_planner(context, |planner| {
-            let missing = || Diagnostic::error("a plan needs a budget").help("pass `--budget`");
-            let planner = planner.ok_or_else(missing)?;
-            let (plan, is_complete) = match spec.as_ref().zip(suite.as_ref()) {
-                Some((spec, suite)) => {
-                    let version = spec.version_or_last(self.target.as_deref())?;
-                    context.ask(spec, self.criterion.options(context), |analysis| {
-                        let plan = analysis.plan(version, self.since.as_deref(), suite, planner)?;
-                        Ok((plan, analysis.is_complete()))
-                    })?
-                }
-                None => (planner.plan(suite.as_ref())?, true),
-            };
-            let selections = self.emit.selections(context, &plan, planner)?;
-            Ok((plan, is_complete, selections))
-        })?;
+        let (plan, is_complete, selections) = self.planner.with_adjusted_planner(
+            context,
+            |it| self.emit.adjusted(it),
+            |planner| {
+                let missing = || Diagnostic::error("a plan needs a budget").help("pass `--budget`");
+                let planner = planner.ok_or_else(missing)?;
+                let (plan, is_complete) = match spec.as_ref().zip(suite.as_ref()) {
+                    Some((spec, suite)) => {
+                        let version = spec.version_or_last(self.target.as_deref())?;
+                        context.ask(spec, self.criterion.options(context), |analysis| {
+                            let plan =
+                                analysis.plan(version, self.since.as_deref(), suite, planner)?;
+                            Ok((plan, analysis.is_complete()))
+                        })?
+                    }
+                    None => (planner.plan(suite.as_ref())?, true),
+                };
+                let selections = self.emit.selections(context, &plan, planner)?;
+                Ok((plan, is_complete, selections))
+            },
+        )?;
         self.emit.write(context, &plan, &selections)?;
         Ok(Status::of(is_complete))
     }

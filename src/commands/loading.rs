@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Analysis, Options};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::disk;
-use crate::files::history::HistoryOptions;
+use crate::files::history::{HistoryOptions, read_changes};
 use crate::files::table::{Source, Table};
 use crate::language::{check, model, syntax};
 use crate::plan::{self, CostUnit};
@@ -139,6 +139,12 @@ impl History {
     ) -> Result<Self, Error> {
         let (runs, warnings) = disk::load_history(paths, options, read)?;
         Ok(Self { runs, unit: options.unit.clone(), warnings })
+    }
+
+    /// Adds the paths that each version changed, from a table of `version,path`.
+    pub fn with_changes(mut self, table: &Suite) -> Result<Self, Error> {
+        self.warnings.extend(read_changes(&mut self.runs, &table.0)?);
+        Ok(self)
     }
 
     /// What was doubtful in the files.

@@ -10,7 +10,7 @@ use crate::commands::Analysis;
 use crate::commands::options::DEFAULT_TIMEOUT;
 use crate::commands::steps::suites::WorkingSuite;
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::export::selection::adopt_ids;
+use crate::export::selection::{adopt_ids, merge_by_file};
 use crate::files::cases::TestCases;
 use crate::files::history::HistoryOptions;
 use crate::files::ids::loosely;
@@ -18,7 +18,7 @@ use crate::files::suite::Suite;
 use crate::language::model::Number;
 use crate::plan::{
     self, Basis, Budget, Candidate, CoOccurrence, Cost, CostUnit, History, Method, OverBudget,
-    Pricing, Request, SuiteEntry, Targets, Worth,
+    Pricing, Priority, Request, SuiteEntry, Targets, Urgency, Worth,
 };
 use crate::progress;
 use crate::report::Amount;
@@ -36,6 +36,16 @@ pub struct PlanOptions {
     pub next: bool,
     /// How the history gives a test its worth; staleness by default.
     pub worth: Worth,
+    /// The paths that this version changes. With risk, they raise that of the tests near them.
+    pub changed: Vec<String>,
+    /// The plan is for a runner, so it holds every failing and every new test.
+    pub for_runner: bool,
+    /// Keep to the budget even then.
+    pub strict_budget: bool,
+    /// Plan the files of a JUnit history, and not its tests.
+    pub whole_files: bool,
+    /// Breaks ties by risk, and among workers.
+    pub seed: u64,
     /// How to choose; optimally by default.
     pub method: Method,
     /// Let a test require every test that ran whenever it did.
@@ -59,6 +69,11 @@ impl PlanOptions {
             budget,
             next: false,
             worth: Worth::Staleness,
+            changed: Vec::new(),
+            for_runner: false,
+            strict_budget: false,
+            whole_files: false,
+            seed: 0,
             method: Method::Optimal,
             co_occurrence: false,
             default_cost: None,
@@ -93,7 +108,9 @@ pub fn plan(
 
 /// A budget and a history, for every command that ends in a plan.
 pub struct Planner {
-    options: PlanOptions,
+    pub(super) options: PlanOptions,
+    /// Whether the last plan was of a suite.
+    pub(super) has_suite: bool,
     /// Its tests take on the ids of the suite that is planned.
     pub(super) history: Option<History>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -103,7 +120,7 @@ impl Planner {
     /// The history must have been read with the unit of `options.reading`.
     pub fn new(options: PlanOptions, history: Option<super::History>) -> Self {
         let (history, warnings) = history.map(|it| (it.runs, it.warnings)).unzip();
-        Self { options, history, warnings: warnings.unwrap_or_default() }
+        Self { options, has_suite: false, history, warnings: warnings.unwrap_or_default() }
     }
 
     /// Chooses among the tests of `suite`, or without one among those of the history.
@@ -127,6 +144,7 @@ impl Planner {
         pool: &TestPool,
         finish: impl FnOnce(PlanReport, &Request, &Setting) -> T,
     ) -> Result<T> {
+        self.has_suite = pool.file.is_some();
         plan_and_then(pool, self.history.as_mut(), &self.options, &mut self.warnings, finish)
     }
 }
@@ -162,13 +180,24 @@ fn plan_and_then<T>(
 ) -> Result<T> {
     let time_limit = within(options.timeout, options.deadline);
     let PlanOptions { next, worth, method, co_occurrence, .. } = *options;
-    let (unit, targets) = (&options.reading.unit, pool.targets.as_ref());
+    let (unit, mut targets, changed) =
+        (&options.reading.unit, pool.targets.clone(), &options.changed[..]);
     let workers = options.workers.unwrap_or(1);
     if !(1..=MAX_WORKERS).contains(&workers) {
         let error = Diagnostic::error(format!("cannot plan for {workers} workers"));
         return Err(error.help("give `--workers` a number from 1 to 1024").into());
     }
-    let stated = stated(pool, history.as_deref_mut(), unit, warnings)?;
+    let stated = stated(pool, history.as_deref_mut(), options, warnings)?;
+    if stated.is_empty() && (pool.file.is_some() || targets.is_none()) {
+        let file = pool.file.map_or("the history", |file| file.table().header().file());
+        let error = Diagnostic::error(format!("{file} lists no test"));
+        return Err(error.help("check the command that lists or runs the tests").into());
+    }
+    if worth != Worth::Risk && !changed.is_empty() {
+        return Err(Diagnostic::error("changed paths count only toward risk")
+            .help("pass `--worth risk`")
+            .into());
+    }
     let history = history.as_deref();
     if worth == Worth::Risk {
         let error = Diagnostic::error("risk is estimated from past runs");
@@ -180,12 +209,37 @@ fn plan_and_then<T>(
         next: next || history.is_some_and(|history| history.versions.is_empty()),
         default_cost: options.default_cost.as_ref().map(|cost| cost.counted_in(unit)),
         unit: unit.clone(),
+        changed,
     };
     let mut tests = plan::candidates(stated, history, &pricing);
     for &row in targets.iter().flat_map(|targets| &targets.unusable) {
         let test = &mut tests[row as usize];
         (test.worth, test.basis) = (Number::ZERO, Basis::Unusable);
     }
+    let is_unlimited = options.budget.is_unlimited();
+    for test in tests.iter_mut().filter(|it| !matches!(it.basis, Basis::Unusable | Basis::SetUp)) {
+        test.must_run |= is_unlimited;
+        let is_it = |path: &String| {
+            Path::new(path).ends_with(&test.id) || Path::new(&test.id).ends_with(path)
+        };
+        if options.whole_files && changed.iter().any(is_it) {
+            test.urgency.get_or_insert(Urgency::Changed);
+        }
+    }
+    if worth == Worth::Risk || options.workers.is_some() {
+        let last = history.and_then(|it| it.versions.last()).map_or("", |name| name);
+        // Jobs may keep the same reports in different folders.
+        plan::shuffle(
+            &mut tests,
+            targets.as_mut(),
+            (options.seed, last.rsplit('/').find(|it| !it.is_empty()).unwrap_or("")),
+        );
+    }
+    let priority = match (options.for_runner, worth) {
+        (true, _) if !options.strict_budget => Priority::Held,
+        (_, Worth::Risk) => Priority::First,
+        _ => Priority::None,
+    };
     let budget = options.budget.counted_in(unit, &plan::total(tests.iter().map(|test| &test.cost)));
     let mut found = CoOccurrence::default();
     if let Some(history) = history.filter(|_| co_occurrence) {
@@ -193,11 +247,21 @@ fn plan_and_then<T>(
         found = plan::co_occurrence(&tests, history, history.versions.len(), progress::advance)?;
         warnings.extend(tied_over_budget(&tests, &found, &budget));
     }
+    let (ties, targets) = (&found.ties[..], targets.as_ref());
     let request =
-        Request { tests: &tests, ties: &found.ties, targets, budget, workers, method, time_limit };
+        Request { tests: &tests, ties, targets, budget, workers, method, priority, time_limit };
     let plan = plan::choose(&request).map_err(|over| over_budget(&over, &request, unit))?;
     let lists_workers = options.workers.is_some();
-    let setting = Setting { history, next, worth, lists_workers, co_occurrence, unit: &unit.name };
+    let setting = Setting {
+        history,
+        next,
+        worth,
+        lists_workers,
+        co_occurrence,
+        unit: &unit.name,
+        changed,
+        is_unlimited,
+    };
     Ok(finish(PlanReport::new(&request, &plan, &setting), &request, &setting))
 }
 
@@ -205,9 +269,10 @@ fn plan_and_then<T>(
 fn stated(
     pool: &TestPool,
     history: Option<&mut History>,
-    unit: &CostUnit,
+    options: &PlanOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<SuiteEntry>> {
+    let unit = &options.reading.unit;
     let bare = |id: &String| SuiteEntry { id: id.clone(), ..SuiteEntry::default() };
     match (pool.file.is_some() || pool.targets.is_some(), history) {
         (true, history) => {
@@ -215,12 +280,20 @@ fn stated(
             let mut tests = pool.file.map_or(Ok(Vec::new()), |file| file.stated(unit))?;
             tests.extend(pool.added.iter().map(bare));
             if let Some(history) = history {
+                if options.whole_files {
+                    merge_by_file(history, &tests)?;
+                }
                 adopt_ids(history, &tests);
                 warnings.extend(mismatch(&tests, history));
             }
             Ok(tests)
         }
-        (false, Some(history)) => Ok(history.tests.keys().map(bare).collect()),
+        (false, Some(history)) => {
+            if options.whole_files {
+                merge_by_file(history, &[])?;
+            }
+            Ok(history.tests.keys().map(bare).collect())
+        }
         (false, None) => Err(Diagnostic::error("there are no tests to plan")
             .help("pass a suite with `--tests`, past runs with `--history`, or both")
             .into()),

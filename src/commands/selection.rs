@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::Planner;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::export::selection::{Runner, Selection, Test};
 use crate::report::{PlanReport, PlannedTest};
 
@@ -18,6 +18,12 @@ impl Planner {
         worker: usize,
         runner: Runner,
     ) -> Result<String> {
+        let is_by_choice = self.options.strict_budget || plan.is_all_worthless;
+        if let Some(why) = plan.notes.first().filter(|_| plan.selected.is_empty() && !is_by_choice)
+        {
+            let error = Diagnostic::error("the selection would run no test").note(why);
+            return Err(error.help("to allow that, pass `--strict-budget`").into());
+        }
         let own: Option<FxHashSet<&str>> =
             plan.workers.get(worker).map(|it| it.tests.iter().map(String::as_str).collect());
         let origin = |id: &str| self.history.as_ref()?.tests.get(id)?.origin.as_deref();
@@ -28,6 +34,8 @@ impl Planner {
         let (chosen, mut others): (Vec<_>, Vec<_>) = selected.partition(is_own);
         others.extend(left_out);
         let exists = &|path: &str| Path::new(path).exists();
-        Selection { chosen: &chosen, others: &others, exists }.write(runner, &mut self.warnings)
+        let is_current = self.has_suite;
+        Selection { chosen: &chosen, others: &others, is_current, exists }
+            .write(runner, &mut self.warnings)
     }
 }

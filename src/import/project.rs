@@ -75,6 +75,29 @@ pub(crate) fn revision_file(name: &Path) -> Result<Vec<u8>> {
     Err(error.note(cause).help("write REVISION:path, with the path from the current folder").into())
 }
 
+/// The paths in which the working tree differs from where it left a revision's line.
+pub(crate) fn changed_since(revision: &str) -> Result<Vec<String>> {
+    let diff = |flags: &[&str]| {
+        let mut command = Command::new("git");
+        command.args(["diff", "--name-only", "--no-renames", "-z"]).args(flags);
+        command.args(["--end-of-options", revision, "--"]);
+        let output =
+            captured(command, Duration::from_secs(60)).map_err(|it| format!("git: {it}"))?;
+        let complaint =
+            String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("").to_owned();
+        let paths = String::from_utf8_lossy(&output.stdout)
+            .split_terminator('\0')
+            .map(Into::into)
+            .collect();
+        if output.status.success() { Ok(paths) } else { Err(complaint) }
+    };
+    // A shallow clone may hold both ends and not their common base.
+    diff(&["--merge-base"]).or_else(|_| diff(&[])).map_err(|cause| {
+        let error = Diagnostic::error(format!("git cannot say what changed since `{revision}`"));
+        error.note(cause).help("run pdt in the repository, and fetch that revision first").into()
+    })
+}
+
 impl Tree {
     pub fn folder(root: impl Into<PathBuf>) -> Self {
         Self { root: root.into(), revision: None }

@@ -32,14 +32,23 @@ pub struct Budget(pub(crate) Allowance);
 pub(crate) enum Allowance {
     Fixed(Cost),
     Percent(Number),
+    Unlimited,
 }
 
 impl Budget {
+    /// Runs every test, whatever it is worth. This is for dividing a suite among workers.
+    pub const UNLIMITED: Self = Self(Allowance::Unlimited);
+
+    pub(crate) fn is_unlimited(&self) -> bool {
+        matches!(self.0, Allowance::Unlimited)
+    }
+
     /// The budget in `unit`, where `whole` is the cost of all tests.
     pub(crate) fn counted_in(&self, unit: &CostUnit, whole: &Number) -> Number {
         match &self.0 {
             Allowance::Fixed(cost) => cost.counted_in(unit),
             Allowance::Percent(percent) => whole * percent / Number::from(100),
+            Allowance::Unlimited => whole.clone(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Explains a choice: the order to run it in, why each test is there, and what more budget adds.
 
 use super::prerequisites::Prerequisites;
-use super::{Candidate, Choice, Request, total};
+use super::{Choice, Request, order, total};
 use crate::language::model::Number;
 
 /// The share by which an extension may exceed the budget.
@@ -28,21 +28,7 @@ pub(crate) struct Extension {
     pub budget: Number,
 }
 
-/// All tests by decreasing worth per cost, with ties in their original order.
-pub(super) fn by_value(tests: &[Candidate]) -> Vec<usize> {
-    let value = |test: &Candidate| match (test.worth.is_zero(), test.cost.is_zero()) {
-        (true, _) => 0.0,
-        (false, true) => f64::INFINITY,
-        (false, false) => (&test.worth / &test.cost).to_f64().value(),
-    };
-    let values: Vec<f64> = tests.iter().map(value).collect();
-    let mut order: Vec<usize> = (0..tests.len()).collect();
-    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    order
-}
-
-/// Orders the `taken` tests: those that must run, then those that show an edit, then the rest as
-/// given. Each is preceded by its prerequisites.
+/// The `taken` tests in the order to run them, each after its prerequisites.
 pub(super) fn steps(
     request: &Request<'_>,
     prerequisites: &Prerequisites,
@@ -50,10 +36,9 @@ pub(super) fn steps(
     taken: &[usize],
 ) -> Vec<Step> {
     let unseen = || vec![false; request.tests.len()];
-    // A run that is cut short should not lose the tests that must run.
-    let (mut reaches, mut order) = (credits(request, choice), taken.to_vec());
+    let mut reaches = credits(request, choice);
     let is_edit = |&target: &usize| request.targets.is_some_and(|all| all.targets[target].is_first);
-    order.sort_by_key(|&test| (!request.tests[test].must_run, !reaches[test].iter().any(is_edit)));
+    let order = order::for_running(request, taken, |test| reaches[test].iter().any(is_edit));
     let order = prerequisites.closure(order, &mut unseen());
     // Sort again by stated prerequisites alone, so that they hold within co-occurrence cycles.
     let order = Prerequisites::new(request.tests, &[]).closure(order, &mut unseen());

@@ -1,7 +1,7 @@
 //! Which test ran in which version, with what verdict and for how long.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -51,6 +51,21 @@ pub(crate) struct Origin {
     pub file: Option<String>,
 }
 
+/// The file that holds a test, or else its class, as far as its names tell.
+pub(crate) fn home<'a>(id: &'a str, origin: Option<&'a Origin>) -> Option<&'a str> {
+    let file =
+        id.split_once("::").map(|it| it.0).filter(|it| it.contains('/') || it.ends_with(".py"));
+    let class = || {
+        let class = Some(&*origin?.class).filter(|class| !class.is_empty())?;
+        // pytest writes a module and its classes as one dotted name.
+        let is_module = |part: &&str| part.starts_with("test_") || part.ends_with("_test");
+        let classes = class.rsplit('.').take_while(|part| !is_module(part));
+        let length: usize = classes.map(|part| part.len() + 1).sum();
+        Some(class.len().checked_sub(length).map_or(class, |end| &class[..end]))
+    };
+    file.or_else(|| origin?.file.as_deref()).or_else(class)
+}
+
 /// What a history knows of one test.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
@@ -58,9 +73,22 @@ pub(crate) struct Record {
     /// Oldest first. A version may hold several.
     pub runs: Vec<Run>,
     pub origin: Option<Box<Origin>>,
+    /// The last time that a JUnit report had it as skipped. Its verdict means nothing.
+    pub skip: Option<Run>,
+    /// What must be set up before it runs, as positions in [`History::set_ups`].
+    pub set_ups: Vec<u32>,
 }
 
 impl Record {
+    /// Its last skip, unless it has run since.
+    pub fn standing_skip(&self) -> Option<Run> {
+        self.skip.filter(|skip| self.runs.last().is_none_or(|run| run.version < skip.version))
+    }
+
+    pub fn runs_before(&self, version: u32) -> &[Run] {
+        &self.runs[..self.runs.partition_point(|run| run.version < version)]
+    }
+
     /// The versions in which the test ran, oldest first, each once.
     pub fn versions(&self) -> impl DoubleEndedIterator<Item = u32> {
         self.runs.chunk_by(|a, b| a.version == b.version).map(|runs| runs[0].version)
@@ -73,6 +101,10 @@ pub(crate) struct History {
     pub versions: Vec<String>,
     /// By id, in the order of first mention.
     pub tests: IndexMap<String, Record, FxBuildHasher>,
+    /// The time that a file or a class takes beyond that of its tests, by its name.
+    pub set_ups: IndexMap<String, Record, FxBuildHasher>,
+    /// The paths that each version changed, where that is known.
+    pub changes: FxHashMap<u32, Vec<String>>,
     pub readings: Vec<Reading>,
     /// Why some verdicts are unknown, if any are.
     pub doubt: Option<Doubt>,

@@ -3,6 +3,7 @@
 //! [`candidates`] finds each test's worth and cost from a suite and a history, and [`choose`] picks
 //! among them. All amounts are exact, and costs are in one unit that the caller chooses.
 
+mod balance;
 mod budget;
 mod candidate;
 mod choice;
@@ -10,12 +11,16 @@ mod co_occurrence;
 mod explanation;
 mod history;
 mod knapsack;
+mod learner;
+mod nearness;
+mod order;
 mod prerequisites;
 mod replay;
 mod risk;
 mod scale;
 #[cfg(test)]
 mod tests;
+mod urgency;
 mod workers;
 
 use std::time::Duration;
@@ -28,11 +33,15 @@ pub use choice::PlanStatus;
 pub(crate) use choice::{Choice, Reach};
 pub(crate) use co_occurrence::{CoOccurrence, co_occurrence};
 pub(crate) use explanation::{Extension, Step};
-pub(crate) use history::{Doubt, Form, History, MAX_RUNS, Origin, Reading, Record, Run, Verdict};
+pub(crate) use history::{
+    Doubt, Form, History, MAX_RUNS, Origin, Reading, Record, Run, Verdict, home,
+};
 pub(crate) use knapsack::{Target, Way};
-pub(crate) use replay::{Replay, ReplayMethod, Score};
+pub(crate) use order::shuffle;
+pub(crate) use replay::{Found, Replay, ReplayMethod, Score};
 pub(crate) use risk::Evidence;
-pub(crate) use workers::Share;
+pub(crate) use urgency::{Priority, Urgency};
+pub(crate) use workers::{Share, longest};
 
 use crate::language::model::Number;
 use crate::progress;
@@ -81,6 +90,7 @@ pub(crate) struct Request<'a> {
     pub budget: Number,
     pub workers: usize,
     pub method: Method,
+    pub priority: Priority,
     pub time_limit: Duration,
 }
 
@@ -94,6 +104,8 @@ pub(crate) struct Plan {
     /// The other tests, by decreasing worth per cost.
     pub left_out: Vec<usize>,
     pub extension: Option<Extension>,
+    /// The test that gets its turn after a long wait.
+    pub overdue: Option<usize>,
     /// One for each worker, if there are several.
     pub shares: Vec<Share>,
 }
@@ -115,18 +127,23 @@ pub(crate) struct OverBudget {
 pub(crate) fn choose(request: &Request<'_>) -> Result<Plan, OverBudget> {
     progress::begin("planning", None);
     let prerequisites = Prerequisites::new(request.tests, request.ties);
-    let Selection { choice, baseline, reach, shares } = match request.workers {
-        0 | 1 => alone(request, &prerequisites)?,
-        _ => workers::share(request, &prerequisites)?,
-    };
+    let Selection { choice, baseline, reach, shares } = select(request, &prerequisites)?;
     let (taken, left_out): (Vec<usize>, Vec<usize>) =
-        explanation::by_value(request.tests).into_iter().partition(|&test| choice.chosen[test]);
+        order::for_readers(request.tests).into_iter().partition(|&test| choice.chosen[test]);
     let steps = explanation::steps(request, &prerequisites, &choice, &taken);
     let extension = shares
         .is_empty()
         .then(|| explanation::extension(request, &prerequisites, &choice, &left_out))
         .flatten();
-    Ok(Plan { choice, baseline, reach, steps, left_out, extension, shares })
+    let overdue = urgency::overdue(request);
+    Ok(Plan { choice, baseline, reach, steps, left_out, extension, overdue, shares })
+}
+
+fn select(request: &Request<'_>, prerequisites: &Prerequisites) -> Result<Selection, OverBudget> {
+    urgency::urgent_first(request, prerequisites, |request| match request.workers {
+        0 | 1 => alone(request, prerequisites),
+        _ => workers::share(request, prerequisites),
+    })
 }
 
 fn alone(request: &Request<'_>, prerequisites: &Prerequisites) -> Result<Selection, OverBudget> {

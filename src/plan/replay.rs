@@ -5,16 +5,18 @@
 
 use std::time::Duration;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use itertools::{Itertools, iproduct};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::candidate::{assumed_cost, recorded_cost};
 use super::choice::Chooser;
+use super::learner::{Entrant, Learner};
+use super::nearness::Names;
 use super::prerequisites::Prerequisites;
 use super::{
-    Basis, Budget, Candidate, CostUnit, Evidence, History, Method, PlanStatus, Request, Run,
-    Verdict, co_occurrence, total,
+    Budget, Candidate, CostUnit, History, Method, PlanStatus, Priority, Request, Verdict,
+    co_occurrence, home, select, shuffle, total,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::model::Number;
@@ -27,21 +29,33 @@ const DRAWS: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ReplayMethod {
-    /// Tests in a random order, skipping those that do not fit.
-    Random,
-    /// The stalest tests first, skipping those that do not fit.
-    Greedy,
+    /// The plan by risk, knowing only the runs that it chose. Failing and new tests run even past
+    /// the budget, as in a selection for a runner.
+    Ci,
+    /// The same, within the budget.
+    CiStrict,
+    /// The plan by risk, knowing every earlier run.
+    Risk,
     /// The optimal plan by staleness.
     Staleness,
-    /// The optimal plan by risk.
-    Risk,
+    /// The stalest tests first, skipping those that do not fit.
+    Greedy,
+    /// The cheapest tests first.
+    Cheapest,
+    /// Tests in a random order, skipping those that do not fit.
+    Random,
     /// The optimal plan of one who knows the verdicts.
     Hindsight,
 }
 
 impl ReplayMethod {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Random, Self::Greedy, Self::Staleness, Self::Risk, Self::Hindsight];
+    /// The methods that learn from the same runs, which can share one pass over the history.
+    const PASSES: [&[Self]; 4] = [
+        &[Self::Ci],
+        &[Self::CiStrict],
+        &[Self::Risk, Self::Staleness],
+        &[Self::Greedy, Self::Cheapest, Self::Random, Self::Hindsight],
+    ];
 }
 
 pub(crate) struct Replay<'a> {
@@ -56,151 +70,162 @@ pub(crate) struct Replay<'a> {
     pub time_limit: Duration,
 }
 
-#[derive(Clone)]
+/// What some runs hold, summed over the versions.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Found {
+    pub failures: f64,
+    /// The failures of tests that had run before and never failed.
+    pub first_failures: f64,
+    pub failing_versions: f64,
+    /// The time that they took, or their number where the history has no times.
+    pub cost: f64,
+}
+
+impl Found {
+    fn add(&mut self, entrants: &[Entrant], is_chosen: impl Fn(usize) -> bool, weight: f64) {
+        let chosen = || entrants.iter().enumerate().filter(|it| is_chosen(it.0)).map(|it| it.1);
+        let failed = || chosen().filter(|it| it.failed);
+        self.failures += weight * failed().count() as f64;
+        self.first_failures += weight * failed().filter(|it| it.is_unbroken).count() as f64;
+        self.failing_versions += weight * f64::from(failed().next().is_some());
+        self.cost += weight * chosen().map(|it| it.cost).sum::<f64>();
+    }
+}
+
 pub(crate) struct Score {
-    pub failures: usize,
-    pub failing_versions: usize,
-    /// For each budget, the failures found by each of [`ReplayMethod::ALL`].
-    pub found: Vec<[usize; 5]>,
+    /// What running every test finds.
+    pub all: Found,
+    /// What each method finds with each budget, given by its position.
+    pub found: Vec<(usize, ReplayMethod, Found)>,
     /// Plans that were meant to be optimal and are not proved to be.
     pub unproved: usize,
 }
 
-/// A test that ran in the version being planned.
-struct Entrant {
-    test: usize,
-    cost: Option<Number>,
-    evidence: Evidence,
-    failed: bool,
-}
-
 impl Replay<'_> {
     pub fn run(&self) -> Result<Score> {
-        let planned = self.history.versions.len().saturating_sub(self.first);
-        progress::begin("replaying versions", Some(planned));
-        let found = vec![[0; 5]; self.budgets.len()];
-        let nothing = Score { failures: 0, failing_versions: 0, found, unproved: 0 };
-        let play = |(version, entrants): (u32, Vec<Entrant>)| {
-            let mut score = nothing.clone();
-            score.failures = entrants.iter().filter(|entrant| entrant.failed).count();
-            if score.failures > 0 {
-                score.failing_versions = 1;
-                self.play(version, &entrants, &mut score)?;
+        let (tests, versions) = (&self.history.tests, self.versions());
+        let passes = iproduct!(0..self.budgets.len(), ReplayMethod::PASSES).collect_vec();
+        progress::begin("replaying versions", Some(versions.len() * passes.len()));
+        let names = tests.iter().map(|(id, it)| (&**id, home(id, it.origin.as_deref())));
+        let names = (!self.history.changes.is_empty()).then(|| Names::new(names));
+        let pass = |(budget, methods)| self.pass(&versions, names.as_ref(), budget, methods);
+        let passes: Vec<Score> = passes.into_par_iter().map(pass).collect::<Result<_>>()?;
+        let mut all = Found::default();
+        versions.iter().skip(self.first).for_each(|entrants| all.add(entrants, |_| true, 1.0));
+        let unproved = passes.iter().map(|it| it.unproved).sum();
+        Ok(Score { all, found: passes.into_iter().flat_map(|it| it.found).collect(), unproved })
+    }
+
+    /// The tests that ran in each version.
+    fn versions(&self) -> Vec<Vec<Entrant>> {
+        let History { versions, tests, .. } = self.history;
+        let mut all: Vec<Vec<Entrant>> = vec![Vec::new(); versions.len()];
+        for (test, record) in (0..).zip(tests.values()) {
+            let known = super::recorded_cost(record, &record.runs, self.unit);
+            let usual = known.map_or(1.0, |cost| (cost * &self.unit.seconds).to_f64().value());
+            let (mut start, mut is_unbroken) = (0, true);
+            for runs in record.runs.chunk_by(|a, b| a.version == b.version) {
+                let failed = runs.iter().any(|run| run.verdict == Verdict::Failed);
+                let time = runs.iter().rev().find_map(|run| run.nanoseconds());
+                all[runs[0].version as usize].push(Entrant {
+                    test,
+                    runs: start..start + runs.len() as u32,
+                    failed,
+                    is_unbroken: is_unbroken && start > 0,
+                    cost: time.map_or(usual, |time| time as f64 / 1e9),
+                });
+                (start, is_unbroken) = (start + runs.len() as u32, is_unbroken && !failed);
             }
+        }
+        all
+    }
+
+    fn pass(
+        &self,
+        versions: &[Vec<Entrant>],
+        names: Option<&Names>,
+        budget: usize,
+        methods: &[ReplayMethod],
+    ) -> Result<Score> {
+        let found = methods.iter().map(|&method| (budget, method, Found::default())).collect();
+        let mut score = Score { all: Found::default(), found, unproved: 0 };
+        let mut learner = Learner::new(self, names);
+        let learns_its_own = matches!(methods, [ReplayMethod::Ci | ReplayMethod::CiStrict]);
+        for (version, entrants) in (0u32..).zip(versions) {
+            let mut seen = vec![true; entrants.len()];
+            // The others learn nothing from their plans, so a version with no failure needs none.
+            if version as usize >= self.first
+                && (learns_its_own || entrants.iter().any(|it| it.failed))
+            {
+                let tests = learner.candidates(version, entrants);
+                for (_, method, found) in &mut score.found {
+                    let (choices, is_proved) =
+                        self.choose(*method, budget, (version, entrants), tests.clone())?;
+                    score.unproved += usize::from(!is_proved);
+                    for chosen in &choices {
+                        found.add(entrants, |at| chosen[at], 1.0 / choices.len() as f64);
+                    }
+                    if learns_its_own {
+                        seen.clone_from(&choices[0]);
+                    }
+                }
+            }
+            learner.learn(entrants.iter().zip(seen).filter(|it| it.1).map(|it| it.0));
             progress::advance(1);
-            Ok(score)
-        };
-        let rounds = self.rounds().skip(self.first).par_bridge();
-        let summed: Result<Score> =
-            rounds.map(play).try_reduce(|| nothing.clone(), |a, b| Ok(a.plus(&b)));
-        let mut score = summed?;
-        score.found.iter_mut().for_each(|[random, ..]| *random = (*random + DRAWS / 2) / DRAWS);
+        }
         Ok(score)
     }
 
-    /// Each version with its tests, and what was known of them before it. The list is empty for a
-    /// version without failures, which needs no plan.
-    fn rounds(&self) -> impl Iterator<Item = (u32, Vec<Entrant>)> + Send {
-        let History { versions, tests, .. } = self.history;
-        let mut ran_in = vec![Vec::new(); versions.len()];
-        for (test, record) in (0u32..).zip(tests.values()) {
-            record.versions().for_each(|version| ran_in[version as usize].push(test));
+    /// The method's choice, or its draws, each in the order of `entrants`, and whether it is proved.
+    fn choose(
+        &self,
+        method: ReplayMethod,
+        budget: usize,
+        (version, entrants): (u32, &[Entrant]),
+        mut tests: Vec<Candidate>,
+    ) -> Result<(Vec<Vec<bool>>, bool)> {
+        let whole = total(tests.iter().map(|test| &test.cost));
+        let priority = match method {
+            ReplayMethod::Ci => Priority::Held,
+            ReplayMethod::CiStrict | ReplayMethod::Risk => Priority::First,
+            _ => Priority::None,
+        };
+        for (test, entrant) in tests.iter_mut().zip(entrants).filter(|_| priority == Priority::None)
+        {
+            test.worth = match method {
+                ReplayMethod::Hindsight => u8::from(entrant.failed).into(),
+                ReplayMethod::Cheapest => &whole - &test.cost + Number::ONE,
+                _ => test.evidence.last_ran.map_or(version + 1, |last| version - last).into(),
+            };
         }
-        // For each test, the number of its runs before this version, and their evidence.
-        let mut known = vec![(0, Evidence::NONE); tests.len()];
-        (0u32..).zip(ran_in).map(move |(version, ran)| {
-            let mut pasts = Vec::with_capacity(ran.len());
-            for test in ran.into_iter().map(|test| test as usize) {
-                let (seen, evidence) = known[test];
-                let (past, rest) = tests[test].runs.split_at(seen);
-                let now: &[Run] = &rest[..rest.partition_point(|run| run.version == version)];
-                known[test] = (seen + now.len(), evidence.with(now));
-                let failed = now.iter().any(|run| run.verdict == Verdict::Failed);
-                pasts.push((test, past, evidence, failed));
-            }
-            if !pasts.iter().any(|&(.., failed)| failed) {
-                pasts.clear();
-            }
-            let entrant = |(test, past, evidence, failed): (usize, &[Run], Evidence, bool)| {
-                let cost = recorded_cost(&tests[test], past, self.unit);
-                Entrant { test, cost, evidence, failed }
-            };
-            (version, pasts.into_iter().map(entrant).collect())
-        })
-    }
-
-    fn play(&self, version: u32, entrants: &[Entrant], score: &mut Score) -> Result<()> {
-        let costs = entrants.iter().map(|entrant| &entrant.cost);
-        let assumed = assumed_cost(costs, self.default_cost.as_ref());
-        let priced = |worth: &dyn Fn(&Entrant) -> Number| -> Vec<Candidate> {
-            let candidate = |entrant: &Entrant| Candidate {
-                id: self.history.tests.keys()[entrant.test].clone(),
-                worth: worth(entrant),
-                basis: Basis::Stated,
-                cost: entrant.cost.as_ref().unwrap_or(&assumed).clone(),
-                cost_assumed: entrant.cost.is_none(),
-                requires: Vec::new(),
-                must_run: false,
-            };
-            entrants.iter().map(candidate).collect()
+        if priority != Priority::None || method == ReplayMethod::Cheapest {
+            shuffle(&mut tests, None, (self.seed, &self.history.versions[version as usize - 1]));
+        }
+        let ties = match self.co_occurrence {
+            true => co_occurrence(&tests, self.history, version as usize, |_| {})?.ties,
+            false => Vec::new(),
         };
-        let stale = priced(&|entrant| {
-            entrant.evidence.last_ran.map_or(version + 1, |last| version - last).into()
-        });
-        let risky = priced(&|entrant| entrant.evidence.risk(version));
-        let foreseen = priced(&|entrant| u8::from(entrant.failed).into());
-        let ties = if self.co_occurrence {
-            co_occurrence(&stale, self.history, version as usize, |_| {})?.ties
-        } else {
-            Vec::new()
+        let is_greedy = matches!(method, ReplayMethod::Greedy | ReplayMethod::Cheapest);
+        let request = Request {
+            tests: &tests,
+            ties: &ties,
+            targets: None,
+            budget: self.budgets[budget].counted_in(self.unit, &whole),
+            workers: 1,
+            method: if is_greedy { Method::Greedy } else { Method::Optimal },
+            priority,
+            time_limit: self.time_limit,
         };
-        let prerequisites = Prerequisites::new(&stale, &ties);
-        let whole = total(stale.iter().map(|test| &test.cost));
-        let caught = |chosen: &[bool]| {
-            entrants
-                .iter()
-                .zip(chosen)
-                .filter(|&(entrant, &chosen)| entrant.failed && chosen)
-                .count()
-        };
+        let prerequisites = Prerequisites::new(&tests, &ties);
         let no_plan = |_| Diagnostic::error("a version of the history cannot be planned");
-        for (budget, found) in self.budgets.iter().zip(&mut score.found) {
-            let [random, greedy, optimal @ ..] = found;
-            for (index, (tests, found)) in
-                [&stale, &risky, &foreseen].into_iter().zip(optimal).enumerate()
-            {
-                let request = Request {
-                    tests,
-                    ties: &ties,
-                    targets: None,
-                    budget: budget.counted_in(self.unit, &whole),
-                    workers: 1,
-                    method: Method::Optimal,
-                    time_limit: self.time_limit,
-                };
-                let chooser = Chooser::new(&request, &prerequisites).map_err(no_plan)?;
-                let (best, _) = chooser.best().map_err(no_plan)?;
-                *found = caught(&best.chosen);
-                score.unproved += usize::from(best.status != PlanStatus::Optimal);
-                if index == 0 {
-                    *greedy = caught(&chooser.greedy().map_err(no_plan)?.chosen);
-                    let mut dice = fastrand::Rng::with_seed(self.seed ^ u64::from(version) << 32);
-                    let draws = chooser.random(&mut dice).take(DRAWS);
-                    *random = draws.map(|chosen| caught(&chosen)).sum();
-                }
-            }
+        if method == ReplayMethod::Random {
+            let mut dice = fastrand::Rng::with_seed(self.seed ^ u64::from(version) << 32);
+            let chooser = Chooser::new(&request, &prerequisites).map_err(no_plan)?;
+            return Ok((chooser.random(&mut dice).take(DRAWS).collect(), true));
         }
-        Ok(())
-    }
-}
-
-impl Score {
-    fn plus(mut self, other: &Self) -> Self {
-        self.failures += other.failures;
-        self.failing_versions += other.failing_versions;
-        self.unproved += other.unproved;
-        let pairs = self.found.iter_mut().flatten().zip(other.found.iter().flatten());
-        pairs.for_each(|(sum, more)| *sum += more);
-        self
+        let choice = select(&request, &prerequisites).map_err(no_plan)?.choice;
+        let mut chosen = vec![false; tests.len()];
+        tests.iter().zip(choice.chosen).for_each(|(test, is)| chosen[test.listed as usize] = is);
+        Ok((vec![chosen], choice.status != PlanStatus::BestFound))
     }
 }

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use super::{
-    Basis, Candidate, History, Method, Plan, PlanStatus, Record, Request, Run, Target, Targets,
-    Verdict, Way, choose, co_occurrence, total,
+    Candidate, History, Method, Plan, PlanStatus, Priority, Record, Request, Run, Target, Targets,
+    Urgency, Verdict, Way, choose, co_occurrence, total,
 };
 use crate::language::model::{Number, parse_number};
 
@@ -11,8 +11,7 @@ fn number(text: &str) -> Number {
 }
 
 fn test(index: usize, worth: Number, cost: Number) -> Candidate {
-    let (id, basis, requires) = (index.to_string(), Basis::Stated, Vec::new());
-    Candidate { id, worth, basis, cost, cost_assumed: false, requires, must_run: false }
+    Candidate { id: index.to_string(), worth, cost, ..Candidate::default() }
 }
 
 fn plan(tests: &[Candidate], budget: &Number, targets: Option<&Targets>) -> Option<Plan> {
@@ -24,6 +23,7 @@ fn plan(tests: &[Candidate], budget: &Number, targets: Option<&Targets>) -> Opti
         budget,
         workers: 1,
         method: Method::Optimal,
+        priority: Priority::First,
         time_limit,
     })
     .ok()
@@ -83,6 +83,26 @@ fn rounding_never_breaks_the_budget_or_claims_a_false_optimum() {
         let (Some(Plan { choice, .. }), Some(best)) = (found, best) else { continue };
         assert!(choice.cost <= budget && best <= choice.bound);
         assert!(choice.status == PlanStatus::BestFound || choice.worth == best);
+    }
+}
+
+#[test]
+fn the_most_urgent_tests_come_before_worth_in_every_subset() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for round in 0..200 {
+        let mut tests = random_suite(&mut random, round % 10, &Number::ZERO);
+        for test in tests.iter_mut().filter(|test| !test.worth.is_zero()) {
+            test.urgency = (random.u8(..3) == 0).then_some(Urgency::New);
+        }
+        let budget = Number::from(random.u8(..40)) / Number::from(10);
+        let Some(Plan { choice, .. }) = plan(&tests, &budget, None) else { continue };
+        // A bonus above all worth together ranks subsets in the same way.
+        let bonus = |test: &Candidate| Number::from(100 * u32::from(test.urgency.is_some()));
+        let raised =
+            |test: &Candidate| Candidate { worth: &test.worth + bonus(test), ..test.clone() };
+        let raised: Vec<Candidate> = tests.iter().map(raised).collect();
+        let own = total(raised.iter().zip(choice.chosen).filter(|it| it.1).map(|it| &it.0.worth));
+        assert_eq!((Some(own), choice.status), (optimum(&raised, &budget), PlanStatus::Optimal));
     }
 }
 

@@ -7,12 +7,15 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
+use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
 use super::choice::Chooser;
-use super::explanation::{by_value, credits};
+use super::explanation::credits;
+use super::order::by_value;
 use super::prerequisites::Prerequisites;
-use super::{Candidate, Method, OverBudget, PlanStatus, Request, Selection, total};
+use super::scale::Scale;
+use super::{Basis, Candidate, Method, OverBudget, PlanStatus, Request, Selection, balance, total};
 use crate::language::model::Number;
 
 /// Costing each test with its prerequisites only tightens the bound, so it is safe to stop after
@@ -52,10 +55,12 @@ pub(super) fn share(
         Method::Optimal => chooser.best()?.0,
         Method::Greedy => chooser.greedy()?,
     };
-    let deal = |(start, rule): &(Vec<Share>, Rule), order: &[usize]| {
-        let shares = scheduler.fill(start.clone(), order, *rule);
+    let weigh = |shares: Vec<Share>| {
         let chosen = (0..tests.len()).map(|test| shares.iter().any(|share| share.chosen[test]));
         (chooser.weigh(chosen.collect(), ideal.bound.clone(), PlanStatus::BestFound), shares)
+    };
+    let deal = |(start, rule): &(Vec<Share>, Rule), order: &[usize]| {
+        weigh(scheduler.fill(start.clone(), order, *rule))
     };
     let mut valuable = by_value(tests);
     valuable.retain(|&test| !tests[test].worth.is_zero());
@@ -83,6 +88,14 @@ pub(super) fn share(
             }
         }
     }
+    for wanted in [choice.chosen.clone(), ideal.chosen.clone()] {
+        let (spread, its_shares) = weigh(scheduler.spread(&wanted));
+        let is_better = (spread.rank(), Reverse(longest(&its_shares)))
+            >= (choice.rank(), Reverse(longest(&shares)));
+        if is_better && longest(&its_shares) <= Some(&request.budget) {
+            (choice, shares) = (spread, its_shares);
+        }
+    }
     if choice.coverage() != ideal.coverage() {
         // The true optimum may cover less than the pooled plan and have more worth, so the pooled
         // bound does not hold.
@@ -99,7 +112,22 @@ pub(super) fn share(
         reach = Chooser::new(&alone, prerequisites)?.best()?.1;
         reach.iter_mut().for_each(|reach| reach.budget_is_least = false);
     }
+    // Numbered by their tests' ids, so that the numbers do not depend on the order of the list.
+    shares.sort_by_cached_key(|share| {
+        let ids = tests
+            .iter()
+            .zip(&share.chosen)
+            .filter(|it| *it.1)
+            .map(|it| &it.0.id)
+            .sorted()
+            .collect_vec();
+        (ids.is_empty(), ids)
+    });
     Ok(Selection { choice, baseline, reach, shares })
+}
+
+pub(crate) fn longest(shares: &[Share]) -> Option<&Number> {
+    shares.iter().map(|share| &share.cost).max()
 }
 
 struct Scheduler<'a> {
@@ -122,14 +150,60 @@ impl Scheduler<'_> {
         };
         let rules = [Rule::Together, Rule::Tight, Rule::Soonest];
         let starts: Vec<_> = rules.into_iter().filter_map(|rule| dealt(rule, budget)).collect();
-        if starts.is_empty() {
-            let whole = total(tests.iter().map(|test| &test.cost));
-            let shares = dealt(Rule::Soonest, &whole).into_iter().flat_map(|(shares, _)| shares);
-            return Err(OverBudget {
-                needed: shares.map(|share| share.cost).max().unwrap_or(whole),
-            });
+        if !starts.is_empty() {
+            return Ok(starts);
         }
-        Ok(starts)
+        let mut forced = vec![false; tests.len()];
+        self.prerequisites.closure(must_run, &mut forced);
+        let shares = self.spread(&forced);
+        match longest(&shares).filter(|&needed| needed > budget) {
+            Some(needed) => Err(OverBudget { needed: needed.clone() }),
+            None => Ok(vec![(shares, Rule::Soonest)]),
+        }
+    }
+
+    /// Divides the `wanted` tests evenly, whatever the budget. Tests that share a prerequisite stay
+    /// together, unless they are more than one worker's part.
+    fn spread(&self, wanted: &[bool]) -> Vec<Share> {
+        let Request { tests, workers, .. } = *self.request;
+        let idle = Share { chosen: vec![false; tests.len()], cost: Number::ZERO };
+        let mut shares = vec![idle; workers];
+        let wanted = wanted.iter().positions(|&is_wanted| is_wanted).collect_vec();
+        let (whole, group) =
+            (total(wanted.iter().map(|&it| &tests[it].cost)), self.components(&wanted));
+        let ordered = self.largest_first(wanted);
+        let units = ordered.chunk_by(|&a, &b| group[a] == group[b]);
+        let units = units.map(|unit| (unit, total(unit.iter().map(|&it| &tests[it].cost))));
+        let (large, small): (Vec<_>, Vec<_>) =
+            units.partition(|it| &it.1 * Number::from(workers) > whole);
+        for &test in large.iter().flat_map(|it| it.0) {
+            self.place(&mut shares, test, Rule::Soonest, &whole);
+        }
+        let amounts = small
+            .iter()
+            .map(|it| &it.1)
+            .chain(shares.iter().map(|it| &it.cost))
+            .cloned()
+            .collect_vec();
+        let scale = Scale::of(&amounts);
+        let mut sizes = amounts.iter().map(|amount| scale.up(amount)).collect_vec();
+        let loads = sizes.split_off(small.len());
+        for ((unit, cost), worker) in small.into_iter().zip(balance::assign(&sizes, loads)) {
+            unit.iter().for_each(|&test| shares[worker].chosen[test] = true);
+            shares[worker].cost += cost;
+        }
+        shares
+    }
+
+    /// For each test, a label of its connected component among the prerequisites of `members`.
+    fn components(&self, members: &[usize]) -> Vec<usize> {
+        let mut is_member = vec![false; self.request.tests.len()];
+        members.iter().for_each(|&test| is_member[test] = true);
+        let mut groups = UnionFind::<usize>::new(is_member.len());
+        for (test, needed) in self.prerequisites.pairs().filter(|it| is_member[it.0 as usize]) {
+            groups.union(test as usize, needed as usize);
+        }
+        groups.into_labeling()
     }
 
     /// Offers each test in `order` to the workers, for as long as the time limit allows.
@@ -191,19 +265,15 @@ impl Scheduler<'_> {
     /// first.
     fn largest_first(&self, mut wanted: Vec<usize>) -> Vec<usize> {
         let tests = self.request.tests;
-        let mut involved = vec![false; tests.len()];
-        let members = self.prerequisites.closure(wanted.iter().copied(), &mut involved);
-        let mut groups = UnionFind::<usize>::new(tests.len());
-        for (test, needed) in
-            self.prerequisites.pairs().filter(|&(test, _)| involved[test as usize])
-        {
-            groups.union(test as usize, needed as usize);
-        }
-        let group = groups.into_labeling();
+        let members =
+            self.prerequisites.closure(wanted.iter().copied(), &mut vec![false; tests.len()]);
+        let group = self.components(&members);
         let mut costs = vec![Number::ZERO; tests.len()];
         members.into_iter().for_each(|test| costs[group[test]] += &tests[test].cost);
         wanted.sort_by_key(|&test| {
-            (Reverse(&costs[group[test]]), group[test], Reverse(&tests[test].cost))
+            // A set-up follows its tests, so that it goes where they do.
+            let is_set_up = tests[test].basis == Basis::SetUp;
+            (Reverse(&costs[group[test]]), group[test], is_set_up, Reverse(&tests[test].cost))
         });
         wanted
     }

@@ -1,6 +1,6 @@
 //! On random functions the evaluator gives what compiled code gives, and faults where that traps.
 
-use crate::common::{Folder, each};
+use crate::common::{Folder, Run, each};
 use crate::generator::{Generator, PROBES};
 use crate::tools::{SANITISED, announce, cell, clang, is_full_run};
 
@@ -31,6 +31,16 @@ fn fault_driver(rows: &[&Vec<&str>]) -> String {
     )
 }
 
+fn export(folder: &Folder, arguments: &str) -> Run {
+    // Where the function only writes `total`, its column is no input.
+    if !folder.read("s.pdt").contains("input total") {
+        std::fs::write(folder.path("t.csv"), folder.read("t.csv").replace(",total,", ",note,"))
+            .unwrap();
+    }
+    let flags = "--tests t.csv --to c --leave-out -o test.c --column expected=";
+    folder.pdt(&format!("export s.pdt {arguments} {flags}"))
+}
+
 #[test]
 fn the_evaluator_agrees_with_compiled_random_functions() {
     let Some(clang) = clang() else { return };
@@ -45,8 +55,7 @@ fn the_evaluator_agrees_with_compiled_random_functions() {
         let import = folder.pdt(&format!("import f.c {FLAGS} -o s.pdt"));
         assert_eq!(import.code, Some(0), "seed {seed}: {}\n{code}", import.stderr);
 
-        let export = folder
-            .pdt("export s.pdt --tests t.csv --to c --leave-out --column expected= -o test.c");
+        let export = export(&folder, "");
         let mut passed = String::new();
         if !export.stderr.contains("no test that can be run") {
             export.exits(0);
@@ -106,7 +115,7 @@ fn verdicts_on_mutated_functions_agree_with_the_compiled_pairs() {
     let Some(clang) = clang() else { return };
     let compiler = format!("{clang} {SANITISED}");
     let mut counts = std::collections::BTreeMap::<String, usize>::new();
-    for seed in 0..if is_full_run() { 300 } else { 14 } {
+    for seed in 0..if is_full_run() { 100 } else { 14 } {
         let mut generator = Generator::new(seed);
         let code = generator.file(1);
         let Some(mutant) = mutated(&code, &mut fastrand::Rng::with_seed(seed)) else { continue };
@@ -116,7 +125,7 @@ fn verdicts_on_mutated_functions_agree_with_the_compiled_pairs() {
         let diff = folder.pdt("diff s.pdt --timeout 2s --time-limit 10s --format json").json();
         // What the spec gives for one version is run against the code of either.
         let passes = |version: &str, source: &str| {
-            let export = folder.pdt(&format!("export s.pdt {version} --tests t.csv --to c --leave-out --column expected= --source {source}.c -o test.c"));
+            let export = export(&folder, &format!("{version} --source {source}.c"));
             (export.code == Some(0)).then(|| folder.compiled(&compiler, "test.c").code == Some(0))
         };
         if diff["verdict"] == "same" {

@@ -15,6 +15,8 @@ pub(super) fn includes(
         if !class.split('.').all(is_identifier) {
             return Err(test.unwritable("Maven", "its class is not a Java name"));
         }
+        // Surefire's scan passes over nested classes, and JUnit finds them through the outer one.
+        wanted.extend(class.split_once('$').map(|(outer, _)| (outer, method)));
         wanted.insert((class, method));
     }
     let why = "Surefire runs a method with all its parameters, and a display name with its class";

@@ -5,6 +5,7 @@
 //! a chosen test from one left out, a warning says so.
 
 mod go;
+mod javascript;
 mod maven;
 mod nextest;
 mod pytest;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Error, Result, counted};
 use crate::plan::{History, Origin, SuiteEntry};
+pub(crate) use javascript::merge_by_file;
 
 /// The longest argument that Linux passes to a program.
 const LONGEST_ARGUMENT: usize = 128 * 1024 - 1;
@@ -37,6 +39,10 @@ pub enum Runner {
     Maven,
     /// One id on each line.
     List,
+    /// Files for `jest --runTestsByPath`. Plan with [`crate::PlanOptions::whole_files`].
+    Jest,
+    /// Files for `vitest run`, likewise.
+    Vitest,
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +75,8 @@ pub(crate) struct Selection<'a> {
     /// In the order to run them.
     pub chosen: &'a [Test<'a>],
     pub others: &'a [Test<'a>],
+    /// Whether these are the tests that exist now, and not those that a history remembers.
+    pub is_current: bool,
     /// Whether there is a file or folder at a path, seen from where the runner starts.
     pub exists: &'a dyn Fn(&str) -> bool,
 }
@@ -77,16 +85,24 @@ impl Selection<'_> {
     pub fn write(&self, runner: Runner, warnings: &mut Vec<Diagnostic>) -> Result<String> {
         let lines = match runner {
             Runner::Pytest => pytest::arguments(self, warnings),
-            Runner::Nextest => vec![nextest::filterset(self.chosen)],
-            Runner::NextestProfile => nextest::profile(self.chosen),
+            Runner::Nextest => vec![nextest::filterset(self, warnings)],
+            Runner::NextestProfile => nextest::profile(self, warnings),
             Runner::Gtest => vec![gtest_flag(self.chosen)?],
             // Some versions of CTest take an empty file for no filter.
             Runner::Ctest if self.chosen.is_empty() => vec!["(no test is selected)".to_owned()],
             Runner::Ctest => self.chosen.iter().map(|&test| ctest_name(test).to_owned()).collect(),
             Runner::Go => vec![go::pattern(self, warnings)],
             Runner::Maven => maven::includes(self, warnings)?,
+            Runner::Jest | Runner::Vitest => javascript::files(self, runner, warnings),
             Runner::List => self.chosen.iter().map(|test| test.id.to_owned()).collect(),
         };
+        if !self.is_current && !matches!(runner, Runner::Nextest | Runner::NextestProfile) {
+            let warning = Diagnostic::warning(
+                "the selection lacks any test that was added since the last report",
+            );
+            warnings
+                .push(warning.help("list the tests that exist now, and pass them with `--tests`"));
+        }
         let breaks =
             |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}');
         if let Some(line) = lines.iter().find(|line| line.contains(breaks)) {

@@ -19,6 +19,9 @@ pub(super) fn arguments(selection: &Selection<'_>, warnings: &mut Vec<Diagnostic
                 modules.push(test.id);
                 continue;
             }
+            Some(origin) if let Some(file) = text_file(origin) => {
+                format!("{file}::{}", origin.name)
+            }
             Some(origin) => {
                 let find =
                     || stated_file(origin).or_else(|| search("", &origin.class, selection.exists));
@@ -58,8 +61,18 @@ pub(super) fn reported_as(id: &str) -> Option<(String, String)> {
     let (address, parameters) = id.split_at(id.find('[').unwrap_or(id.len()));
     let (scope, name) = address.rsplit_once("::")?;
     let (file, classes) = scope.split_at(scope.find("::").unwrap_or(scope.len()));
-    let class = file.strip_suffix(".py")?.replace('/', ".") + &classes.replace("::", ".");
+    let is_doctest =
+        || (classes.is_empty() && file.rsplit('/').next() == Some(name)).then_some(file);
+    let class = file.strip_suffix(".py").or_else(is_doctest)?.replace('/', ".")
+        + &classes.replace("::", ".");
     Some((class, format!("{name}{parameters}")))
+}
+
+/// The path of a doctest in a text file, whose name is that of the file.
+fn text_file(origin: &Origin) -> Option<String> {
+    let (_, ending) = origin.name.rsplit_once('.')?;
+    let folders = origin.class.strip_suffix(&origin.name)?;
+    ["txt", "rst", "md"].contains(&ending).then(|| folders.replace('.', "/") + &origin.name)
 }
 
 /// The report's `file`, unless that is where an inherited test is defined.

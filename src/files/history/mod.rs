@@ -1,10 +1,12 @@
 //! Reads histories. Any number of files, of any form, are merged into one [`History`].
 
+mod changes;
 mod columns;
 mod log;
 mod matrix;
 mod moment;
 mod order;
+mod reported;
 mod reports;
 mod verdict;
 
@@ -13,12 +15,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::moment::Moments;
 use self::order::Evidence;
+use self::reported::Reported;
 use super::ids::look_alikes;
 use super::junit;
 use super::table::{Header, Reader, Source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::plan::{CostUnit, Doubt, Form, History, MAX_RUNS, Reading, Record, Run};
 
+pub(crate) use changes::{changed_paths, read_changes};
 pub use order::VersionOrder;
 
 /// How to read a history. Start from `HistoryOptions::default()`, and set the fields that matter.
@@ -60,6 +64,10 @@ pub(crate) struct HistoryReader<'a> {
     /// In the order of first mention. `finish` sorts them.
     versions: IndexSet<String, FxBuildHasher>,
     tests: IndexMap<String, Record, FxBuildHasher>,
+    reported: Reported,
+    /// Why each report that could not be read is left out.
+    damaged: Vec<Diagnostic>,
+    changes: FxHashMap<u32, Vec<String>>,
     runs: usize,
     most_runs: usize,
     /// Whether the input's form implies the order of versions, as a matrix's columns do.
@@ -79,6 +87,9 @@ impl<'a> HistoryReader<'a> {
             options,
             versions: IndexSet::default(),
             tests: IndexMap::default(),
+            reported: Reported::default(),
+            damaged: Vec::new(),
+            changes: FxHashMap::default(),
             runs: 0,
             most_runs: MAX_RUNS,
             order_is_given: false,
@@ -105,10 +116,11 @@ impl<'a> HistoryReader<'a> {
 
     /// The history, and warnings about how it was understood.
     pub fn finish(mut self) -> Result<(History, Vec<Diagnostic>)> {
+        self.leave_out_damaged()?;
         if let Some(doubt) = self.misordered_reports().filter(|_| self.options.order.is_none()) {
             return Err(doubt.into());
         }
-        let mut names: Vec<String> = self.versions.into_iter().collect();
+        let mut names: Vec<String> = self.versions.drain(..).collect();
         let evidence = Evidence {
             names: &names,
             times: (0..names.len() as u32)
@@ -123,18 +135,17 @@ impl<'a> HistoryReader<'a> {
         let versions: Vec<String> =
             order.iter().map(|&old| std::mem::take(&mut names[old])).collect();
         // Ids from JUnit reports were not typed by hand, so they are not checked for typos.
-        let typed = self.tests.iter().filter(|(_, record)| record.origin.is_none());
-        self.warnings.extend(look_alikes("test", typed.map(|(id, _)| id)));
+        self.warnings.extend(look_alikes("test", self.tests.keys()));
+        let mut set_ups = std::mem::take(&mut self.reported).finish(&mut self.tests);
         self.warnings.extend(look_alikes("version", &versions));
-        for Record { runs, .. } in self.tests.values_mut() {
-            runs.iter_mut().for_each(|run| run.version = place[run.version as usize]);
+        for Record { runs, skip, .. } in self.tests.values_mut().chain(set_ups.values_mut()) {
+            runs.iter_mut().chain(skip).for_each(|run| run.version = place[run.version as usize]);
             runs.sort_by_key(|run| run.version);
             runs.shrink_to_fit();
         }
-        Ok((
-            History { versions, tests: self.tests, readings: self.readings, doubt: self.doubt },
-            self.warnings,
-        ))
+        let changes = self.changes.drain().map(|(at, paths)| (place[at as usize], paths)).collect();
+        let Self { tests, readings, doubt, warnings, .. } = self;
+        Ok((History { versions, tests, set_ups, changes, readings, doubt }, warnings))
     }
 
     /// Notes which `columns` of a table hold the test, version, verdict and duration.

@@ -123,7 +123,9 @@ fn numbers(name: &str) -> Option<Vec<u64>> {
 
 /// Whether the numbers wrap around: two increasing runs, the second below the first.
 fn starts_again(order: &[usize]) -> bool {
-    order.len() > 2 && order.windows(2).all(|pair| pair[1] == (pair[0] + 1) % order.len())
+    order.len() > 2
+        && order[0] != 0
+        && order.windows(2).all(|pair| pair[1] == (pair[0] + 1) % order.len())
 }
 
 /// Whether the names decrease, by their numbers or as months.

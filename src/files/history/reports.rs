@@ -1,24 +1,25 @@
 //! A history of JUnit reports, in which each file or folder is one version.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::{HistoryReader, order};
+use super::{HistoryReader, order, too_many_runs};
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::files::junit::{self, Case, Content};
+use crate::files::junit::{self, Content, Report};
 use crate::files::table::Source;
-use crate::plan::{Form, Origin, Reading, Run, Verdict};
+use crate::plan::{Form, Reading};
 
 impl HistoryReader<'_> {
     pub(super) fn add_report(&mut self, source: &Source) -> Result<()> {
         match junit::read(source)? {
-            Content::TestCases(cases) => {
+            Content::Report(report) => {
                 let version = self.new_version(&source.name);
-                self.add_cases(version, &source.name, cases).map(|_| ())
+                self.add_cases(version, &source.name, report).map(|_| ())
             }
             Content::Other(root) => Err(Diagnostic::error(not_a_report(source, &root))
                 .help("have the runner write JUnit XML, whose root is `testsuites` or `testsuite`")
                 .into()),
+            Content::Damaged(error) => {
+                self.damaged.push(error);
+                Ok(())
+            }
         }
     }
 
@@ -28,31 +29,43 @@ impl HistoryReader<'_> {
         name: &str,
         files: impl Iterator<Item = Result<Source>>,
     ) -> Result<()> {
-        let version = self.new_version(name);
-        let (mut reports, mut repeated) = (0, None);
+        let (mut version, mut repeated, damaged) = (None, None, self.damaged.len());
         for source in files {
             let source = source?;
             match junit::read(&source)? {
-                Content::TestCases(cases) => {
-                    reports += 1;
-                    repeated = repeated.or(self.add_cases(version, &source.name, cases)?);
+                Content::Report(report) => {
+                    let version = *version.get_or_insert_with(|| self.new_version(name));
+                    repeated = repeated.or(self.add_cases(version, &source.name, report)?);
                 }
                 Content::Other(root) => self
                     .warnings
                     .push(Diagnostic::warning(not_a_report(&source, &root) + ", and is skipped")),
+                Content::Damaged(error) => self.damaged.push(error),
             }
         }
-        if reports == 0 {
-            return Err(Diagnostic::error(format!("the folder {name} holds no JUnit report"))
-                .help("a folder is one version, read from its `.xml` files; name tables one by one")
-                .into());
+        if version.is_none() && self.damaged.len() == damaged {
+            self.damaged.push(
+                Diagnostic::error(format!("the folder {name} holds no JUnit report")).note(
+                    "a folder is one version, read from its `.xml` files; name tables one by one",
+                ),
+            );
         }
-        if let Some(test) = repeated {
-            let id = &self.tests.keys()[test];
+        if let Some(id) = repeated {
             let message = format!("{name} is one version, but several of its reports ran `{id}`");
             let folder = name.trim_end_matches('/');
             let cure = format!("if each is a version, pass them oldest first, as in `{folder}/*`");
             self.warnings.push(Diagnostic::warning(message).help(cure));
+        }
+        Ok(())
+    }
+
+    /// Warns of each damaged report, or fails if nothing else was read.
+    pub(super) fn leave_out_damaged(&mut self) -> Result<()> {
+        for error in std::mem::take(&mut self.damaged) {
+            if self.readings.is_empty() {
+                return Err(error.help("have the runner write the report again").into());
+            }
+            self.warnings.push(error.into_warning().note("it is left out of the history"));
         }
         Ok(())
     }
@@ -87,61 +100,27 @@ impl HistoryReader<'_> {
         &mut self,
         version: u32,
         file: &str,
-        mut cases: Vec<Case>,
-    ) -> Result<Option<usize>> {
-        let is_nameless = |case: &mut Case| {
-            case.origin.class.trim().is_empty() && case.origin.name.trim().is_empty()
-        };
-        let nameless = cases.extract_if(.., is_nameless).count();
+        mut report: Report,
+    ) -> Result<Option<String>> {
+        let nameless = report.cases.extract_if(.., |case| case.is_nameless()).count();
         if nameless > 0 {
             let message =
                 format!("{file}: skipping {} with no name", counted(nameless, "test case"));
             self.warnings
                 .push(Diagnostic::warning(message).note("an interrupted pytest writes one"));
         }
-        // Cases with the same name, such as parameterised ones, can only be run together, so their
-        // times add up.
-        let mut times: IndexMap<usize, Option<u64>, FxBuildHasher> = IndexMap::default();
-        let mut repeated = None;
-        for Case { origin, verdict, earlier_failures, nanoseconds } in cases {
-            let test = self.test_from(origin);
-            let attempts = std::iter::repeat_n(Verdict::Failed, earlier_failures).chain(verdict);
-            if verdict.is_none() && earlier_failures == 0 {
-                continue;
-            }
-            let has_run = self.tests[test].runs.last().is_some_and(|run| run.version == version);
-            if has_run && !times.contains_key(&test) {
-                repeated = repeated.or(Some(test));
-            }
-            let time = times.entry(test).or_default();
-            *time = time.iter().copied().chain(nanoseconds).reduce(u64::saturating_add);
-            for verdict in attempts {
-                self.record(test, Run::new(version, verdict, None))?;
-            }
+        self.runs += report
+            .cases
+            .iter()
+            .map(|it| it.earlier_failures + it.verdict.iter().len())
+            .sum::<usize>();
+        if self.runs > self.most_runs {
+            return Err(too_many_runs().into());
         }
-        for (test, time) in times {
-            if let Some(last) = self.tests[test].runs.last_mut() {
-                *last = Run::new(version, last.verdict, time);
-            }
+        if !report.changed.is_empty() {
+            self.changes.entry(version).or_default().append(&mut report.changed);
         }
-        Ok(repeated)
-    }
-
-    fn test_from(&mut self, origin: Origin) -> usize {
-        let (class, name) = (origin.class.trim(), origin.name.trim());
-        let mut id = match (class, name) {
-            ("", id) | (id, "") => id.to_owned(),
-            _ if class == name => name.to_owned(),
-            _ => format!("{class}::{name}"),
-        };
-        let is_another = |known: &Origin| (known.class.trim(), known.name.trim()) != (class, name);
-        // To nextest, `a::b` with `c` and `a` with `b::c` are two tests.
-        if self.tests.get(&id).and_then(|known| known.origin.as_deref()).is_some_and(is_another) {
-            id = format!("{class} {name}").trim().to_owned();
-        }
-        let test = self.test(&id);
-        self.tests[test].origin = Some(Box::new(origin));
-        test
+        Ok(self.reported.add(version, report))
     }
 }
 

@@ -14,12 +14,35 @@ impl PlanReport {
     /// Warnings to print beside output that is only a list of tests.
     pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
         let untested = self.edits.iter().filter(|edits| !edits.untested.is_empty());
-        untested.map(PlanEdits::summary).chain(self.notes.iter().take(self.cautions).cloned())
+        let notes = self.notes.iter().take(self.cautions).cloned();
+        self.alarms().chain(untested.map(PlanEdits::summary)).chain(notes)
+    }
+
+    /// What must be read before the plan is trusted.
+    pub(crate) fn alarms(&self) -> impl Iterator<Item = String> {
+        let over = self.over_budget.iter().map(|over| {
+            format!(
+                "This is {} {} over the budget, because failing, new and overdue tests always run. \
+                 `--strict-budget` keeps to it.",
+                over.short_at_least(),
+                self.unit
+            )
+        });
+        let kinds = [
+            (&self.failing_left_out, "whose last run failed"),
+            (&self.new_left_out, "that the history does not list"),
+        ];
+        let left_out = kinds.into_iter().filter(|it| !it.0.is_empty()).map(|(ids, kind)| {
+            let names = some_of(ids.iter().map(String::as_str), SHOWN / 2);
+            format!("It leaves out {} {kind}: {names}.", counted(ids.len(), "test"))
+        });
+        over.chain(left_out)
     }
 
     pub(crate) fn describe_under(&self, document: &mut Document, heading: &str) {
         document.heading(heading);
         document.text(self.summary());
+        self.alarms().for_each(|alarm| document.text(alarm));
         self.edits.iter().for_each(|edits| document.text(edits.summary()));
         if let Some(coverage) = &self.coverage {
             document.text(self.coverage_summary(coverage));
@@ -27,9 +50,14 @@ impl PlanReport {
         document.table(self.table("Run", &self.selected));
         if !self.selected.is_empty() {
             document.table(self.worker_table());
+        }
+        if !self.selected.is_empty() && !self.is_unlimited {
             document.table(self.comparison());
         }
-        document.list(self.notes.iter().cloned().chain(self.ties()));
+        let set_up = self.set_up_cost.iter().map(|cost| {
+            format!("The cost includes {} {} to set up files and classes.", cost.short(), self.unit)
+        });
+        document.list(self.notes.iter().cloned().chain(set_up).chain(self.ties()));
         if self.left_out.is_empty() {
             return;
         }
@@ -127,9 +155,24 @@ impl PlanReport {
             return format!("Run nothing, of {tests} and a budget of {budget} {unit}.");
         }
         let (count, cost, worth) = (self.selected.len(), self.cost.short(), self.worth.short());
+        let workers = counted(self.workers.len().max(1), "worker");
+        if self.is_unlimited {
+            return format!("Run all {tests} on {workers}. The longest takes {budget} {unit}.");
+        }
+        if self.over_budget.is_some() {
+            let time = self
+                .workers
+                .iter()
+                .map(|it| &it.cost)
+                .max_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
+            let time = time.unwrap_or(&self.cost).short();
+            return format!(
+                "Run {count} of {tests} in {time} {unit}, with a budget of {budget} {unit}."
+            );
+        }
         let time = match self.workers.len() {
             0 | 1 => format!("in {cost} of {budget} {unit}"),
-            workers => format!("on {workers} workers, each within {budget} {unit}"),
+            _ => format!("on {workers}, each within {budget} {unit}"),
         };
         format!("Run {count} of {tests} {time}, for a worth of {worth}. {verdict}")
     }

@@ -1,15 +1,12 @@
-//! From the planner's result to the report, with its reasons put in words.
+//! From the planner's result to the report.
 
+use super::reasons::{cost_note, unused_version, why_empty, why_in, why_out, worth_note};
 use super::{
     PlanBaseline, PlanCoverage, PlanEdits, PlanExtension, PlanReport, PlannedTest, Prerequisite,
     WorkerPlan,
 };
-use crate::diagnostic::{counted, some_of};
-use crate::plan::{Basis, Candidate, History, Plan, Request, Share, Step, Targets, Worth, total};
+use crate::plan::{Basis, History, Plan, Request, Share, Targets, Urgency, Worth, longest, total};
 use crate::report::Amount;
-
-/// How many tests or targets a reason names.
-const NAMED_IN_REASON: usize = 3;
 
 /// What a plan was made from, beyond its request.
 pub(crate) struct Setting<'a> {
@@ -19,6 +16,8 @@ pub(crate) struct Setting<'a> {
     pub lists_workers: bool,
     pub co_occurrence: bool,
     pub unit: &'a str,
+    pub changed: &'a [String],
+    pub is_unlimited: bool,
 }
 
 impl PlanReport {
@@ -31,12 +30,21 @@ impl PlanReport {
             cost: Amount::new(&tests[test].cost),
             reason,
         };
+        let is_test = |test: &usize| tests[*test].basis != Basis::SetUp;
+        let (steps, set_ups): (Vec<_>, Vec<_>) =
+            plan.steps.iter().partition(|it| is_test(&it.test));
         let selected =
-            plan.steps.iter().map(|step| planned(step.test, why_in(request, step, setting)));
-        let left_out = plan
-            .left_out
-            .iter()
-            .map(|&test| planned(test, why_out(request, &tests[test], setting)));
+            steps.iter().map(|step| planned(step.test, why_in(request, plan, step, setting)));
+        let others = || plan.left_out.iter().copied().filter(is_test);
+        let left_out = others().map(|test| planned(test, why_out(request, &tests[test], setting)));
+        let urgent = |kinds: &[Urgency]| {
+            let is_it = |&test: &usize| {
+                tests[test].urgency.is_some_and(|it| kinds.contains(&it))
+                    && !tests[test].worth.is_zero()
+            };
+            others().filter(is_it).map(id).collect()
+        };
+        let time = longest(&plan.shares).unwrap_or(&choice.cost);
         let ties = request.ties.iter().map(|&(test, needed)| Prerequisite {
             test: id(test as usize),
             requires: id(needed as usize),
@@ -49,14 +57,25 @@ impl PlanReport {
             selected: selected.collect(),
             worth: Amount::new(&choice.worth),
             cost: Amount::new(&choice.cost),
-            budget: Amount::new(&request.budget),
+            set_up_cost: (!set_ups.is_empty())
+                .then(|| Amount::new(&total(set_ups.iter().map(|it| &tests[it.test].cost)))),
+            over_budget: (*time > request.budget)
+                .then(|| Amount::at_least(&(time - &request.budget))),
+            failing_left_out: urgent(&[Urgency::Failed, Urgency::FailedEarlier]),
+            new_left_out: urgent(&[Urgency::New]),
+            changed: setting.changed.to_vec(),
+            is_unlimited: setting.is_unlimited,
+            is_all_worthless: tests
+                .iter()
+                .all(|it| it.worth.is_zero() && matches!(it.basis, Basis::Stated | Basis::SetUp)),
+            budget: Amount::new(if setting.is_unlimited { time } else { &request.budget }),
             status: choice.status,
             bound: Amount::at_least(&choice.bound),
             unit: setting.unit.to_owned(),
             total_worth: Amount::new(&total(tests.iter().map(|test| &test.worth))),
             total_cost: Amount::new(&total(tests.iter().map(|test| &test.cost))),
             greedy: plan.baseline.as_ref().map(|greedy| PlanBaseline {
-                tests: greedy.chosen.iter().filter(|&&chosen| chosen).count(),
+                tests: (0..tests.len()).filter(|it| greedy.chosen[*it] && is_test(it)).count(),
                 worth: Amount::new(&greedy.worth),
                 cost: Amount::new(&greedy.cost),
                 reached: request.targets.map(|_| greedy.targets_reached()),
@@ -67,7 +86,7 @@ impl PlanReport {
             more: plan.extension.as_ref().map(|more| PlanExtension {
                 budget: Amount::at_least(&more.budget),
                 worth: Amount::new(&more.worth),
-                tests: more.tests.iter().copied().map(id).collect(),
+                tests: more.tests.iter().copied().filter(is_test).map(id).collect(),
             }),
             co_occurrence: setting.co_occurrence.then(|| ties.collect()),
             assumed_costs: tests.iter().filter(|test| test.cost_assumed).count(),
@@ -82,7 +101,8 @@ impl PlanReport {
 
 fn workers(request: &Request<'_>, plan: &Plan) -> Vec<WorkerPlan> {
     let worker = |Share { chosen, cost }: &Share| {
-        let steps = plan.steps.iter().filter(|step| chosen[step.test]);
+        let is_own = |test: usize| chosen[test] && request.tests[test].basis != Basis::SetUp;
+        let steps = plan.steps.iter().filter(|step| is_own(step.test));
         let tests = steps.map(|step| request.tests[step.test].id.clone()).collect();
         WorkerPlan { tests, cost: Amount::new(cost) }
     };
@@ -123,121 +143,4 @@ fn edits(targets: &Targets, plan: &Plan) -> Option<PlanEdits> {
         beyond_suite: beyond_suite.map(|at| targets.ids[at].clone()).collect(),
         untested_names: untested().map(|at| targets.names[at].clone()).collect(),
     })
-}
-
-fn basis(test: &Candidate, setting: &Setting<'_>) -> Option<String> {
-    match test.basis {
-        Basis::LastRan(version) => {
-            Some(format!("last ran in {}", setting.history?.versions[version as usize]))
-        }
-        Basis::Tried { versions, failures, last_ran, last_failed } => {
-            let names = &setting.history?.versions;
-            let versions = counted(versions as usize, "version");
-            Some(match last_failed {
-                Some(last) => {
-                    format!("failed in {failures} of {versions}, last in {}", names[last as usize])
-                }
-                None => format!("passed in {versions}, last in {}", names[last_ran as usize]),
-            })
-        }
-        Basis::NeverRan => Some("never ran".to_owned()),
-        Basis::Unusable => Some("not valid for this version".to_owned()),
-        Basis::Stated | Basis::Equal => None,
-    }
-}
-
-fn why_in(request: &Request<'_>, step: &Step, setting: &Setting<'_>) -> String {
-    let test = &request.tests[step.test];
-    let mut reasons = Vec::new();
-    if test.must_run {
-        reasons.push("must run".to_owned());
-    }
-    if let Some(targets) = request.targets {
-        for (verb, is_edit, names) in
-            [("shows", true, &targets.ids), ("reaches", false, &targets.names)]
-        {
-            let own = step.reaches.iter().filter(|&&at| targets.targets[at].is_first == is_edit);
-            let names: Vec<&str> = own.map(|&at| names[at].as_str()).collect();
-            if !names.is_empty() {
-                reasons.push(format!("{verb} {}", some_of(names.into_iter(), NAMED_IN_REASON)));
-            }
-        }
-    }
-    if !step.required_by.is_empty() {
-        let ids = step.required_by.iter().map(|&other| request.tests[other].id.as_str());
-        reasons.push(format!("required by {}", some_of(ids, NAMED_IN_REASON)));
-    }
-    if !test.worth.is_zero() {
-        reasons.extend(basis(test, setting));
-    }
-    if reasons.is_empty() { "for its worth".to_owned() } else { reasons.join("; ") }
-}
-
-fn why_out(request: &Request<'_>, test: &Candidate, setting: &Setting<'_>) -> String {
-    let reason = if test.worth.is_zero() {
-        "no worth"
-    } else if test.cost > request.budget {
-        "costs more than the budget"
-    } else {
-        "no room"
-    };
-    basis(test, setting).map_or_else(|| reason.to_owned(), |basis| format!("{reason}; {basis}"))
-}
-
-fn why_empty(request: &Request<'_>, plan: &Plan, setting: &Setting<'_>) -> Option<String> {
-    let tests = request.tests;
-    let is_stale = |test: &Candidate| matches!(test.basis, Basis::LastRan(_));
-    let last = setting.history.and_then(|history| history.versions.last());
-    let why = match last {
-        _ if !plan.steps.is_empty() => return None,
-        _ if tests.is_empty() => "there are no tests to choose from.".to_owned(),
-        _ if tests.iter().any(|test| !test.worth.is_zero()) => {
-            "no test of any worth fits the budget with what it requires.".to_owned()
-        }
-        Some(last) if tests.iter().any(is_stale) => format!(
-            "the tests have already run in {last}, the version being planned. To plan the one \
-             after it, pass `--next`."
-        ),
-        _ => "no test has any worth.".to_owned(),
-    };
-    Some(format!("The plan is empty because {why}"))
-}
-
-fn unused_version(setting: &Setting<'_>) -> Option<String> {
-    let last = setting.history?.versions.last()?;
-    (setting.worth == Worth::Risk && !setting.next).then(|| {
-        format!(
-            "The plan is for {last}, so its verdicts are not used. To plan the version after \
-            it, pass `--next`."
-        )
-    })
-}
-
-fn worth_note(tests: &[Candidate], setting: &Setting<'_>) -> Option<String> {
-    let count = |basis| tests.iter().filter(|test| test.basis == basis).count();
-    let (stated, equal) = (count(Basis::Stated), count(Basis::Equal));
-    match setting.history.and_then(|history| history.versions.last()) {
-        _ if stated + count(Basis::Unusable) == tests.len() => None,
-        Some(last) => Some(format!(
-            "Worth is {} {}{last}{}.",
-            match setting.worth {
-                Worth::Staleness => "the number of versions since a test last ran, counted at",
-                Worth::Risk => "the estimated chance that a test fails in",
-            },
-            if setting.next { "the version after " } else { "" },
-            if stated > 0 { ", unless the suite states it" } else { "" },
-        )),
-        None if equal == 0 => None,
-        None if stated > 0 => {
-            Some(format!("A worth of 1 is assumed for {}.", counted(equal, "test")))
-        }
-        None => Some("With no history and no `worth` column, each test is worth 1.".to_owned()),
-    }
-}
-
-fn cost_note(tests: &[Candidate], setting: &Setting<'_>) -> Option<String> {
-    let assumed = || tests.iter().filter(|test| test.cost_assumed);
-    let (cost, unit) = (Amount::new(&assumed().next()?.cost).short(), setting.unit);
-    let tests = counted(assumed().count(), "test");
-    Some(format!("A cost of {cost} {unit} is assumed for {tests} with none on record."))
 }

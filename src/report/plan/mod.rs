@@ -1,6 +1,7 @@
 //! The result of planning.
 
 mod build;
+mod reasons;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,13 +15,33 @@ pub(crate) use build::Setting;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PlanReport {
-    /// The tests to run, prerequisites first: those that must run, those that show an edit, and
-    /// then by falling worth for their cost.
+    /// The tests to run, in the order to run them.
     pub selected: Vec<PlannedTest>,
     /// Their total worth.
     pub worth: Amount,
-    /// Their total cost, counting each once.
+    /// Their total cost, counting each test and each set-up once.
     pub cost: Amount,
+    /// How much of that is the set-up of files and classes, if any is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) set_up_cost: Option<Amount>,
+    /// How far the tests that a selection always holds take it, or its longest worker, past the
+    /// budget.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over_budget: Option<Amount>,
+    /// The tests left out whose last run failed.
+    pub failing_left_out: Vec<String>,
+    /// The tests left out that the history does not list.
+    pub new_left_out: Vec<String>,
+    /// The changed paths that the risks take into account.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub(crate) changed: Vec<String>,
+    /// Whether there was no budget, so that `budget` is the time of the longest worker.
+    #[serde(skip)]
+    pub(crate) is_unlimited: bool,
+    /// Whether the suite itself says that no test is worth running.
+    #[serde(skip)]
+    pub(crate) is_all_worthless: bool,
     /// The most that they may cost, or with workers the most that each worker's may.
     pub budget: Amount,
     /// Whether the plan is proved to be the best.

@@ -3,7 +3,7 @@
 use super::{Array, Literal, Row};
 use crate::progress;
 
-/// The tuples that the whole search may look at, for each unit of effort.
+/// The pairs that the whole search may look at, for each unit of effort. Larger tuples get less.
 const WORK: usize = 250_000_000;
 /// A size is given up after this many steps for each goal, times the effort.
 const STEPS_PER_GOAL: usize = 100;
@@ -35,8 +35,9 @@ impl Array<'_> {
         self.tuples.link(|_, _| true);
         self.tuples.recount(&self.rows);
         let steps = effort.saturating_mul(STEPS_PER_GOAL * self.tuples.goals().count());
+        let work = WORK / self.tuples.others.max(1);
         let (end, mut best) =
-            (self.work().saturating_add(effort.saturating_mul(WORK)), self.rows.clone());
+            (self.work().saturating_add(effort.saturating_mul(work)), self.rows.clone());
         while best.len() > bound && self.drop_row() && self.cover_again(steps, end) {
             best.clone_from(&self.rows);
         }

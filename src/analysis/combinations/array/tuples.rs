@@ -28,7 +28,7 @@ pub(in crate::analysis::combinations) struct Tuples {
     /// For each factor and each linked scope that has it: the scope's first tuple, the factor's
     /// stride, and `others` pairs of another factor and its stride.
     links: Vec<Vec<u32>>,
-    others: usize,
+    pub others: usize,
     /// The goals that have lost their last row, some of which have one again.
     opened: Vec<u32>,
     is_listed: FixedBitSet,
