@@ -3,6 +3,7 @@
 pub(crate) mod cells;
 pub(crate) mod combinations;
 pub(crate) mod coverage;
+pub(crate) mod mutation;
 pub(crate) mod partition;
 pub(crate) mod reuse;
 pub(crate) mod solver;

@@ -39,7 +39,7 @@ impl Context {
 
     /// As [`Self::suite_if_given`], for a command that may write the suite back to its own file.
     pub fn suite_to_extend(&self, path: Option<&Path>) -> Result<Option<Suite>> {
-        match (path, self.suite_form()?) {
+        match (path, self.suite_form()) {
             (Some(path), Some(_)) if self.would_replace(path) => {
                 Ok(Some(Suite(self.read_replaceable(path)?)))
             }
@@ -68,7 +68,10 @@ impl Context {
 
     /// With `-o` and a suite's extension, the suite goes there and the report to standard output.
     pub fn emit_with_suite(&self, report: &impl Report, suite: &SuiteReport) -> Result<()> {
-        let Some((path, form)) = self.output().zip(self.suite_form()?) else {
+        if self.writes_workbook() {
+            return self.emit_sheet(&suite.sheet()).and_then(|()| self.print(report));
+        }
+        let Some((path, form)) = self.output().zip(self.suite_form()) else {
             // A suite written as CSV has no room for this.
             let failing = suite.failing.summary().filter(|_| self.format() == Format::Csv);
             failing.into_iter().for_each(|summary| self.warn(&Diagnostic::warning(summary)));
@@ -80,18 +83,12 @@ impl Context {
         self.print(report)
     }
 
-    /// How `-o` takes a suite, if its extension is a suite's.
-    fn suite_form(&self) -> Result<Option<TextForm>> {
-        let Some(path) = self.output() else { return Ok(None) };
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("csv") => Ok(Some(TextForm::Csv)),
-            Some("tsv") => Ok(Some(TextForm::Tsv)),
-            Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods") => {
-                let message = format!("cannot write {}: pdt writes no workbooks", path.display());
-                let cure = "name a .csv file, which spreadsheets open";
-                Err(Diagnostic::error(message).help(cure).into())
-            }
-            _ => Ok(None),
+    /// How `-o` takes a suite, if its extension is that of a text table.
+    fn suite_form(&self) -> Option<TextForm> {
+        match self.output()?.extension()?.to_ascii_lowercase().to_str()? {
+            "csv" => Some(TextForm::Csv),
+            "tsv" => Some(TextForm::Tsv),
+            _ => None,
         }
     }
 }

@@ -25,10 +25,10 @@ impl Init {
         {
             return files::print(Spec::STARTER).map(|()| Status::Done);
         }
-        files::create(path, Spec::STARTER)?;
+        files::create(path, Spec::STARTER.as_bytes())?;
         let name = path.display().to_string();
         let word = shlex::try_quote(&name).unwrap_or(name.as_str().into());
-        files::print(&format!(
+        files::print(format!(
             "Wrote {name}. Next:\n\n  \
              pdt check {word}                      # is the spec sound?\n  \
              pdt generate {word} v1 -o tests.csv   # tests for the first version\n  \
@@ -79,7 +79,7 @@ impl Fmt {
             if formatted == text {
                 return Ok(Status::Done);
             }
-            return files::print(&format!("{name}\n")).map(|()| Status::Finding);
+            return files::print(format!("{name}\n")).map(|()| Status::Finding);
         }
         if context.has_output_flag() || files::is_standard_stream(path) {
             context.emit_text(&formatted)?;

@@ -38,6 +38,7 @@ impl Analyze {
         let report = self.planner.with_planner(context, |planner| {
             context.ask(&spec, self.suite.options(context), |analysis| {
                 profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+                self.suite.evidence.apply(context, analysis)?;
                 analysis.analyze(old.unwrap_or(new), new, suite.as_ref(), planner)
             })
         })?;
@@ -67,7 +68,7 @@ pub(super) struct Reuse {
     /// needs
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
-    /// Write the matrix as CSV, with a row for each old subdomain and a column for each new one
+    /// Write the matrix as a table, with a row for each old subdomain and a column for each new one
     #[arg(long, conflicts_with = "tests")]
     grid: bool,
     #[command(flatten)]
@@ -86,8 +87,8 @@ impl Reuse {
                 .into());
         }
         if self.grid && !matches!(context.format(), Format::Table | Format::Csv) {
-            let error = Diagnostic::error("the grid is always CSV");
-            return Err(error.help("drop `--format`, and give `-o` a .csv file").into());
+            let error = Diagnostic::error("the grid is always CSV or a workbook");
+            return Err(error.help("drop `--format`, and give `-o` a .csv or .xlsx file").into());
         }
         let spec = self.subject.load(context)?;
         let named = self.subject.pair(&spec)?;
@@ -105,7 +106,7 @@ impl Reuse {
             analysis.reuse_each(&pairs, suite.as_ref())
         })?;
         match self.grid {
-            true => context.emit_text(&report.pairs[0].grid_csv()?)?,
+            true => context.emit_sheet(&report.pairs[0].grid()?)?,
             false => context.emit(&report)?,
         }
         Ok(Status::of(report.complete))
@@ -137,6 +138,7 @@ impl Refine {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let spec = self.subject.load(context)?;
         let (old, new) = match self.suite.combining.strength.is_some()
+            || self.suite.evidence.mutants
             || spec.versions().count() == 0
         {
             true => self.subject.pair_or_lone(&spec).map(|(old, new)| (old.unwrap_or(new), new))?,
@@ -147,6 +149,7 @@ impl Refine {
         let options = Options { accept: self.accept, ..self.suite.options(context) };
         let report = context.ask(&spec, options, |analysis| {
             profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+            self.suite.evidence.apply(context, analysis)?;
             analysis.refine(old, new, suite.as_ref())
         })?;
         context.emit_with_suite(&report, &report.suite)?;

@@ -14,12 +14,12 @@ use sha2::{Digest, Sha256};
 
 use super::files;
 use super::flags::{Flags, Format};
-use super::overwriting::check_replaceable;
+use super::overwriting::{check_kind, check_replaceable};
 use super::watch::ProgressLine;
 use crate::commands::within;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::files::table::Source;
-use crate::render::document::{Document, Report};
+use crate::render::document::{Document, Report, Sheet};
 use crate::render::{self, Screen};
 
 const NARROWEST_SCREEN: usize = 20;
@@ -148,6 +148,7 @@ impl Context {
     /// Writes the command's result, to `-o` if that is given.
     pub fn emit(&self, report: &impl Report) -> Result<()> {
         match self.output() {
+            Some(path) if self.writes_workbook() => self.write(path, report.sheet().to_xlsx()?),
             Some(path) => {
                 let screen =
                     Screen { width: None, styled: self.flags.color == ColorChoice::Always };
@@ -155,6 +156,20 @@ impl Context {
             }
             None => self.print(report),
         }
+    }
+
+    /// As [`Self::emit`], for a result that is only a table.
+    pub fn emit_sheet(&self, sheet: &Sheet) -> Result<()> {
+        match self.output().filter(|_| self.writes_workbook()) {
+            Some(path) => self.write(path, sheet.to_xlsx()?),
+            None => self.emit_text(&sheet.to_csv()),
+        }
+    }
+
+    pub fn writes_workbook(&self) -> bool {
+        self.output()
+            .and_then(Path::extension)
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx"))
     }
 
     /// As [`Self::emit`], for a result that has only one form.
@@ -171,16 +186,17 @@ impl Context {
     }
 
     /// Replaces a file in one step, unless a person's work would be lost.
-    pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+    pub fn write(&self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+        check_kind(path, content.as_ref())?;
         if !self.flags.force {
-            check_replaceable(path, text)?;
+            check_replaceable(path, content.as_ref())?;
         }
-        self.rewrite(path, text)
+        self.rewrite(path, content)
     }
 
-    /// As [`Self::write`], for a file whose content `text` was made from.
-    pub fn rewrite(&self, path: &Path, text: &str) -> Result<()> {
-        self.progress_line.hiding(|| files::replace(path, text))
+    /// As [`Self::write`], for a file from whose old content the new was made.
+    pub fn rewrite(&self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+        self.progress_line.hiding(|| files::replace(path, content.as_ref()))
     }
 
     pub fn warn(&self, warning: &Diagnostic) {
@@ -222,7 +238,7 @@ fn render(report: &impl Report, format: Format, screen: Screen) -> Result<String
     Ok(match format {
         Format::Table => render::terminal(&document(), screen),
         Format::Markdown => render::markdown(&document()),
-        Format::Csv => report.csv(),
+        Format::Csv => report.sheet().to_csv(),
         Format::Json => render::json(report)?,
     })
 }

@@ -48,28 +48,28 @@ pub(super) fn read_spec(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn print(text: &str) -> Result<()> {
+pub(super) fn print(content: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
-    written("the result", out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+    written("the result", out.write_all(content.as_ref()).and_then(|()| out.flush()))
 }
 
 /// Replaces the file that `path` leads to, keeping its permissions. A device or a pipe is written
 /// in place.
-pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
+pub(super) fn replace(path: &Path, content: &[u8]) -> Result<()> {
     if is_standard_stream(path) || path == Path::new("/dev/stdout") {
-        return print(text);
+        return print(content);
     }
     let outcome = regular_file(path).and_then(|file| match file {
-        Some(file) => swap_in(&file, text),
-        None => OpenOptions::new().append(true).open(path)?.write_all(text.as_bytes()),
+        Some(file) => swap_in(&file, content),
+        None => OpenOptions::new().append(true).open(path)?.write_all(content),
     });
     written(&path.display().to_string(), outcome)
 }
 
 /// Writes a new file, and leaves alone whatever is already at `path`.
-pub(super) fn create(path: &Path, text: &str) -> Result<()> {
+pub(super) fn create(path: &Path, content: &[u8]) -> Result<()> {
     let _no_exit_meanwhile = pause_writing();
-    let outcome = staged(path, text, None).and_then(|file| Ok(file.persist_noclobber(path)?));
+    let outcome = staged(path, content, None).and_then(|file| Ok(file.persist_noclobber(path)?));
     match outcome {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             let error = Diagnostic::error(format!("{} exists already", path.display()));
@@ -107,20 +107,20 @@ fn regular_file(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-fn swap_in(path: &Path, text: &str) -> io::Result<()> {
+fn swap_in(path: &Path, content: &[u8]) -> io::Result<()> {
     let permissions = fs::metadata(path).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("it is read-only"));
     }
     let _no_exit_meanwhile = pause_writing();
-    staged(path, text, permissions)?.persist(path)?;
+    staged(path, content, permissions)?.persist(path)?;
     Ok(())
 }
 
-/// A temporary file beside `path` that holds `text`.
+/// A temporary file beside `path` that holds `content`.
 fn staged(
     path: &Path,
-    text: &str,
+    content: &[u8],
     permissions: Option<fs::Permissions>,
 ) -> io::Result<tempfile::NamedTempFile> {
     // Unlike tempfile's own files, this one gets the permissions of any other new file.
@@ -129,7 +129,7 @@ fn staged(
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
     }
-    file.write_all(text.as_bytes())?;
+    file.write_all(content)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

@@ -7,26 +7,49 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::suite::Suite;
-use crate::files::table::{Source, Table, folded};
+use crate::files::table::{Source, Table, folded, is_as_written, is_workbook};
 use crate::import::BANNER as IMPORTED;
 
-/// Fails if `path` holds a spec, code, a workbook, or a table that `text` is no new edition of.
-pub(super) fn check_replaceable(path: &Path, text: &str) -> Result<()> {
+/// Fails if `path` has a workbook's extension that does not fit `content`.
+pub(super) fn check_kind(path: &Path, content: &[u8]) -> Result<()> {
+    let (flaw, cure) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("xlsx") if !is_workbook(content) => {
+            ("this result is no table", "give the file another extension")
+        }
+        Some("xlsm" | "xlsb" | "xls" | "ods") => {
+            ("pdt writes no workbooks of that kind", "name an .xlsx or a .csv file")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("cannot write {}: {flaw}", path.display())).help(cure).into())
+}
+
+/// Fails if `path` holds a spec, code, a workbook, or a table that `new` is no new edition of.
+pub(super) fn check_replaceable(path: &Path, new: &[u8]) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let old = || path.is_file().then(|| fs::read(path).ok()).flatten().filter(|it| !it.is_empty());
     let loss = match extension.to_str().unwrap_or_default() {
         "pdt" => old()
             .filter(|old| {
-                !(old.starts_with(IMPORTED.as_bytes()) && text.starts_with(IMPORTED))
-                    && old != text.as_bytes()
+                !(old.starts_with(IMPORTED.as_bytes()) && new.starts_with(IMPORTED.as_bytes()))
+                    && old != new
             })
             .map(|_| "a spec".to_owned()),
-        "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => old().map(|_| "a workbook".to_owned()),
+        "xlsx" => old().and_then(|old| {
+            if is_as_written(&old, new) {
+                lost_from_table(&old, new)
+            } else {
+                Some("a workbook".to_owned())
+            }
+        }),
         "xml" => old().map(|_| "XML, which pdt never writes".to_owned()),
         "py" | "c" | "rs" | "h" => {
             old().filter(|old| !is_exported(old)).map(|_| "source code".to_owned())
         }
-        "csv" | "tsv" => old().and_then(|old| lost_from_table(&old, text)),
+        "csv" | "tsv" => old().and_then(|old| {
+            // Only headings and ids are compared, so the encoding matters little.
+            lost_from_table(encoding_rs::UTF_8.decode(&old).0.as_bytes(), new)
+        }),
         _ => None,
     };
     let Some(loss) = loss else { return Ok(()) };
@@ -40,10 +63,8 @@ fn is_exported(code: &[u8]) -> bool {
 }
 
 /// A column or a test of the old table that this command would not have written.
-fn lost_from_table(old: &[u8], text: &str) -> Option<String> {
-    // Only headings and ids are compared, so the encoding matters little.
-    let (old, _, _) = encoding_rs::UTF_8.decode(old);
-    let [old, new] = [&old, text].map(|text| Source::new("", text));
+fn lost_from_table(old: &[u8], new: &[u8]) -> Option<String> {
+    let [old, new] = [old, new].map(|content| Source::new("", content));
     let old_table = Table::read(&old, &["id", "test", "name", "expected"]).ok();
     let Some(old_table) = old_table else { return Some("a table that pdt cannot read".to_owned()) };
     let names =

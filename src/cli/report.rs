@@ -42,6 +42,7 @@ impl Report {
         let mut page = self.planner.with_planner(context, |planner| {
             context.ask(&spec, self.suite.options(context), |analysis| {
                 profile.iter().try_for_each(|rows| analysis.use_profile(rows))?;
+                self.suite.evidence.apply(context, analysis)?;
                 analysis.report(old, new, suite.as_ref(), planner)
             })
         })?;

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::Context;
 use crate::analysis::combinations::Strength;
 use crate::analysis::coverage::Criterion;
-use crate::commands::{Options, Spec, Suite};
+use crate::commands::{Analysis, Options, Spec, Suite};
 use crate::diagnostic::Result;
 use crate::language::model::Flavour;
 
@@ -129,7 +129,34 @@ pub(super) struct SuiteFlags {
     #[arg(long)]
     faults: bool,
     #[command(flatten)]
+    pub evidence: EvidenceFlags,
+    #[command(flatten)]
     criterion: CriterionFlags,
+}
+
+#[derive(Args)]
+pub(super) struct EvidenceFlags {
+    /// Also take small faults as goals: each is killed by a test, or proved harmless
+    #[arg(long)]
+    pub mutants: bool,
+    /// A reviewed table of `id` and `reason`, which excuses those goals and mutants
+    #[arg(long, value_name = "FILE")]
+    justifications: Option<PathBuf>,
+    /// A table of every requirement's `id` and `text`, so that one with no tag shows as a gap
+    #[arg(long, value_name = "FILE")]
+    requirements: Option<PathBuf>,
+}
+
+impl EvidenceFlags {
+    /// Reads the files, for the analysis to use.
+    pub fn apply(&self, context: &Context, analysis: &mut Analysis) -> Result<()> {
+        if let Some(path) = &self.justifications {
+            analysis.use_justifications(&context.suite(path)?)?;
+        }
+        self.requirements
+            .iter()
+            .try_for_each(|path| analysis.use_requirements(&context.suite(path)?))
+    }
 }
 
 impl SuiteFlags {
@@ -137,6 +164,7 @@ impl SuiteFlags {
         Options {
             boundary: self.boundary,
             faults: self.faults,
+            mutants: self.evidence.mutants,
             strength: self.combining.strength,
             effort: self.effort.get(),
             ..self.criterion.options(context)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::spec::{CriterionFlags, StrengthFlag, SuiteFlags, VersionArguments};
+use super::spec::{CriterionFlags, EvidenceFlags, StrengthFlag, SuiteFlags, VersionArguments};
 use super::{Context, Status};
 use crate::commands::Options;
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,7 +27,10 @@ impl Generate {
         let version = self.subject.version(&spec)?;
         let suite = context.suite_to_extend(self.suite.tests.as_deref())?;
         let options = self.suite.options(context);
-        let report = context.ask(&spec, options, |it| it.generate(version, suite.as_ref()))?;
+        let report = context.ask(&spec, options, |analysis| {
+            self.suite.evidence.apply(context, analysis)?;
+            analysis.generate(version, suite.as_ref())
+        })?;
         context.emit_with_suite(&report, &report)?;
         Ok(Status::of(report.complete))
     }
@@ -43,12 +46,14 @@ pub(super) struct Coverage {
     /// The suite
     #[arg(long, value_name = "FILE")]
     tests: PathBuf,
-    /// Exit with 1 if a test fails, or if less than this percentage of the goals not proved
-    /// infeasible is covered
+    /// Exit with 1 if a test fails or a justification is stale, or if less than this percentage is
+    /// covered of the goals that are neither proved infeasible nor justified
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<f64>,
     #[command(flatten)]
     combining: StrengthFlag,
+    #[command(flatten)]
+    evidence: EvidenceFlags,
     #[command(flatten)]
     criterion: CriterionFlags,
 }
@@ -64,9 +69,16 @@ impl Coverage {
         let version = self.subject.version(&spec)?;
         let (suite, options) = (
             context.suite(&self.tests)?,
-            Options { strength: self.combining.strength, ..self.criterion.options(context) },
+            Options {
+                strength: self.combining.strength,
+                mutants: self.evidence.mutants,
+                ..self.criterion.options(context)
+            },
         );
-        let report = context.ask(&spec, options, |analysis| analysis.coverage(version, &suite))?;
+        let report = context.ask(&spec, options, |analysis| {
+            self.evidence.apply(context, analysis)?;
+            analysis.coverage(version, &suite)
+        })?;
         context.emit(&report)?;
         let unmet = self.fail_under.and_then(|percent| report.gate_failure(percent));
         unmet.iter().for_each(|message| context.warn(&Diagnostic::warning(message)));

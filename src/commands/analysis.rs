@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::steps::edits::EditCache;
+use super::steps::mutants::MutantCache;
 use super::steps::partitions::{AnyPartition, Domain, Partitions};
 use super::{Options, Suite};
 use crate::analysis::cells::{Categories, Cells};
@@ -13,6 +14,7 @@ use crate::analysis::reuse::Pair;
 use crate::analysis::solver::Prover;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::cases::TestCases;
+use crate::files::reviews::Record;
 use crate::language::model::{Spec, Value};
 use crate::report::CriterionUsed;
 
@@ -32,6 +34,10 @@ pub struct Analysis<'s> {
     pub(super) domain: Domain,
     pub(super) partitions: Partitions,
     pub(super) edits: EditCache,
+    pub(super) mutants: MutantCache<'s>,
+    pub(super) justifications: Option<Vec<Record>>,
+    /// The list of all requirements.
+    pub(super) requirements: Option<Vec<Record>>,
     /// Real inputs, which stand in for the spec's weights.
     pub(super) profile: Option<Rc<[Vec<Value>]>>,
     /// The versions whose cut cells have been warned of.
@@ -54,6 +60,9 @@ impl<'s> Analysis<'s> {
             domain: Domain::default(),
             partitions: Partitions::new(metric, options.paths),
             edits: EditCache::default(),
+            mutants: MutantCache::new(options.mutants),
+            justifications: None,
+            requirements: None,
             options,
             profile: None,
             checked_for_cuts: FxHashSet::default(),

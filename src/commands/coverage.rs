@@ -1,5 +1,7 @@
 //! `pdt coverage`: what a suite covers and misses.
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::coverage::goals_of;
 use crate::analysis::partition::Limits;
 use crate::analysis::suite::{Audit, Detail, Tests};
@@ -49,10 +51,17 @@ impl Analysis<'_> {
             .for_each(|row| is_redundant[row] = false);
         let id = |row| given.suite.id(row);
         let goals = self.goals(version, &audit.tally, id)?;
+        let evidence = self.evidence(version, &goals, (given, Some(given)), id)?;
+        let killers =
+            evidence.mutants.iter().flat_map(|it| &it.list).filter_map(|it| it.test.as_deref());
+        let killers: FxHashSet<&str> = killers.collect();
+        let redundant = (0..given.count()).filter(|&row| is_redundant[row]).map(id);
+        let redundant = redundant.filter(|id| !killers.contains(id)).map(str::to_owned).collect();
         let notices = self.notices(&audit, (version.checked_sub(1), given), id)?;
         let unreached_choices = self.unreached_choices(version, given)?;
         let complete = combinations.as_ref().is_none_or(|it| it.undecided == 0)
             && goals.undecided == 0
+            && evidence.is_decided()
             && !audit.passes_bound;
         Ok(CoverageReport {
             complete,
@@ -65,10 +74,8 @@ impl Analysis<'_> {
             combinations,
             unreached_choices,
             subdomains,
-            redundant: (0..given.count())
-                .filter(|&row| is_redundant[row])
-                .map(|row| id(row).to_owned())
-                .collect(),
+            redundant,
+            evidence,
             notices,
         })
     }
@@ -79,7 +86,15 @@ impl CoverageReport {
     pub fn gate_failure(&self, percent: f64) -> Option<String> {
         let of_choices =
             self.combinations.as_ref().map_or((0, 0), |it| (it.covered, it.total - it.infeasible));
-        let shares = [(self.goals.covered, self.goals.total - self.goals.infeasible), of_choices];
+        let of_mutants = self
+            .evidence
+            .mutants
+            .as_ref()
+            .map_or((0, 0), |it| (it.killed, it.total - it.harmless - it.justified));
+        let shares = [(self.goals.covered, self.goals.required()), of_choices, of_mutants];
+        if self.evidence.stale().next().is_some() {
+            return Some("the gate fails, because a justification is stale".to_owned());
+        }
         if !self.failing.is_empty() {
             return Some("the gate fails, because tests do".to_owned());
         }
@@ -87,11 +102,14 @@ impl CoverageReport {
             return Some("the gate fails, because there is no goal to cover".to_owned());
         }
         // The decimal that was typed is compared exactly, so 7 of 10 meets 70.
-        let is_met = parse_number(&percent.to_string()).is_some_and(|least| {
-            shares.iter().all(|&(covered, feasible)| {
-                Number::from(covered * 100) >= &least * Number::from(feasible)
-            })
-        });
-        (!is_met).then(|| format!("coverage is under {percent}%"))
+        let least = parse_number(&percent.to_string());
+        let is_met = |(met, all): (usize, usize)| {
+            least.as_ref().is_some_and(|least| Number::from(met * 100) >= least * Number::from(all))
+        };
+        let (what, _) = ["coverage", "coverage", "the share of mutants killed"]
+            .into_iter()
+            .zip(shares)
+            .find(|it| !is_met(it.1))?;
+        Some(format!("{what} is under {percent}%"))
     }
 }

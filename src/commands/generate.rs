@@ -25,8 +25,10 @@ impl Analysis<'_> {
         let choices = self.choices(version)?;
         let mut suite = SuiteBuilder::new(&mut self.prover, version, metric, seed, tests, starts)?;
         suite.choices = choices;
-        let obligations = boundaries_to_pack(&mut suite, &self.options);
-        cover(&mut suite, partition.as_ref(), &obligations)?;
+        self.mutants.kill_and_then(&mut suite, given, |suite| {
+            let obligations = boundaries_to_pack(suite, &self.options);
+            cover(suite, partition.as_ref(), &obligations)
+        })?;
         let (tests, minimum) = finish(suite, &self.options)?;
         let suite = WorkingSuite { given, tests };
         let report = self.suite_report(

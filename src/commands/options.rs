@@ -23,6 +23,8 @@ pub struct Options {
     pub paths: bool,
     /// Also add tests at and on both sides of each comparison.
     pub boundary: bool,
+    /// Also kill the mutants, or in `coverage` score them.
+    pub mutants: bool,
     /// How many choices each combination has that a suite should cover. By default 2 for a version
     /// with no decision, and otherwise none.
     pub strength: Option<Strength>,
@@ -58,6 +60,7 @@ impl Default for Options {
             minimal: false,
             paths: false,
             boundary: false,
+            mutants: false,
             strength: None,
             effort: 1,
             frames: false,

@@ -126,23 +126,29 @@ impl Analysis<'_> {
             all.extend(boundaries_to_pack(suite, &self.options));
             Ok(all)
         };
-        match intersections {
-            Some(Intersections::Subdomains(incidence)) => {
-                let obligations = obligations(&mut suite, Some(incidence.new))?;
-                suite.reach(incidence.new, &obligations)?;
-            }
-            Some(Intersections::Paths(overlap)) => {
-                suite.fill_for(overlap.new)?;
-                pair.reveal(&mut suite, overlap)?;
-                suite.reach_paths(overlap.new)?;
-                let obligations = obligations(&mut suite, None)?;
-                suite.oblige(&obligations)?;
-            }
-            None => {
-                let obligations = obligations(&mut suite, None)?;
-                suite.meet_goals(&obligations)?;
-            }
+        let subdomains = match intersections {
+            Some(Intersections::Subdomains(incidence)) => Some(incidence.new),
+            _ => None,
+        };
+        if self.options.mutants {
+            // Each edit keeps a test that is named for it.
+            let tests = suite.runnable();
+            let of_edits = edits.obligations(&mut suite.search, subdomains, &tests)?;
+            suite.oblige(&of_edits)?;
         }
+        self.mutants.kill_and_then(&mut suite, given, |suite| {
+            if let Some(Intersections::Paths(overlap)) = intersections {
+                suite.fill_for(overlap.new)?;
+                pair.reveal(suite, overlap)?;
+                suite.reach_paths(overlap.new)?;
+            }
+            let obligations = obligations(suite, subdomains)?;
+            match (intersections, subdomains) {
+                (_, Some(subdomains)) => suite.reach(subdomains, &obligations),
+                (Some(_), None) => suite.oblige(&obligations),
+                (None, None) => suite.meet_goals(&obligations),
+            }
+        })?;
         Ok(WorkingSuite { given, tests: finish(suite, &self.options)?.0 })
     }
 

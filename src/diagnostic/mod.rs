@@ -237,3 +237,9 @@ pub(crate) fn shortened(text: String, most: usize) -> String {
         None => text,
     }
 }
+
+/// Six hexadecimal digits that stand for `text` in an id.
+pub(crate) fn short_digest(text: &str) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(text)[..3].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -110,6 +110,36 @@ impl Sources {
         }
     }
 
+    /// The whole line on which a span starts.
+    pub fn line_around(&self, span: Span) -> Span {
+        self.line(span.file, self.0[span.file as usize].line_index(span.start))
+    }
+
+    fn line(&self, file: u32, index: usize) -> Span {
+        let File { line_starts, text, .. } = &self.0[file as usize];
+        Span {
+            file,
+            start: line_starts[index],
+            end: line_starts.get(index + 1).copied().unwrap_or(text.len() as u32),
+        }
+    }
+
+    /// The lines that stand for this place in imported code. Its folders may be left out.
+    pub fn lines_from(&self, origin: &str) -> Vec<Span> {
+        let is_it = |place: &str| {
+            place
+                .strip_suffix(origin)
+                .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+        };
+        let lines = (0..).zip(&self.0).flat_map(|(number, file)| {
+            file.origins
+                .iter()
+                .filter(|(_, (place, _))| is_it(place))
+                .map(move |(&index, _)| self.line(number, index))
+        });
+        lines.collect()
+    }
+
     /// The lines of imported code that a span stands for, joined into one.
     pub fn original(&self, span: Span) -> Option<String> {
         let file = &self.0[span.file as usize];

@@ -9,6 +9,7 @@ pub(crate) mod history;
 pub(crate) mod ids;
 mod junit;
 pub(crate) mod profile;
+pub(crate) mod reviews;
 pub(crate) mod suite;
 pub(crate) mod table;
 mod totals;

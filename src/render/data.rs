@@ -1,4 +1,4 @@
-//! A report as JSON or CSV, and the escaping that all forms share.
+//! A report as JSON, CSV or a workbook, and the escaping that all forms share.
 
 use std::borrow::Cow;
 
@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use super::document::{Cell, CellKind, Table};
+use super::document::{Cell, CellKind, Sheet, Table};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::table::{Entry, csv_of};
+use crate::files::table::{Entry, csv_of, xlsx_of};
 
 /// Incremented when a JSON document changes in a way that could break a script.
 const JSON_FORMAT: u32 = 1;
@@ -60,10 +60,26 @@ pub(super) fn escape_controls(text: &str) -> Cow<'_, str> {
     text.chars().map(shown).collect::<String>().into()
 }
 
-impl Table {
+impl Sheet<'_> {
     pub(crate) fn to_csv(&self) -> String {
-        let header = self.header.iter().map(|name| Entry::text(name));
-        csv_of([header]) + &csv_of(self.rows.iter().map(|row| row.iter().map(entry)))
+        match self {
+            Self::Table(table) => csv_of(table.entries()),
+            Self::Suite(suite) => suite.to_csv(),
+        }
+    }
+
+    pub(crate) fn to_xlsx(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Table(table) => xlsx_of(table.entries()),
+            Self::Suite(suite) => suite.to_xlsx(),
+        }
+    }
+}
+
+impl Table {
+    fn entries(&self) -> impl Iterator<Item = Vec<Entry<'_>>> {
+        let header = self.header.iter().map(|name| Entry::text(name)).collect();
+        [header].into_iter().chain(self.rows.iter().map(|row| row.iter().map(entry).collect()))
     }
 
     /// The cells of a column, skipping rows that are too short.

@@ -9,7 +9,7 @@ use crate::language::model::{Number, decimal_places, parse_number, power_of_ten,
 
 /// For an amount that no decimal holds, such as 20 seconds in minutes.
 const INEXACT_PLACES: i32 = 12;
-const SHOWN_PLACES: i32 = 3;
+const SHOWN_DIGITS: i32 = 3;
 
 /// A cost or a worth: a JSON number, exact wherever a decimal can be and else to 12 places.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -33,12 +33,20 @@ impl Amount {
         Self(text.parse().unwrap_or_else(|_| 0.into()))
     }
 
+    pub(crate) fn sum<'a>(amounts: impl Iterator<Item = &'a Self>) -> Self {
+        Self::new(
+            &amounts
+                .filter_map(|it| parse_number(it.0.as_str()))
+                .fold(Number::ZERO, |sum, each| sum + each),
+        )
+    }
+
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
         self.0.as_f64().unwrap_or(f64::INFINITY)
     }
 
-    /// For a reader: three places, or more for an amount too small to show in them.
+    /// For a reader: three significant digits, or the whole part if that has more.
     pub(crate) fn short(&self) -> String {
         self.shortened(|scaled| scaled.round().into())
     }
@@ -56,7 +64,8 @@ impl Amount {
         let zeros = text
             .strip_prefix("0.")
             .map_or(0, |rest| rest.len() - rest.trim_start_matches('0').len());
-        to_places(&number, SHOWN_PLACES.max(zeros as i32 + 2), round)
+        let whole = text.trim_start_matches('0').find('.').unwrap_or(0);
+        to_places(&number, (SHOWN_DIGITS + zeros as i32 - whole as i32).max(0), round)
     }
 }
 

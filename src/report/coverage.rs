@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Combinations, CriterionUsed, Failing, Goals, NamedChoice, Notice};
+use super::{Combinations, CriterionUsed, Evidence, Failing, Goals, NamedChoice, Notice};
 
 /// What a suite covers and misses.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct CoverageReport {
     /// The combinations of choices, where those are goals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub combinations: Option<Combinations>,
+    /// Mutants, justifications and requirements.
+    #[serde(flatten)]
+    pub evidence: Evidence,
     /// The choices that no test takes, other than those that no input can.
     pub unreached_choices: Vec<NamedChoice>,
     /// The version's subdomains, unless they are too many to list in passing.
@@ -32,7 +35,7 @@ pub struct CoverageReport {
     pub notices: Vec<Notice>,
     /// The tests that expect something else than the spec gives.
     pub failing: Failing,
-    /// False if a goal is undecided, or a test passes a loop's bound.
+    /// False if a goal or a mutant is undecided, or a test passes a loop's bound.
     pub complete: bool,
     /// The cause of each thing that is undecided, with its cure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

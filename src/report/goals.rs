@@ -19,15 +19,24 @@ pub struct Goals {
     pub infeasible: usize,
     /// How many are undecided.
     pub undecided: usize,
+    /// How many are missed or undecided, and excused by a justification. They count only here.
+    pub justified: usize,
     /// The share covered, of all goals.
     pub(crate) share: f64,
-    /// The share covered, of those not proved infeasible.
+    /// The share covered, of those neither proved infeasible nor justified.
     pub(crate) share_of_feasible: f64,
     /// In source order.
     pub list: Vec<GoalResult>,
     /// The adopted bounds and presumptions on which `infeasible` rests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assuming: Vec<String>,
+}
+
+impl Goals {
+    /// How many a suite has to cover.
+    pub(crate) fn required(&self) -> usize {
+        self.total - self.infeasible - self.justified
+    }
 }
 
 /// What became of a goal.
@@ -43,6 +52,8 @@ pub enum GoalStatus {
     Infeasible,
     /// The solver gave up, or it may lie past the spec's bounds and presumptions.
     Undecided,
+    /// It is missed or undecided, and a justification excuses that.
+    Justified,
 }
 
 /// One goal.
@@ -51,6 +62,10 @@ pub enum GoalStatus {
 pub struct GoalResult {
     /// Made from its function and its decision's text, so that it survives edits elsewhere.
     pub id: String,
+    /// For a goal that is neither covered nor infeasible, what a justification calls it: `id`, with a
+    /// checksum if the decision names constants or functions, or has the same text as another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub justification_id: Option<String>,
     /// Where its decision or condition stands.
     #[serde(flatten)]
     pub place: Place,
@@ -60,7 +75,7 @@ pub struct GoalResult {
     pub status: GoalStatus,
     /// The first 20 tests that meet it. For independence, a pair: the true half, then the false.
     pub tests: Vec<String>,
-    /// Why it is infeasible, or why it is undecided if the solver did not give up.
+    /// Why it is infeasible, why it is undecided if the solver did not give up, or its justification.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The strongest flavour of MC/DC that could meet it, where the one in use cannot.
@@ -77,4 +92,6 @@ pub struct GoalResult {
     /// A lone condition's value repeats its decision's outcome, so a reader is spared it.
     #[serde(skip)]
     pub(crate) is_echo: bool,
+    #[serde(skip)]
+    pub(crate) decision: usize,
 }

@@ -12,11 +12,13 @@ mod compare;
 mod coverage;
 mod diff;
 mod edits;
+mod evidence;
 mod failing;
 mod goals;
 mod history;
 mod import;
 mod labels;
+mod mutants;
 pub(crate) mod page;
 mod partition;
 pub(crate) mod plan;
@@ -36,11 +38,15 @@ pub use compare::{ChangeCause, ChangedFunction, CompareReport, SuiteImpact};
 pub use coverage::CoverageReport;
 pub use diff::{ClassedTest, DiffReport, DiffVerdict, ResultDifference};
 pub use edits::{Edit, EditExample, EditStatus};
+pub use evidence::{
+    Evidence, Justification, JustificationStatus, Requirement, Requirements, Traced,
+};
 pub use failing::Failing;
 pub use goals::{GoalResult, GoalStatus, Goals};
 pub use history::HistoryReport;
 pub use import::{ImportReport, ImportedFunction, Refused};
 pub use labels::Place;
+pub use mutants::{Mutant, MutantExample, MutantStatus, Mutants};
 pub use page::Page;
 pub use partition::{PartitionReport, Subdomain, VersionPartition};
 pub use plan::{PlanReport, PlannedTest, WorkerPlan};
@@ -51,8 +57,9 @@ pub use reuse::{MatrixEntry, PairReuse, ReuseReport, ReuseSource, ReuseTarget};
 pub use suite::{Notice, NoticeKind, SuiteReport, TestCase};
 pub use values::{Datum, RunResult, Values};
 
+pub use crate::analysis::mutation::Kill;
 pub use crate::analysis::reuse::TestClass;
-pub use crate::language::model::{EditKind, InterfaceChange, InterfaceChangeKind};
+pub use crate::language::model::{EditKind, InterfaceChange, InterfaceChangeKind, MutantKind};
 pub use crate::plan::PlanStatus;
 
 pub(crate) use cells::{CategorySummary, ChoiceSummary};

@@ -115,6 +115,8 @@ pub(crate) struct Subject {
     pub text: String,
     pub kind: SubjectKind,
     pub goals: Vec<GoalResult>,
+    /// For the one condition of a decision, the decision's goals, which are the same again.
+    pub echoed: Vec<GoalResult>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +131,7 @@ pub(crate) enum SubjectKind {
 impl Subject {
     /// That of the goal which most needs a look.
     pub fn status(&self) -> GoalStatus {
-        [GoalStatus::Missed, GoalStatus::Undecided, GoalStatus::Infeasible]
+        [GoalStatus::Missed, GoalStatus::Undecided, GoalStatus::Justified, GoalStatus::Infeasible]
             .into_iter()
             .find(|&status| self.goals.iter().any(|goal| goal.status == status))
             .unwrap_or(GoalStatus::Covered)

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Combinations, CriterionUsed, Failing, Goals, RunResult, Values};
+use super::{Combinations, CriterionUsed, Evidence, Failing, Goals, RunResult, Values};
 use crate::files::table::Table as SuiteTable;
 
 /// One test of a suite.
@@ -86,6 +86,9 @@ pub struct SuiteReport {
     /// The combinations of choices, where those are goals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub combinations: Option<Combinations>,
+    /// Mutants, justifications and requirements.
+    #[serde(flatten)]
+    pub evidence: Evidence,
     /// Whether it is proved that no smaller suite meets the same goals.
     pub minimum: bool,
     /// The user's tests that need a look, or were filled in.

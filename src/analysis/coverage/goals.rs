@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Criterion;
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Sources, Span, short_digest};
 use crate::language::model::{Decision, DecisionId, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,10 +56,9 @@ pub(crate) fn goals_of(program: &Program, criterion: Criterion) -> Vec<Goal> {
 
 /// Spaces are left out of the digest, so that reformatting keeps the ids.
 fn name_of(decision: &Decision) -> String {
-    use sha2::Digest;
-    let digest = sha2::Sha256::digest(decision.text.split_whitespace().collect::<String>());
+    let digest = short_digest(&decision.text.split_whitespace().collect::<String>());
     let function = if decision.function.is_empty() { "body" } else { &decision.function };
-    format!("{function}.{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2])
+    format!("{function}.{digest}")
 }
 
 impl Goal {

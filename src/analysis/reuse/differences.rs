@@ -21,7 +21,7 @@ pub(crate) struct Difference {
 
 /// `types` are the two return types. Any two faults count as the same result. A run past a loop's
 /// bound has no known result, so it never counts as different.
-pub(super) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
+pub(crate) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>; 2]) -> bool {
     let same_end = match (&old.end, &new.end, types) {
         (End::Fault(..), End::Fault(..), _) => true,
         (End::Value(a), End::Value(b), [Some(of_a), Some(of_b)]) => {
@@ -95,10 +95,7 @@ impl Pair {
         let mut kinds: Vec<Term> =
             kinds.into_iter().map(|kind| terms.without(kind, either_faults)).collect();
         if old.faults != new.faults {
-            for (faulting, other) in [(&new, &old), (&old, &new)] {
-                let faults = terms.without(faulting.faults, faulting.past_bound);
-                kinds.push(terms.without(faults, other.faults));
-            }
+            kinds.extend([new.faults_alone(terms, &old), old.faults_alone(terms, &new)]);
         }
         let (mut domain, mut found, mut verdict) =
             (prover.domain(), Vec::<Difference>::new(), Verdict::No);

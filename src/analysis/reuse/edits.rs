@@ -259,15 +259,8 @@ impl Edits {
         let differs = without.ending.differs(terms, &new.ending, types);
         let changes_value = terms.without(differs, without.faults);
         let best = terms.and(changes_value, revealing);
-        let [cures_fault, causes_fault] =
-            [(&without, &*new), (&*new, &without)].map(|(faulting, other)| {
-                let faults = terms.without(faulting.faults, faulting.past_bound);
-                if faulting.faults == other.faults {
-                    Term::FALSE
-                } else {
-                    terms.without(faults, other.faults)
-                }
-            });
+        let (cures_fault, causes_fault) =
+            (without.faults_alone(terms, &new), new.faults_alone(terms, &without));
         let shows = terms.or(changes_value, cures_fault);
 
         let is_best = |(inputs, [old, new]): &&(Inputs, [Outcome; 2])| {

@@ -15,7 +15,7 @@ mod weights;
 pub(crate) use carving::{Part, Refinement};
 pub use classes::TestClass;
 pub(crate) use classes::classify;
-pub(crate) use differences::{Difference, Pair};
+pub(crate) use differences::{Difference, Pair, results_differ};
 pub(crate) use edits::{EditGroup, Edits, Effect, edit_id};
 pub(crate) use incidence::Incidence;
 pub(crate) use matrix::{Chance, Matrix};

@@ -131,6 +131,21 @@ impl Solver {
         best_effort(self, |solver| solver, ask)
     }
 
+    /// Replaces what is left of the budgets for large best-effort questions, and returns the old.
+    pub fn swap_budgets(&mut self, [spend, repair]: [usize; 2]) -> [usize; 2] {
+        [
+            std::mem::replace(&mut self.size_to_spend, spend),
+            std::mem::replace(&mut self.size_to_repair, repair),
+        ]
+    }
+
+    /// Whether the deadline has passed. If so, that is recorded as the cause of what is undecided.
+    pub fn is_out_of_time(&mut self) -> bool {
+        let is_past = self.deadline.is_some_and(|end| Instant::now() >= end);
+        self.was_stopped |= is_past;
+        is_past
+    }
+
     /// Writes a solution of the component into `values`. Unless the verdict is `Yes`, the
     /// component's entries are left unspecified.
     fn solve(&mut self, component: Component, values: &mut [Value]) -> Verdict {

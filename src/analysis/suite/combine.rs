@@ -72,7 +72,7 @@ impl SuiteBuilder<'_, '_> {
             self.combine(&mut drafts)?;
         }
         for draft in drafts {
-            let inputs = self.example(&draft)?;
+            let inputs = self.example(&draft.region)?;
             self.add(inputs, FOR_GOALS.to_owned());
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::{
     runnable,
 };
 use crate::analysis::coverage::{Metric, WitnessSearch, goals_of};
-use crate::analysis::partition::Partition;
+use crate::analysis::partition::{Inputs, Partition};
 use crate::analysis::solver::{Prover, Region, Verdict};
 use crate::analysis::symbolic::Term;
 use crate::diagnostic::Result;
@@ -119,7 +119,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         self.add_needed(special.into_iter().rev(), obligations, None)?;
         let obliged = self.tests.len();
         for slot in plain {
-            let inputs = self.example(slot)?;
+            let inputs = self.example(&slot.region)?;
             self.add(inputs, FOR_GOALS.to_owned());
         }
         let tally = self.audit(None)?.tally;
@@ -181,7 +181,7 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
             } else {
                 String::new()
             };
-            let inputs = self.example(slot)?;
+            let inputs = self.example(&slot.region)?;
             self.add(inputs, format!("{}{more}", requirements[slot.requirements[0]].1));
         }
         Ok(())
@@ -226,15 +226,23 @@ impl<'a, 's> SuiteBuilder<'a, 's> {
         let mut slots = self.pack(&given, requirements);
         self.combine(&mut slots)?;
         for (&row, slot) in rows.iter().zip(slots.drain(..rows.len())) {
-            let inputs = self.example(&slot)?;
+            let inputs = self.example(&slot.region)?;
             self.fill(row, inputs)?;
         }
         Ok(slots)
     }
 
-    pub(super) fn example(&mut self, slot: &TestDraft) -> Result<Vec<Value>> {
-        let inputs = slot.region.example_near(&mut self.search.prover.solver, &self.starts);
-        let inputs = self.safe_in_doubles(&slot.region, inputs);
+    /// Where a new test that meets `term` may lie. `witness` meets it.
+    pub fn region_for(&mut self, term: Term, witness: Inputs) -> Option<Region> {
+        let (fresh, requirement) =
+            (self.fresh_regions(), Requirement { witness: Some(witness), ..term.into() });
+        Some(TestDraft::start(&mut self.search.prover.solver, &fresh, &[requirement], 0)?.region)
+    }
+
+    /// The values of a new test in the region, confirmed not to fault.
+    pub fn example(&mut self, region: &Region) -> Result<Vec<Value>> {
+        let inputs = region.example_near(&mut self.search.prover.solver, &self.starts);
+        let inputs = self.safe_in_doubles(region, inputs);
         let prover = &self.search.prover;
         prover
             .confirm(&inputs, !prover.spec.run(self.search.version, &inputs, &mut ()).is_fault())?;

@@ -67,6 +67,18 @@ pub(crate) trait Tests: Sync {
     fn mismatch(&self, _row: usize, _version: usize, _outcome: &Outcome) -> Option<String> {
         None
     }
+
+    /// The parts of the result that the test says nothing of. `None` if it states no part at all.
+    fn unstated(&self, _row: usize, _version: usize) -> Option<Unstated> {
+        None
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Unstated {
+    /// The value that is returned, or the error.
+    pub end: bool,
+    pub outputs: Vec<usize>,
 }
 
 impl Tests for Vec<Test> {

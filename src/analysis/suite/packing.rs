@@ -54,6 +54,25 @@ impl TestDraft {
         Self { region, requirements: Vec::new(), families: FxHashSet::default() }
     }
 
+    /// A test for one requirement, in the first of `fresh` that fits. The last holds the others.
+    pub fn start(
+        solver: &mut Solver,
+        fresh: &[Region],
+        requirements: &[Requirement],
+        at: usize,
+    ) -> Option<Self> {
+        let (anywhere, preferred) = fresh.split_last()?;
+        let mut preferred = preferred.iter().cloned().map(Self::new);
+        let draft = preferred.find_map(|mut draft| {
+            solver.best_effort(|solver| draft.take(solver, requirements, at)).then_some(draft)
+        });
+        draft.or_else(|| {
+            let mut draft = Self::new(anywhere.clone());
+            requirements[at].witness.iter().for_each(|inputs| draft.region.move_to(inputs));
+            draft.take(solver, requirements, at).then_some(draft)
+        })
+    }
+
     fn take(&mut self, solver: &mut Solver, requirements: &[Requirement], at: usize) -> bool {
         let Requirement { term, family, .. } = requirements[at];
         let fits = family.is_none_or(|family| !self.families.contains(&family))
@@ -137,21 +156,7 @@ fn first_fit(
         };
         let first = slots.len().saturating_sub(MAX_OPEN);
         if !slots[first..].iter_mut().any(takes) {
-            let Some((anywhere, preferred)) = fresh.split_last() else { break };
-            let mut preferred = preferred.iter().cloned().map(TestDraft::new);
-            let slot = preferred.find_map(|mut slot| {
-                solver
-                    .best_effort(|solver| slot.take(solver, requirements, requirement))
-                    .then_some(slot)
-            });
-            slots.extend(slot.or_else(|| {
-                let mut slot = TestDraft::new(anywhere.clone());
-                requirements[requirement]
-                    .witness
-                    .iter()
-                    .for_each(|inputs| slot.region.move_to(inputs));
-                slot.take(solver, requirements, requirement).then_some(slot)
-            }));
+            slots.extend(TestDraft::start(solver, fresh, requirements, requirement));
         }
     }
     slots

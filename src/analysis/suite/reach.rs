@@ -58,7 +58,7 @@ impl SuiteBuilder<'_, '_> {
         gaps: Option<Gaps>,
     ) -> Result<()> {
         let examples: Vec<Vec<Value>> =
-            slots.map(|slot| self.example(slot)).collect::<Result<_>>()?;
+            slots.map(|slot| self.example(&slot.region)).collect::<Result<_>>()?;
         let filled = self.tests.iter().filter(|test| !test.filled.is_empty());
         let filled: Vec<Vec<Value>> = filled.filter_map(|test| test.values()).collect();
         let met = self.requirements_met(filled.iter().chain(&examples), obligations, gaps);

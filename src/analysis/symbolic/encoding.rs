@@ -26,6 +26,14 @@ pub(crate) struct Encoding {
     pub exit: Term,
 }
 
+impl Encoding {
+    /// The condition that this run faults, short of a loop's bound, and that of `other` does not.
+    pub fn faults_alone(&self, terms: &mut Terms, other: &Self) -> Term {
+        let faults = terms.without(self.faults, self.past_bound);
+        if self.faults == other.faults { Term::FALSE } else { terms.without(faults, other.faults) }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Event {
     pub reached: Term,

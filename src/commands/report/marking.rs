@@ -23,7 +23,7 @@ impl Analysis<'_> {
             Aim::Value(at, _) | Aim::Independence(at) => Some(at),
         };
         let goals = goals_of(program, criterion);
-        let mut subjects = Vec::new();
+        let (mut subjects, mut echoed) = (Vec::new(), Vec::new());
         for own in goals.chunk_by(|a, b| (a.decision, condition(a)) == (b.decision, condition(b))) {
             let (first, decision) = (&own[0], &program.decisions[own[0].decision]);
             let is_lone = decision.logic == Logic::Condition(0);
@@ -31,12 +31,16 @@ impl Analysis<'_> {
             let (text, kind) = match condition(first) {
                 None if criterion == Criterion::Branch => (&decision.text, SubjectKind::Lone),
                 // A decision with one condition has the same goals as that condition.
-                None if is_lone => continue,
+                None if is_lone => {
+                    echoed = goals;
+                    continue;
+                }
                 None => (&decision.text, SubjectKind::Compound),
                 Some(at) if is_lone => (&decision.conditions[at].text, SubjectKind::Lone),
                 Some(at) => (&decision.conditions[at].text, SubjectKind::Condition),
             };
-            subjects.push(Subject { span: first.span(program), text: text.clone(), kind, goals });
+            let (span, echoed) = (first.span(program), std::mem::take(&mut echoed));
+            subjects.push(Subject { span, text: text.clone(), kind, goals, echoed });
         }
         let lines = merged(Layout::of(spec).of_version(version).collect());
         Ok(MarkedVersion { version, lines, totals, subjects })

@@ -138,6 +138,19 @@ impl Analysis<'_> {
         Ok(Some((report, needed)))
     }
 
+    /// For each choice of a category, the condition that an input takes it.
+    pub(super) fn choice_terms(&mut self, category: usize) -> Result<Vec<Term>> {
+        let (category, prover, mut terms) =
+            (&self.spec.categories[category], &mut self.prover, Vec::new());
+        let mut rest = category.when.as_ref().map_or(Ok(Term::TRUE), |it| prover.predicate(it))?;
+        for choice in &category.choices {
+            let test = choice.test.as_ref().map_or(Ok(Term::TRUE), |it| prover.predicate(it))?;
+            terms.push(prover.terms().and(rest, test));
+            rest = prover.terms().without(rest, test);
+        }
+        Ok(terms)
+    }
+
     /// The choices that no test takes without a fault, unless it is proved that no input takes them.
     pub(crate) fn unreached_choices(
         &mut self,
@@ -145,14 +158,8 @@ impl Analysis<'_> {
         tests: &dyn Tests,
     ) -> Result<Vec<NamedChoice>> {
         let (spec, mut domain, mut open) = (self.spec, self.prover.domain(), Vec::new());
-        for (at, category) in spec.categories.iter().enumerate() {
-            let mut rest =
-                category.when.as_ref().map_or(Ok(Term::TRUE), |it| self.prover.predicate(it))?;
-            for (slot, choice) in category.choices.iter().enumerate() {
-                let test =
-                    choice.test.as_ref().map_or(Ok(Term::TRUE), |it| self.prover.predicate(it))?;
-                let taken = self.prover.terms().and(rest, test);
-                rest = self.prover.terms().without(rest, test);
+        for at in 0..spec.categories.len() {
+            for (slot, taken) in self.choice_terms(at)?.into_iter().enumerate() {
                 let verdict = self.prover.solver.best_effort(|solver| domain.allows(solver, taken));
                 open.extend((verdict != Verdict::No).then_some((at, slot)));
             }

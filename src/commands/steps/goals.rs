@@ -31,7 +31,9 @@ impl Analysis<'_> {
                 is_pair: matches!(goal.aim, Aim::Independence(_)),
                 is_echo: matches!(goal.aim, Aim::Value(..))
                     && program.decisions[goal.decision].conditions.len() == 1,
+                decision: goal.decision,
                 id: goal.id,
+                justification_id: None,
                 status: GoalStatus::Undecided,
                 tests: Vec::new(),
                 reason: None,
@@ -68,13 +70,15 @@ impl Analysis<'_> {
                 },
             }
         });
-        let list: Vec<GoalResult> = list.collect();
+        let mut list: Vec<GoalResult> = list.collect();
+        self.justify(version, &mut list)?;
         let count = |status| list.iter().filter(|goal| goal.status == status).count();
-        let [covered, missed, infeasible, undecided] = [
+        let [covered, missed, infeasible, undecided, justified] = [
             GoalStatus::Covered,
             GoalStatus::Missed,
             GoalStatus::Infeasible,
             GoalStatus::Undecided,
+            GoalStatus::Justified,
         ]
         .map(count);
         let total = list.len();
@@ -84,8 +88,9 @@ impl Analysis<'_> {
             missed,
             infeasible,
             undecided,
+            justified,
             share: share(covered, total),
-            share_of_feasible: share(covered, total - infeasible),
+            share_of_feasible: share(covered, total - infeasible - justified),
             list,
             assuming: if has_infeasible { self.prover.adopted() } else { Vec::new() },
         })

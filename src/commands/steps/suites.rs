@@ -4,7 +4,9 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIter
 
 use crate::analysis::coverage::faults;
 use crate::analysis::partition::{Partition, subdomain_id};
-use crate::analysis::suite::{Audit, Detail, Obligation, SuiteBuilder, Test, Tests, starts_among};
+use crate::analysis::suite::{
+    Audit, Detail, Obligation, SuiteBuilder, Test, Tests, Unstated, starts_among,
+};
 use crate::commands::steps::partitions::AnyPartition;
 use crate::commands::{Analysis, Options};
 use crate::diagnostic::Result;
@@ -44,6 +46,10 @@ impl Tests for WorkingSuite<'_> {
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {
         self.given.filter(|given| row < given.count())?.mismatch(row, version, outcome)
+    }
+
+    fn unstated(&self, row: usize, version: usize) -> Option<Unstated> {
+        self.given.filter(|given| row < given.count())?.unstated(row, version)
     }
 }
 
@@ -119,7 +125,10 @@ impl Analysis<'_> {
         };
         let is_bounded = partition.is_none() || !self.prover.may_pass_bound(version)?;
         let combinations = self.combinations(version, suite)?.map(|it| it.0);
+        let evidence =
+            self.evidence(version, &goals, (suite, suite.given), |row| &tests[row].id)?;
         let complete = combinations.as_ref().is_none_or(|it| it.undecided == 0)
+            && evidence.is_decided()
             && goals.undecided == 0
             && is_bounded
             && partition.is_none_or(Partition::is_complete);
@@ -131,6 +140,7 @@ impl Analysis<'_> {
             tests,
             goals,
             combinations,
+            evidence,
             minimum: false,
             failing: Failing::among(&notices),
             undecided_because: if complete { Vec::new() } else { self.doubts() },

@@ -1,6 +1,6 @@
 //! Finds columns that the spec would ignore, but that may be misnamed inputs or results.
 
-use super::{TestCases, expected_heading};
+use super::{REQUIREMENTS, TestCases, expected_heading};
 use crate::diagnostic::{Diagnostic, Result, nearest, some_of};
 use crate::files::suite::{OWN_COLUMNS, PLANNER_WORDS};
 use crate::files::table::{Cell, Source, folded, phrases, without_remark};
@@ -43,6 +43,7 @@ impl<'s> TestCases<'s> {
         let known = [
             names(&self.inputs),
             OWN_COLUMNS.to_vec(),
+            vec![REQUIREMENTS[0]],
             outputs.iter().map(String::as_str).collect(),
         ]
         .concat();
@@ -140,7 +141,9 @@ impl<'s> TestCases<'s> {
         let remarks = self.suite.table().header().all_of(&REMARKS);
         let others = self.suite.columns().others.iter().copied();
         others.filter(move |&column| {
-            self.outputs.iter().all(|(_, at)| *at != Some(column)) && !remarks.contains(&column)
+            self.outputs.iter().all(|(_, at)| *at != Some(column))
+                && !remarks.contains(&column)
+                && self.requirements != Some(column)
         })
     }
 

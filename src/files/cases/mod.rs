@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::suite::Suite;
 use super::table::{Cell, Source, Table, visible};
 use super::values::{as_headed, error_message, names, push_inputs, value_in, written_end};
-use crate::analysis::suite::{Test, Tests};
+use crate::analysis::suite::{Test, Tests, Unstated};
 use crate::diagnostic::Result;
 use crate::language::model::{Column, End, Op, Outcome, Spec, Type, Value};
 
@@ -36,7 +36,13 @@ pub(crate) struct TestCases<'s> {
     inputs: Vec<Column>,
     /// Each with the position of its expected value.
     outputs: Vec<(Column, Option<usize>)>,
+    /// The column of the requirements that each test is for.
+    requirements: Option<usize>,
 }
+
+/// The headings of that column. `--column` knows it by the first.
+const REQUIREMENTS: [&str; 6] =
+    ["requirements", "requirement", "requirement_ids", "requirement_id", "reqs", "req"];
 
 const EXPECTED: &str = "expected_";
 
@@ -59,7 +65,16 @@ impl<'s> TestCases<'s> {
             Ok((output, at))
         });
         let outputs = outputs.collect::<Result<_>>()?;
-        let cases = Self { spec, suite, inputs, outputs };
+        let mut requirements = None;
+        for name in REQUIREMENTS.into_iter().take(if source.settles(REQUIREMENTS[0]) {
+            1
+        } else {
+            usize::MAX
+        }) {
+            requirements =
+                requirements.or(source.column(header, name, |at| columns.others.contains(&at))?);
+        }
+        let cases = Self { spec, suite, inputs, outputs, requirements };
         cases.check_columns(source)?;
         Ok(cases)
     }
@@ -76,6 +91,24 @@ impl<'s> TestCases<'s> {
 
     fn word(&self, row: usize, column: Option<usize>) -> &str {
         self.cell(row, column).map(Cell::word).unwrap_or_default()
+    }
+
+    /// The requirements that a row names, if the suite has a column for them. Spaces separate ids
+    /// only where every word is `known` or holds a digit, so `REQ 12` is one.
+    pub fn requirements(&self, row: usize, known: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
+        let is_id = |word: &str| known(word) || word.contains(|c: char| c.is_ascii_digit());
+        let parts =
+            self.word(row, Some(self.requirements?)).split([',', ';', '|', '\n']).map(str::trim);
+        let ids = parts.flat_map(|part| {
+            let is_list = !known(part)
+                && part.split_whitespace().all(|word| is_id(word.trim_start_matches('@')));
+            part.split(move |c: char| is_list && c.is_whitespace())
+        });
+        Some(
+            ids.map(|id| id.trim_start_matches('@'))
+                .filter(|id| id.contains(char::is_alphanumeric))
+                .collect(),
+        )
     }
 
     /// Whether `end` matches the row's `expected`. A returned string that looks like an error is
@@ -161,6 +194,22 @@ impl Tests for TestCases<'_> {
             }
         }
         Ok(test)
+    }
+
+    fn unstated(&self, row: usize, version: usize) -> Option<Unstated> {
+        let stated: Vec<usize> =
+            self.expected_outputs(row).map(|(output, ..)| output.leaves.start).collect();
+        let end = self.expected(row, version).is_none();
+        // An empty cell is the only way to expect no string.
+        let is_blank = |output: &Column, at: Option<usize>| {
+            at.is_some() && output.ty.is_padded() && *output.scalar() == Type::String
+        };
+        let others = self
+            .outputs
+            .iter()
+            .filter(|(it, at)| !stated.contains(&it.leaves.start) && !is_blank(it, *at));
+        let outputs = others.flat_map(|(output, _)| output.leaves.clone()).collect();
+        (!end || !stated.is_empty()).then_some(Unstated { end, outputs })
     }
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::files::suite::heading;
 use crate::files::table::{Cell, Entry, Table, folded};
 use crate::files::values::{Written, names, written, written_end, written_output};
-use crate::language::model::{Column, End, Outcome, Spec};
+use crate::language::model::{Column, End, Outcome, Spec, Type};
 
 impl<'s> TestCases<'s> {
     /// The table of `tests`, whose first rows are those of `original`. `outcomes` are the expected
@@ -27,6 +27,9 @@ impl<'s> TestCases<'s> {
             Some(old) => old.with_columns(layout.headings.clone()),
             None => Table::new("the generated suite", layout.headings.clone()),
         };
+        let of_planner =
+            original.iter().flat_map(|it| [it.suite.columns().cost, it.suite.columns().worth]);
+        table.numeric = layout.numeric(version).chain(of_planner.flatten()).collect();
         for (row, test) in tests.iter().enumerate() {
             let old = old_table.filter(|_| row < kept).map(|table| table.row(row));
             let mut new: Vec<_> = match old {
@@ -103,15 +106,18 @@ impl<'s> Layout<'s> {
             });
         let inputs: Vec<_> = inputs.collect();
         let has_ends = outcomes.iter().flatten().any(|outcome| outcome.end != End::Nothing);
-        let expected = has_ends.then(|| {
-            place(columns.and_then(|columns| columns.expected), heading("expected", &names))
-        });
+        let expected = columns
+            .and_then(|columns| columns.expected)
+            .or_else(|| has_ends.then(|| place(None, heading("expected", &names))));
         let unplaced = || spec.output_columns.iter().map(|output| (output.clone(), None)).collect();
         let outputs = original.map_or_else(unplaced, |original| original.outputs.clone());
-        let outputs = outputs.into_iter().filter(|_| !outcomes.is_empty()).map(|(output, at)| {
-            let at = place(at, expected_heading(&output));
-            (output, at)
-        });
+        let outputs = outputs
+            .into_iter()
+            .filter(|(_, at)| at.is_some() || !outcomes.is_empty())
+            .map(|(output, at)| {
+                let at = place(at, expected_heading(&output));
+                (output, at)
+            });
         let outputs = outputs.collect();
         for (input, at) in &inputs {
             if input.was.as_ref().is_some_and(|was| folded(was) == folded(&headings[*at])) {
@@ -119,6 +125,14 @@ impl<'s> Layout<'s> {
             }
         }
         Self { spec, headings, id, inputs, expected, outputs }
+    }
+
+    /// The positions of the inputs and results that are numbers.
+    fn numeric(&self, version: usize) -> impl Iterator<Item = usize> {
+        let columns = self.inputs.iter().chain(&self.outputs).map(|(column, at)| (&column.ty, *at));
+        let all = columns.chain(self.spec.versions[version].returns.as_ref().zip(self.expected));
+        let is_number = |ty: &Type| ty.is_ordered() && *ty != Type::Date;
+        all.filter(move |(ty, _)| is_number(ty.if_optional().unwrap_or(ty))).map(|(_, at)| at)
     }
 
     /// The position and content of each `wanted` input that has a value.

@@ -14,6 +14,7 @@ mod reader;
 mod tests;
 mod workbook;
 mod writer;
+mod xlsx;
 
 use std::sync::OnceLock;
 
@@ -23,7 +24,9 @@ pub(crate) use cell::{Cell, Entry, visible};
 pub(crate) use header::{Header, folded, phrases, without_remark};
 pub(crate) use numerals::{DecimalMark, standalone_number};
 pub(crate) use reader::{MAX_FILE_BYTES, Reader, Source};
+pub(crate) use workbook::is_workbook;
 pub(crate) use writer::{TextForm, csv_of};
+pub(crate) use xlsx::{is_as_written, xlsx_of};
 
 /// What is known of a cell besides its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +117,8 @@ pub(crate) struct Table {
     lines: Vec<u32>,
     /// For each column, the decimal mark that its cells agree on.
     marks: Vec<OnceLock<Option<DecimalMark>>>,
+    /// The columns that are known to hold numbers, which a workbook then stores as such.
+    pub numeric: Vec<usize>,
 }
 
 impl Table {
@@ -136,7 +141,15 @@ impl Table {
 
     fn empty(header: Header, dialect: Dialect, framing: Framing) -> Self {
         let marks = vec![OnceLock::new(); header.names().len()];
-        Self { header, dialect, framing, cells: CellBuffer::default(), lines: Vec::new(), marks }
+        Self {
+            header,
+            dialect,
+            framing,
+            cells: CellBuffer::default(),
+            lines: Vec::new(),
+            marks,
+            numeric: Vec::new(),
+        }
     }
 
     /// Adds a row, truncated or padded with blanks to the header's length. Pass the `line` of a row

@@ -7,16 +7,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use calamine::{
     Data, DataType, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets,
 };
+use rustc_hash::FxHashSet;
 
 use super::header::{SEARCHED_ROWS, locate};
 use super::merged::merged_cells;
+use super::xlsx::EMPTY_STRING;
 use super::{CellBuffer, Entry, Kind, Source};
 use crate::diagnostic::{Diagnostic, Result};
 
 const DAMAGED: &str = "it is damaged";
 
 /// Whether `bytes` start with the signature of a zip archive or of an old Office file.
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
@@ -38,6 +40,8 @@ pub(super) fn pads_numbers(bytes: &[u8]) -> bool {
 pub(super) struct Sheet {
     range: Range<Data>,
     merged: Vec<Dimensions>,
+    /// The positions of the cells that hold the empty string.
+    empty_strings: FxHashSet<(u32, u32)>,
     next: usize,
 }
 
@@ -58,7 +62,8 @@ impl Sheet {
             if range.cells().len() != range.height() * range.width() {
                 return Err(unreadable_book(file, DAMAGED).into());
             }
-            let mut sheet = Self { range, merged: Vec::new(), next: 0 };
+            let mut sheet =
+                Self { range, merged: Vec::new(), empty_strings: FxHashSet::default(), next: 0 };
             if let Some((_, likeness)) = locate(&sheet.first_rows(), expected) {
                 found.push((likeness.known_names, name, sheet));
             }
@@ -66,7 +71,7 @@ impl Sheet {
         let most = found.iter().map(|&(known, ..)| known).max();
         found.retain(|&(known, ..)| Some(known) == most);
         let problem = match (found.pop(), found.first(), &source.sheet) {
-            (Some((_, name, sheet)), None, _) => {
+            (Some((_, name, mut sheet)), None, _) => {
                 if let Sheets::Xlsx(_) = book {
                     sheet.check_results(file, &guarded(file, || book.worksheet_formula(&name))?)?;
                 }
@@ -84,11 +89,13 @@ impl Sheet {
     }
 
     /// Fails on a formula with no saved result, which would otherwise read as an empty cell.
-    fn check_results(&self, file: &str, formulas: &Range<String>) -> Result<()> {
+    fn check_results(&mut self, file: &str, formulas: &Range<String>) -> Result<()> {
         let (top, left) = formulas.start().unwrap_or_default();
         for (row, column, formula) in formulas.used_cells() {
             let (row, column) = (top + row as u32, left + column as u32);
-            if self.range.get_value((row, column)).is_none_or(Data::is_empty) {
+            if formula == EMPTY_STRING {
+                self.empty_strings.insert((row, column));
+            } else if self.range.get_value((row, column)).is_none_or(Data::is_empty) {
                 let place = format!("{file}, row {}, column {}", row + 1, column + 1);
                 let message = format!("{place}: the formula `={formula}` has no saved result");
                 let cure = "open the workbook in a spreadsheet, and save it again";
@@ -130,9 +137,12 @@ impl Sheet {
     /// Fills `row`, and returns its number on the sheet.
     pub fn next_row(&mut self, row: &mut CellBuffer) -> Option<usize> {
         row.clear();
-        let (top, _) = self.range.start().filter(|_| self.next < self.range.height())?;
-        for data in &self.range[self.next] {
+        let (top, left) = self.range.start().filter(|_| self.next < self.range.height())?;
+        for (column, data) in (left..).zip(&self.range[self.next]) {
             let (text, kind) = match data {
+                _ if self.empty_strings.contains(&(top + self.next as u32, column)) => {
+                    (String::new(), Kind::Text)
+                }
                 Data::Empty => (String::new(), Kind::Blank),
                 Data::String(text) if text.is_empty() => (String::new(), Kind::Blank),
                 Data::Int(number) => (number.to_string(), Kind::Number),

@@ -61,18 +61,18 @@ impl Shared<'_> {
                 let index = if slot.length == 1 { String::new() } else { format!("[{at}]") };
                 start.extend(
                     self.first_value(slot, key.2, &element, &index)
-                        .map(|value| format!("{}{index} = {value}", slot.storage)),
+                        .map(|value| format!("{}{index} = uncounted({value})", slot.storage)),
                 );
             }
         }
         text.gap();
         for ty in floats {
             text.line(&format!(
-                "fn given_{ty}(number: {ty}, kind: Float) -> {ty} {{\n    let zero: {ty} = 0"
+                "fn given_{ty}(number: {ty}, kind: Float) -> {ty} {{\n    let zero: {ty} = uncounted(0)"
             ));
-            text.line("    return uncounted(kind == Float.finite) ? number");
+            text.line("    return uncounted(uncounted(kind == Float.finite) ? number");
             text.line("        : uncounted(kind == Float.nan) ? zero / zero");
-            text.line("        : uncounted(kind == Float.infinity) ? 1 / zero : -1 / zero\n}\n");
+            text.line("        : uncounted(kind == Float.infinity) ? 1 / zero : -1 / zero)\n}\n");
         }
         self.has_start = !start.is_empty();
         if self.has_start {

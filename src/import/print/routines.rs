@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expressions::LINE_BREAK;
@@ -19,7 +20,7 @@ use crate::import::code::{self, Block, CellId, Code, Routine, Scalar, Stmt, Stmt
 use crate::import::jumps::without_scopes;
 use crate::import::memory::{Memory, Object, Origin, Part, Start};
 use crate::import::tree::Place;
-use crate::import::wording::words;
+use crate::import::wording::{requirement_tags, words};
 
 /// Of a line of the source, in a comment.
 const MAX_WORDS: usize = 60;
@@ -169,6 +170,18 @@ pub(super) fn print_version(shared: &Shared, version: &Modelled, text: &mut Text
     }
     text.depth -= 1;
     text.line("}");
+    let shown = printer.shown.into_inner().into_iter().sorted_by_key(|(file, _)| *file);
+    for (file, (lines, numbers)) in shown {
+        for line in numbers.into_iter().sorted() {
+            let tags = requirement_tags(&lines, line as usize);
+            if !tags.is_empty() {
+                text.line_from(
+                    &tags,
+                    &version.memory.unit.locate(Place { file, line, ..Place::default() }),
+                );
+            }
+        }
+    }
 }
 
 impl Printer<'_> {
@@ -439,10 +452,23 @@ impl Printer<'_> {
         if test.is_constant() { format!("uncounted({})", self.expr(test)) } else { self.expr(test) }
     }
 
+    /// Whether an assignment is the import's own and not the program's, so that it gets no mutants.
+    fn is_bookkeeping(&self, cell: CellId, value: &Code) -> bool {
+        let memory = &self.version.memory;
+        let (object, part) = (memory.object_of(cell), memory.facts.cells[cell].1);
+        // The records of stubs have this rank. A constant argument is still the program's.
+        let is_record = |cell| matches!(memory.object_of(cell).rank[..], [3, _]);
+        part == Part::IsSet
+            || object.origin == Origin::Temporary && ["case", "jump"].contains(&&*object.name)
+            || is_record(cell) && !matches!(value, Code::Int(..) | Code::Float(..))
+            || matches!(value, Code::Read(from, _) if is_record(*from))
+    }
+
     fn simple(&self, stmt: &Stmt) -> String {
         match &stmt.kind {
             StmtKind::Assign(cell, position, value) => {
                 let (place, stored) = self.place(*cell, position.as_ref());
+                let is_bookkeeping = self.is_bookkeeping(*cell, value);
                 let (place, value) = match value {
                     Code::Fill(_) => (
                         self.names[cell].clone(),
@@ -450,6 +476,7 @@ impl Printer<'_> {
                     ),
                     _ => (place, self.converted(value, self.version.memory.scalar(*cell), stored)),
                 };
+                let value = if is_bookkeeping { format!("uncounted({value})") } else { value };
                 match self.declaring.contains(&std::ptr::from_ref(stmt)) {
                     true => format!("let {place}: {} = {value}", self.ty(*cell)),
                     false => format!("{place} = {value}"),

@@ -71,7 +71,9 @@ impl<'a> Checker<'a> {
         span: Span,
         block: &mut model::Block,
     ) -> Option<model::StmtKind> {
-        let whole = self.target(target);
+        let whole = self
+            .target(target)
+            .inspect(|(_, ty)| self.mention(&target.text, target.span, ty, None));
         let old = whole.clone().map(|(place, ty)| Typed::new(ty, Form::Read(place), target.span));
         let (positions, ty) = self.positions(old.as_ref(), path).unzip();
         let positions: Option<Vec<Typed>> = positions

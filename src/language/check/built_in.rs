@@ -27,6 +27,7 @@ pub(super) const BUILT_IN: &[(&str, usize, usize, &str)] = &[
     ("years", 2, 2, "years(from, to)"),
     ("months", 2, 2, "months(from, to)"),
     ("source", 2, 2, "source(\"a condition as the code has it\", test)"),
+    ("uncounted", 1, 1, "uncounted(x)"),
 ];
 
 impl<'a> Checker<'a> {
@@ -64,6 +65,7 @@ impl<'a> Checker<'a> {
             "date" | "year" | "month" | "day" | "weekday" | "years" | "months" => {
                 self.calendar(called, args, span)
             }
+            "uncounted" => self.expr(&args[0], hint),
             "source" => {
                 self.expect(&args[0], Some(&Type::String))?;
                 self.expect(&args[1], Some(&Type::Bool))

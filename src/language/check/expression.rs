@@ -53,8 +53,12 @@ impl<'a> Checker<'a> {
                 self.findings.spend(text.len() / 64, span);
                 Some(Typed::known(Type::String, Value::String(text.as_str().into()), span))
             }
-            ExprKind::Name(name) => self.name(name, span, hint),
-            ExprKind::Qualified(names) => self.qualified(&names.0, &names.1, span),
+            ExprKind::Name(name) => self
+                .name(name, span, hint)
+                .inspect(|it| self.mention(name, span, &it.ty, it.value())),
+            ExprKind::Qualified(names) => self
+                .qualified(&names.0, &names.1, span)
+                .inspect(|it| self.mention(&names.0.text, span, &it.ty, it.value())),
             ExprKind::Group(inner) => Some(Typed { span, ..self.whole_expr(inner, hint)? }),
             ExprKind::Array(items) => self.array(items, hint, span),
             ExprKind::Repeat(item, length) => self.repeat(item, length, hint, span),

@@ -28,6 +28,7 @@ mod optionals;
 mod parts;
 mod release;
 mod statement;
+mod tags;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -45,7 +46,7 @@ use findings::Findings;
 use interface::Interface;
 use unit::{Frame, Unit};
 
-pub(crate) use edits::{align, whole_version};
+pub(crate) use edits::{Mutation, VersionSource, align, whole_version};
 pub(crate) use release::{Named, join, join_backward};
 
 /// The most nodes in one program, with calls inlined and loops unrolled.
@@ -75,6 +76,7 @@ fn check_beside(
     text: String,
     read: &mut dyn FnMut(&Path) -> Result<String, String>,
 ) -> Result<Spec> {
+    let first_file = sources.files().count();
     let declarations = include::load(&mut sources, name, text, read)?;
     let no_code = Block { statements: Vec::new(), span: Span::default() };
     let mut findings = Findings::new(&sources);
@@ -94,6 +96,7 @@ fn check_beside(
         let version = checker.version(&name, first.span, Scope::default(), &no_code);
         versions.push(Version { is_declared: false, ..version });
     }
+    let tags = checker.tags(first_file, &versions, &categories);
     let warnings = checker.findings.finish()?;
     let title = declared.title.map(|title| title.text.clone());
     let flavour = declared.flavour;
@@ -113,6 +116,7 @@ fn check_beside(
         assumptions,
         categories,
         groups,
+        tags,
         versions,
         earlier: None,
         warnings,

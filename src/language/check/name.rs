@@ -4,7 +4,7 @@ use super::Checker;
 use super::declared::Item;
 use super::findings::show_cycle;
 use super::term::{Form, Typed};
-use super::unit::Context;
+use super::unit::{Context, Mention};
 use crate::diagnostic::Span;
 use crate::language::model::{Lvalue, Type, Value};
 use crate::language::syntax::{Constant, Expr, ExprKind, Name};
@@ -45,6 +45,17 @@ impl<'a> Checker<'a> {
             }
         };
         Some(hinted.filter(|value| value.ty != term.ty).unwrap_or(term))
+    }
+
+    /// Records what stands at `span`: a constant's value, or else the variable `root` or a field of it.
+    pub(super) fn mention(&mut self, root: &str, span: Span, ty: &Type, value: Option<&Value>) {
+        let Some(mentions) = &mut self.unit.shared.mentions else { return };
+        let mention = match value {
+            Some(value) => Mention::Constant(ty.clone(), value.clone()),
+            None if self.frame.local(root).is_some() => Mention::Local(ty.clone()),
+            None => Mention::Global(ty.clone()),
+        };
+        mentions.insert(span, mention);
     }
 
     /// Whether `expr` may be a bare enum value, which needs a type hint from the other operand.

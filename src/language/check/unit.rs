@@ -9,7 +9,7 @@ use super::Checker;
 use super::declared::Scope;
 use super::term::Typed;
 use crate::diagnostic::Span;
-use crate::language::model::{Expr, ExprId, FunctionId, Program, Type};
+use crate::language::model::{Expr, ExprId, FunctionId, Program, Type, Value};
 use crate::language::syntax;
 
 /// One program being checked: a version, the domain, or a scratch program for unused code.
@@ -42,6 +42,14 @@ pub(super) struct Shared {
     pub outputs: Vec<Option<Type>>,
     /// The spans of the names of the functions and constants that some program uses.
     pub used: FxHashSet<Span>,
+    /// What each name stands for, by its span. Kept only where mutants are to be listed.
+    pub mentions: Option<FxHashMap<Span, Mention>>,
+}
+
+pub(super) enum Mention {
+    Constant(Type, Value),
+    Local(Type),
+    Global(Type),
 }
 
 pub(super) struct Routine<'a> {

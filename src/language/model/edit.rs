@@ -1,4 +1,4 @@
-//! One place where two versions differ.
+//! One place where two versions differ, or where a mutant differs from its version.
 
 use indexmap::IndexSet;
 use schemars::JsonSchema;
@@ -27,6 +27,29 @@ pub enum EditKind {
     Renamed,
     /// Changes that cannot be taken apart.
     Rewritten,
+}
+
+/// The small fault that a mutant has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MutantKind {
+    /// Another comparison.
+    Comparison,
+    /// `&&` for `||`, or the reverse.
+    Connective,
+    /// Another arithmetic or bit operator.
+    Operator,
+    /// A negation dropped or added.
+    Negation,
+    /// A dropped condition.
+    Condition,
+    /// A dropped statement.
+    Statement,
+    /// A constant or a table's entry, off by one.
+    Constant,
+    /// The wrong variable.
+    Variable,
 }
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ mod range_test;
 mod release;
 mod run;
 mod spec;
+mod tag;
 mod types;
 mod value;
 
@@ -16,7 +17,7 @@ pub(crate) use crate::number::{
     Number, compare_numbers, decimal_places, parse_number, power_of_ten, show_number,
 };
 pub(crate) use edit::Edit;
-pub use edit::EditKind;
+pub use edit::{EditKind, MutantKind};
 pub(crate) use floats::InDoubles;
 pub(crate) use operator::{Fault, Op};
 pub(crate) use program::{
@@ -31,5 +32,6 @@ pub use spec::Flavour;
 pub(crate) use spec::{
     Category, Choice, Column, Group, HarnessEntry, Input, Predicate, Range, Spec, Version,
 };
+pub(crate) use tag::Tag;
 pub(crate) use types::{Enum, FloatType, IntType, Record, RecordKind, Type};
 pub(crate) use value::Value;

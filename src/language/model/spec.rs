@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Earlier, ExprId, FunctionId, Number, Program, Release, Type, Value};
+use super::{Earlier, ExprId, FunctionId, Number, Program, Release, Tag, Type, Value};
 use crate::calendar;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span, nearest};
 
@@ -50,6 +50,7 @@ pub(crate) struct Spec {
     pub assumptions: Vec<Predicate>,
     pub categories: Vec<Category>,
     pub groups: Vec<Group>,
+    pub tags: Vec<Tag>,
     /// A spec that declares none has one with no code, so that its tests can be run.
     pub versions: Vec<Version>,
     /// The releases before it, if it was joined with any. The first version is then the latest's.

@@ -1,7 +1,7 @@
 //! Refuses text that is too long or too deeply nested, before it is parsed.
 
 use super::reader::Reader;
-use super::tokens::{string_length, tokens};
+use super::tokens::{string_length, tag_lists, tags_in, tokens};
 use crate::diagnostic::{Diagnostic, Result};
 
 pub(crate) const MAX_BYTES: usize = 16 << 20;
@@ -50,6 +50,15 @@ impl Reader<'_> {
     pub(super) fn survey(&self) -> Result<()> {
         let (mut braces, mut brackets, mut questions, mut prefixes) = (0usize, 0usize, 0usize, 0);
 
+        if let Some((start, list)) = tag_lists(self.text).find(|(_, list)| tags_in(list).is_none())
+        {
+            let error = Diagnostic::error(
+                "`@` starts a requirement tag, and only tags can follow on its line",
+            );
+            let help =
+                "write `@REQ-1 @REQ-2` last on the line; an id holds letters, digits and `_-.:/`";
+            return Err(self.refuse(self.span_of(start, start + list.len()), error.help(help)));
+        }
         for (start, token) in tokens(self.text) {
             let span = || self.span_of(start, start + token.len());
             prefixes = if matches!(token, "!" | "-" | "not") { prefixes + 1 } else { 0 };

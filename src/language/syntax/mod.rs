@@ -23,7 +23,7 @@ use reader::Reader;
 pub(crate) use expression::binary;
 pub(crate) use format::format;
 pub(crate) use limits::{MAX_BYTES, MAX_NESTING, Size, check_size};
-pub(crate) use tokens::{one_line, tokens, words};
+pub(crate) use tokens::{is_requirement_id, one_line, tag_lists, tags_in, tokens, words};
 pub(crate) use tree::{
     Binary, Block, Category, Choice, Constant, Declaration, Expr, ExprKind, Field, Function,
     Global, Group, Harness, Link, MatchArm, Member, Members, Name, Record, Selector, Stmt,

@@ -1,6 +1,6 @@
 //! A rough split of text into tokens, for the jobs that need no grammar.
 
-/// Each word, string and other character with its offset, skipping whitespace and comments.
+/// Each word, string and other character with its offset, skipping whitespace, comments and tags.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
@@ -8,7 +8,7 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let rest = text[offset..].trim_start();
             let start = text.len() - rest.len();
             let first = rest.chars().next()?;
-            if first == '#' || rest.starts_with("//") {
+            if first == '#' || first == '@' || rest.starts_with("//") {
                 offset = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
                 continue;
             }
@@ -26,6 +26,28 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// The tokens alone. Two texts with the same ones differ only in layout and comments.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     tokens(text).map(|(_, word)| word)
+}
+
+/// Each list of requirement tags with its offset. Like a comment, one runs to the end of its line.
+pub(crate) fn tag_lists(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let ends =
+        tokens(text).map(|(start, token)| (start, start + token.len())).chain([(text.len(), 0)]);
+    let gaps = ends.scan(0, |last, (start, end)| Some(&text[std::mem::replace(last, end)..start]));
+    let lines = gaps.flat_map(|gap| gap.split(['\n', '\r'])).map(str::trim);
+    lines
+        .filter(|line| line.starts_with('@'))
+        .map(|list| (list.as_ptr().addr() - text.as_ptr().addr(), list))
+}
+
+/// The ids in a list such as `@R1, @R2  # why`. `None` if it holds anything else.
+pub(crate) fn tags_in(list: &str) -> Option<Vec<&str>> {
+    let items = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty());
+    let items = items.take_while(|item| !item.starts_with('#') && !item.starts_with("//"));
+    items.map(|item| item.strip_prefix('@').filter(|id| is_requirement_id(id))).collect()
+}
+
+pub(crate) fn is_requirement_id(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| is_letter(c) || "-.:/".contains(c))
 }
 
 pub(super) fn is_letter(c: char) -> bool {

@@ -226,6 +226,11 @@ impl Expr {
         }
     }
 
+    /// Whether it is `uncounted(…)`.
+    pub fn is_uncounted(&self) -> bool {
+        matches!(&self.bare().kind, ExprKind::Call(name, _) if name.text == "uncounted")
+    }
+
     /// Without its outer parentheses.
     pub fn bare(&self) -> &Expr {
         let mut expr = self;

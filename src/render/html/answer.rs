@@ -6,8 +6,12 @@ use super::links::Links;
 use super::prose;
 use crate::diagnostic::counted;
 use crate::render::shares::percent;
+use crate::render::text::evidence::justifications_summary;
+use crate::render::text::releases::describe_releases;
 use crate::report::page::Page;
-use crate::report::{DiffVerdict, GoalStatus, Goals, NoticeKind};
+use crate::report::{
+    AnalysisReport, DiffVerdict, Evidence, GoalStatus, Goals, NoticeKind, SuiteReport,
+};
 
 const MAX_NAMED: usize = 8;
 
@@ -33,6 +37,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
             }
         }
         @if let Some(failing) = suite.failing.summary() { p.alert { strong { (prose::text(&failing)) } } }
+        @if let Some(stale) = suite.evidence.alarm() { p.alert { strong { (prose::text(&stale)) } } }
         ul.counts {
             @for (word, count, meaning) in counts {
                 li.(word).none[count == 0] {
@@ -65,15 +70,15 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 }
                 "The suite meets " (goals.covered) " of "
                 (counted(goals.total, &format!("{} goal", suite.metric.name())))
-                @if goals.infeasible > 0 {
-                    ", which is " (percent(goals.share_of_feasible))
-                    " of those not proved infeasible"
-                }
-                "."
+                (goals.share_of_required()) "."
+                @if !goals.assuming.is_empty() { " What is infeasible is so assuming that " (prose::text(&goals.assuming.join("; and that "))) "." }
                 @if page.unlisted.is_none() && impact.added > goals.total {
                     (prose::text(" It reaches every subdomain; `--minimal` aims at the goals \
                         alone, with fewer tests."))
                 }
+            }
+            @for (id, title, summary) in evidence(suite) {
+                @if let Some(summary) = summary { dt { a href={ "#" (id) } { (title) } } dd { (summary) } }
             }
             dt { "Plan" }
             dd {
@@ -84,6 +89,12 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                         (counted(coverage.total, &coverage.target)) "."
                     }
                     @if let Some(edits) = &planning.plan.edits { " " (prose::text(&edits.summary())) }
+                    @for alarm in planning.plan.alarms() { " " (prose::text(&alarm)) }
+                    p.aside {
+                        "A test's " dfn { "worth" } " is how much is gained by running it now. "
+                        (prose::text(planning.plan.worth_note.as_deref().unwrap_or("The suite states it.")))
+                        " The " a href="#plan" { "plan" } " first shows the edits and covers all that it can, and then takes the most worth."
+                    }
                 } @else {
                     "No budget was given, so run every test that applies."
                 }
@@ -105,12 +116,30 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
     }
 }
 
+/// The anchor, the title and the summary of each section that only some reports have.
+fn evidence(suite: &SuiteReport) -> [(&'static str, &'static str, Option<String>); 4] {
+    let Evidence { mutants, justifications, requirements } = &suite.evidence;
+    [
+        (
+            "combinations",
+            "Combinations",
+            suite.combinations.as_ref().map(|it| format!("The suite {}", it.summary())),
+        ),
+        ("mutants", "Mutants", mutants.as_ref().filter(|it| it.total > 0).map(|it| it.summary())),
+        ("justifications", "Justifications", justifications.as_deref().map(justifications_summary)),
+        ("requirements", "Requirements", requirements.as_ref().map(|it| it.summary())),
+    ]
+}
+
 fn behaviour(page: &Page, links: &Links) -> Markup {
     let Some(change) = page.answer.change() else { return html! {} };
     let changed: Vec<&str> = change.refine.changed.iter().map(String::as_str).collect();
     html! {
         (change.diff.from) " and " (change.diff.to)
         @match change.diff.verdict {
+            DiffVerdict::Same if change.diff.domain.is_some() || !change.diff.assuming.is_empty() => {
+                " give the same result " a href="#changes" { "within stated limits" } "."
+            }
             DiffVerdict::Same if change.diff.both_fault.is_some() => {
                 " give the same result wherever they have one. This is proved. Both fault on other \
                  inputs."
@@ -133,6 +162,7 @@ fn meter(label: &str, goals: &Goals) -> Markup {
         (GoalStatus::Covered, goals.covered),
         (GoalStatus::Missed, goals.missed),
         (GoalStatus::Undecided, goals.undecided),
+        (GoalStatus::Justified, goals.justified),
         (GoalStatus::Infeasible, goals.infeasible),
     ];
     html! {
@@ -153,13 +183,17 @@ fn meter(label: &str, goals: &Goals) -> Markup {
     }
 }
 
-/// `None` unless there are edits or differences to show.
-pub(super) fn changes(page: &Page) -> Option<Markup> {
-    let diff = &page.answer.change()?.diff;
-    (diff.verdict == DiffVerdict::Different || !diff.edits.is_empty()).then(|| {
-        prose::described(|document| {
+/// `None` unless there is more to say than that nothing changed.
+pub(super) fn changes(page: &Page, links: &Links) -> Option<Markup> {
+    let AnalysisReport { diff, refine, .. } = page.answer.change()?;
+    let is_plain =
+        diff.verdict == DiffVerdict::Same && diff.assuming.is_empty() && diff.domain.is_none();
+    (!is_plain || !diff.edits.is_empty()).then(|| {
+        prose::described(links, |document| {
             diff.describe_edits(document, true);
+            refine.domain.iter().for_each(|it| it.describe(document, true));
             diff.describe_differences(document);
+            describe_releases(document, &refine.releases);
         })
     })
 }

@@ -2,7 +2,9 @@
 
 use maud::{Markup, html};
 
+use super::links::Links;
 use super::prose;
+use crate::diagnostic::counted;
 use crate::report::page::{CurvePoint, Page, Planning};
 use crate::report::{Amount, PlanBaseline, PlanStatus};
 
@@ -13,16 +15,18 @@ const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 40.0;
 const BOTTOM: f64 = HEIGHT - 42.0;
 
-pub(super) fn section(page: &Page) -> Markup {
+pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let Some(planning) = &page.planning else {
-        return prose::absent("Pass `--budget` for a plan of what to run in the time there is.");
+        return prose::absent(
+            "No budget was given, so run every test that applies. `--budget` makes a plan.",
+        );
     };
     let Planning { plan, curve } = planning;
     let target = plan.coverage.as_ref().map(|coverage| format!("{}s reached", coverage.target));
     let is_proved = curve.iter().all(|point| point.status == PlanStatus::Optimal);
     let best = if is_proved { "optimal" } else { "best found" };
     html! {
-        (prose::described(|document| plan.describe_under(document, "Plan")))
+        (prose::described(links, |document| plan.describe_under(document, "Plan")))
         @if !curve.is_empty() {
             h3 { "Worth against budget" }
             figure {
@@ -39,6 +43,7 @@ pub(super) fn section(page: &Page) -> Markup {
                     greedy plan can be worth more where it covers less."
                 }
             }
+            p { "The best plan and the greedy one for " (counted(curve.len(), "budget")) ". This report's is in bold." }
             (table(curve, &plan.budget, &plan.unit))
         }
     }

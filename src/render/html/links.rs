@@ -14,6 +14,7 @@ pub(super) struct Links<'p> {
     tests: FxHashMap<&'p str, usize>,
     /// By version, file and line.
     lines: FxHashSet<(usize, u32, usize)>,
+    new: usize,
 }
 
 pub(super) fn subdomain_anchor(survey: usize, version: usize, id: &str) -> String {
@@ -47,7 +48,7 @@ impl<'p> Links<'p> {
         let lines = page.versions.iter().flat_map(|marked| {
             source::shown_lines(&marked.lines).map(|(file, at)| (marked.version, file, at + 1))
         });
-        Self { subdomains, tests: tests.collect(), lines: lines.collect() }
+        Self { subdomains, tests: tests.collect(), lines: lines.collect(), new: page.new }
     }
 
     pub fn subdomain_target(&self, survey: usize, version: usize, id: &str) -> Option<String> {
@@ -64,14 +65,18 @@ impl<'p> Links<'p> {
     }
 
     /// The first `shown` of `ids`, and how many more there are.
-    pub fn tests(&self, ids: &[&str], shown: usize) -> Markup {
+    pub fn tests(&self, ids: &[impl AsRef<str>], shown: usize) -> Markup {
         html! {
             @for (at, id) in ids.iter().take(shown).enumerate() {
                 @if at > 0 { ", " }
-                (self.test(id))
+                (self.test(id.as_ref()))
             }
             @if ids.len() > shown { " and " (ids.len() - shown) " more" }
         }
+    }
+
+    pub fn line_of_new(&self, place: &Place) -> Markup {
+        self.line(self.new, place, "")
     }
 
     pub fn line(&self, version: usize, place: &Place, suffix: &str) -> Markup {

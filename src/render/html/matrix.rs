@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::links::Links;
 use super::prose;
+use crate::diagnostic::counted;
 use crate::render::shares::chance;
 use crate::render::text::grid::{Band, MAX_DRAWN};
 use crate::report::page::{Page, Survey, SurveyedPair};
@@ -14,7 +15,7 @@ pub(crate) const MAX_GRID: usize = MAX_DRAWN;
 /// The same limit, for a pair that the user did not request.
 pub(crate) const MAX_SIDE_GRID: usize = 32;
 /// As many columns as fit a sheet of paper beside the names of the rows.
-const BAND_WIDTH: usize = 18;
+const BAND_WIDTH: usize = 14;
 const MAX_WEAKEST: usize = 12;
 const MAX_SOURCES: usize = 3;
 /// The names of the steps of [`heat`].
@@ -54,6 +55,18 @@ pub(crate) fn mentioned_in_matrix(reuse: &PairReuse) -> [Vec<&str>; 2] {
     ]
 }
 
+/// The rules that mark the square of the pair whose matrix is on show.
+pub(super) fn style(page: &Page) -> String {
+    let anchors = page
+        .surveys
+        .iter()
+        .enumerate()
+        .flat_map(|(at, survey)| survey.pairs.iter().map(move |pair| anchor(at, pair)));
+    anchors
+        .map(|id| format!("#reuse:has(#{id}:target) td:has([href='#{id}']) {{ --shown: 3px; }}\n"))
+        .collect()
+}
+
 pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
     let asked = (0, page.old?, page.new);
     Some(html! {
@@ -69,7 +82,9 @@ pub(super) fn section(page: &Page, links: &Links) -> Option<Markup> {
                 something in the same way, so one test stands for all of them. Its " dfn { "reusability" } " is the \
                 chance that a suite made for the old version reaches it. Each square gives the \
                 lowest and highest for a pair of versions."
-                span.screen { " Choose a square to see its matrix." }
+                " The matrix below is that of the framed square."
+                span.screen { " Choose another to see its matrix." }
+                span.paper { " The HTML file has those of the others." }
             }
             .maps {
                 @for (at, survey) in page.surveys.iter().enumerate() {
@@ -141,7 +156,10 @@ fn matrix(
     columns.retain(|target| !reuse.trimmed || target.probability < 1.0);
     html! {
         h3 { "From " (reuse.from) " to " (reuse.to) " " span { (survey.metric.name()) } }
-        p { (reuse.summary()) }
+        p {
+            (reuse.from) " has " (counted(reuse.sources.len(), "subdomain")) ", and " (reuse.to) " has " (reuse.targets.len()) ". "
+            (reuse.summary())
+        }
         @if reuse.sources.len().max(columns.len()) <= most && !columns.is_empty() {
             @for columns in columns.chunks(BAND_WIDTH) { (grid(at, pair, &reuse.band(columns), links)) }
             p.aside {

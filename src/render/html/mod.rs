@@ -3,6 +3,7 @@
 
 mod answer;
 mod curve;
+mod evidence;
 mod flow;
 mod links;
 mod matrix;
@@ -36,13 +37,17 @@ impl Page<'_> {
 fn html(page: &Page) -> String {
     let links = Links::new(page);
     let sections = [
-        ("changes", "What changed", answer::changes(page)),
+        ("changes", "What changed", answer::changes(page, &links)),
         ("reuse", "Reuse", matrix::section(page, &links)),
         ("refinement", "Refinement", flow::section(page, &links)),
         ("subdomains", "Subdomains", Some(subdomains::section(page, &links))),
         ("source", "Source and goals", Some(source::section(page, &links))),
+        ("combinations", "Combinations", evidence::combinations(page, &links)),
+        ("mutants", "Mutants", evidence::mutants(page, &links)),
+        ("justifications", "Justifications", evidence::justifications(page, &links)),
+        ("requirements", "Requirements", evidence::requirements(page, &links)),
         ("suite", "Suite", Some(suite::section(page, &links))),
-        ("plan", "Plan", Some(curve::section(page))),
+        ("plan", "Plan", Some(curve::section(page, &links))),
         ("about", "About this report", Some(about(page))),
     ];
     let new = &page.names[page.new];
@@ -59,7 +64,7 @@ fn html(page: &Page) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
                 title { (page.title) ", " (subject) }
-                style { (PreEscaped(STYLE.replace('\r', ""))) }
+                style { (PreEscaped(STYLE.replace('\r', "") + &matrix::style(page))) }
             }
             body {
                 header {
@@ -101,10 +106,7 @@ fn about(page: &Page) -> Markup {
         @if !page.warnings.is_empty() {
             h3 #warnings { (counted(page.warnings.len(), "warning")) }
             @for warning in page.warnings.iter().take(MAX_WARNINGS) {
-                details.warning {
-                    summary { (prose::text(warning.message())) }
-                    pre { (warning.render(false)) }
-                }
+                pre.warning { (warning.render(false)) }
             }
             (prose::more(page.warnings.len(), MAX_WARNINGS, "`pdt analyze` prints all"))
         }

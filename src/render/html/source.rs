@@ -6,13 +6,12 @@ use rustc_hash::FxHashMap;
 use super::links::{Links, line_anchor};
 use super::prose::{self, sign};
 use crate::diagnostic::counted;
+use crate::render::text::input_columns::UsualInputs;
 use crate::report::page::{Lines, MarkedVersion, Page, Subject, SubjectKind};
 use crate::report::{GoalResult, GoalStatus};
 
 const MAX_LINES: usize = 2_000;
 const MAX_SUBJECTS: usize = 1_000;
-/// A longer input in a table's cell starts collapsed.
-const MAX_UNFOLDED: usize = 80;
 /// How many tests are named for one goal.
 pub(super) const MAX_NAMED: usize = 2;
 
@@ -49,6 +48,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         (GoalStatus::Missed, "a goal lacks a test"),
         (GoalStatus::Infeasible, "no input can meet a goal"),
         (GoalStatus::Undecided, "the solver gave up, or a loop can pass its bound"),
+        (GoalStatus::Justified, "a reviewer has excused a goal"),
     ];
     html! {
         p {
@@ -58,7 +58,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         }
         p.legend {
             @for (status, meaning) in meanings {
-                @if status != GoalStatus::Undecided || !page.complete {
+                @if page.versions.iter().flat_map(|it| &it.subjects).any(|it| it.status() == status) {
                     span {
                         span.mark.(status.word()) { (status.word()) sup { (sign(status)) } }
                         " " (meaning)
@@ -68,23 +68,21 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         }
         @for marked in &page.versions {
             @let totals = &marked.totals;
-            details open[marked.version == page.new] {
-                summary {
-                    (page.names[marked.version]) " "
-                    span {
-                        (totals.covered) " of " (counted(totals.total, "goal")) " covered"
-                        @for (count, word) in totals.uncovered() {
-                            ", " (count) " " (word)
-                        }
-                    }
+            @let title = html! {
+                (page.names[marked.version]) " "
+                span {
+                    (totals.covered) " of " (counted(totals.total, "goal")) " covered"
+                    @for (count, word) in totals.uncovered() { ", " (count) " " (word) }
                 }
+            };
+            (prose::fold(title, marked.version == page.new, html! {
                 (listing(&files, &marked.lines, Some(marked)))
                 @if !marked.subjects.is_empty() { (goal_table(page, marked, links)) }
-            }
+            }))
         }
-        details {
-            summary { "Declarations " span { "inputs, constants and categories" } }
-            (listing(&files, &page.declarations, None))
+        @if !page.declarations.is_empty() {
+            @let title = html! { "Declarations " span { "inputs, constants and categories" } };
+            (prose::fold(title, false, listing(&files, &page.declarations, None)))
         }
     }
 }
@@ -155,11 +153,30 @@ fn goal_table(page: &Page, marked: &MarkedVersion, links: &Links) -> Markup {
     let after = suite.goals.list.iter().filter(|_| marked.version == page.new);
     let after: FxHashMap<&str, &GoalResult> = after.map(|goal| (goal.id.as_str(), goal)).collect();
     let has_pairs = suite.metric.mcdc.is_some();
+    let goals = || marked.subjects.iter().flat_map(|subject| &subject.goals);
+    let is_met_later = |goal: &GoalResult| {
+        after.get(goal.id.as_str()).is_some_and(|it| it.status == GoalStatus::Covered)
+    };
+    let usual =
+        UsualInputs::of(goals().filter(|goal| !is_met_later(goal)).flat_map(|goal| &goal.inputs));
+    let totals = &marked.totals;
     html! {
+        p {
+            (counted(totals.total, "goal")) " in " (counted(marked.subjects.len(), "row")) ": " (totals.covered) " covered"
+            @for (count, word) in totals.uncovered() { ", " (count) " " (word) } "."
+            @if marked.version == page.new && suite.goals.covered > totals.covered {
+                " The added tests cover " (suite.goals.covered - totals.covered) " more, which makes " (suite.goals.covered) "."
+            }
+            @if marked.subjects.iter().any(|subject| !subject.echoed.is_empty()) {
+                " Where a decision is a single condition, True and False each count twice: for the decision, and for the condition."
+            }
+        }
+        (prose::described(links, |document| usual.introduce(document)))
         .scroll tabindex="0" { table.goals {
             thead { tr {
                 th { "Line" } th { "Decision or condition" } th { "True" } th { "False" }
                 @if has_pairs { th { "Independence pair" } }
+                th.number { "Covered" }
             } }
             tbody { @for (at, subject) in marked.subjects.iter().enumerate().take(MAX_SUBJECTS) {
                 tr.inner[subject.kind == SubjectKind::Condition]
@@ -172,10 +189,12 @@ fn goal_table(page: &Page, marked: &MarkedVersion, links: &Links) -> Markup {
                     td { code { (subject.text) } }
                     @for goal in &subject.goals {
                         td title=(goal.id) {
-                            (evidence(goal, after.get(goal.id.as_str()).copied(), links))
+                            (evidence(goal, after.get(goal.id.as_str()).copied(), &usual, links))
                         }
                     }
                     @if has_pairs && subject.kind == SubjectKind::Compound { td {} }
+                    @let all = subject.goals.iter().chain(&subject.echoed);
+                    td.number { (all.clone().filter(|goal| goal.status == GoalStatus::Covered).count()) " of " (all.count()) }
                 }
             } }
         } }
@@ -184,7 +203,12 @@ fn goal_table(page: &Page, marked: &MarkedVersion, links: &Links) -> Markup {
 }
 
 /// `after` is the same goal once the tests are added.
-fn evidence(goal: &GoalResult, after: Option<&GoalResult>, links: &Links) -> Markup {
+fn evidence(
+    goal: &GoalResult,
+    after: Option<&GoalResult>,
+    usual: &UsualInputs,
+    links: &Links,
+) -> Markup {
     let tests = |goal: &GoalResult| {
         html! {
             @for (at, id) in goal.tests.iter().take(MAX_NAMED).enumerate() {
@@ -202,10 +226,7 @@ fn evidence(goal: &GoalResult, after: Option<&GoalResult>, links: &Links) -> Mar
         @match (goal.status, after.filter(|after| after.status == GoalStatus::Covered)) {
             (GoalStatus::Covered, _) => { (tests(goal)) }
             (_, Some(after)) => { span.why { "now met by " (tests(after)) } }
-            (GoalStatus::Missed, _) if goal.evidence().len() > MAX_UNFOLDED => {
-                details.why { summary { "what would meet it" } (goal.evidence()) }
-            }
-            (GoalStatus::Missed, _) => { span.why { "needs " (goal.evidence()) } }
+            (GoalStatus::Missed, _) => { span.why { "needs " (goal.evidence_beside(usual)) } }
             _ => { span.why { (prose::text(&goal.evidence())) } }
         }
     }

@@ -28,6 +28,9 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
             p {
                 "The path names the line of each decision that the example takes, with T for true \
                  and F for false."
+                @if listed.iter().any(|listing| listing.version != page.new) {
+                    span.paper { " The HTML file also lists the subdomains of the other versions." }
+                }
             }
         }
         @for (at, survey) in page.surveys.iter().enumerate() {
@@ -39,10 +42,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                     }
                 };
                 @if at == 0 {
-                    details open[listing.version == page.new && listing.total <= MAX_OPEN] {
-                        summary { (title) }
-                        (table(page, at, listing, links))
-                    }
+                    @let is_open = listing.version == page.new && listing.total <= MAX_OPEN;
+                    div.screen[listing.version != page.new] { (prose::fold(title, is_open, table(page, at, listing, links))) }
                 } @else {
                     article.panel.optional { h3 { (title) } (table(page, at, listing, links)) }
                 }
@@ -59,6 +60,9 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
         }
     }
     html! {
+        @if !tests.is_empty() {
+            p { "The suite reaches " (tests.len()) " of " (counted(listing.total, "subdomain")) "." }
+        }
         .scroll tabindex="0" { table.subdomains {
             thead { tr {
                 th { "Id" } th { "Inputs where" } th { "Example" } th { "Path" }

@@ -1,5 +1,6 @@
 //! The suite for the new version, and what becomes of each test.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,15 +8,16 @@ use super::links::{Links, test_anchor};
 use super::prose;
 use super::source::MAX_NAMED;
 use crate::diagnostic::counted;
-use crate::render::text::input_columns::InputColumns;
+use crate::render::text::input_columns::{InputColumns, UsualInputs};
 use crate::render::text::suite::describe_notices;
-use crate::report::NoticeKind;
 use crate::report::page::Page;
+use crate::report::{NoticeKind, TestCase};
 
-const MAX_TESTS: usize = 200;
+/// The most generated tests that are shown although no other section names them.
+const MAX_UNNAMED: usize = 200;
 
 /// What becomes of a test, ordered from the most in need of attention to the least.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Fate {
     Wrong,
     Changed,
@@ -56,28 +58,27 @@ fn fates(page: &Page) -> Vec<Fate> {
     fates.collect()
 }
 
-/// The rows to show, in order. A long suite keeps first those that need attention or that a goal
-/// names.
+/// The rows to show: all of the user's own, those that another section names, and some of the rest.
 pub(super) fn shown_rows(page: &Page) -> Vec<usize> {
-    let fates = fates(page);
-    let mut rows: Vec<usize> = (0..fates.len()).collect();
     let suite = page.answer.suite();
-    let marked = page.versions.iter().filter(|marked| marked.version == page.new);
-    let before = marked.flat_map(|marked| &marked.subjects).flat_map(|subject| &subject.goals);
-    let named = before.chain(&suite.goals.list).flat_map(|goal| goal.tests.iter().take(MAX_NAMED));
-    let named: FxHashSet<&String> = named.collect();
-    rows.sort_by_key(|&row| {
-        let can_wait = fates[row] >= Fate::Added && !named.contains(&suite.tests[row].id);
-        (can_wait, fates[row])
-    });
-    rows.truncate(MAX_TESTS);
-    rows.sort_unstable();
-    rows
+    let marked =
+        page.versions.iter().flat_map(|marked| &marked.subjects).flat_map(|subject| &subject.goals);
+    let of_goals =
+        marked.chain(&suite.goals.list).flat_map(|goal| goal.tests.iter().take(MAX_NAMED));
+    let planned = page.planning.iter().flat_map(|it| &it.plan.selected).map(|test| &test.id);
+    let killers = suite.evidence.mutants.iter().flat_map(|it| &it.list).flat_map(|it| &it.test);
+    let named: FxHashSet<&String> = of_goals.chain(planned).chain(killers).collect();
+    let mut room = 0..MAX_UNNAMED;
+    let is_shown = |test: &TestCase| {
+        page.suite_was_given && !test.added || named.contains(&test.id) || room.next().is_some()
+    };
+    suite.tests.iter().positions(is_shown).collect()
 }
 
 pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let (suite, fates, rows) = (page.answer.suite(), fates(page), shown_rows(page));
     let columns = InputColumns::of(rows.iter().map(|&row| &suite.tests[row].inputs));
+    let usual = UsualInputs::of(rows.iter().map(|&row| &suite.tests[row].inputs));
     let inputs = columns.table(&[], &[]).header;
     let has_subdomains = suite.tests.iter().any(|test| test.subdomain.is_some());
     let selected = page.planning.iter().flat_map(|planning| &planning.plan.selected);
@@ -85,18 +86,24 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
     let command = if page.old.is_some() { "analyze" } else { "generate" };
     html! {
         p {
-            (counted(suite.tests.len(), "test")) " for " (suite.version) "."
+            (counted(suite.tests.len(), "test")) " for " (suite.version)
+            @for (at, (fate, count)) in fates.iter().counts().into_iter().sorted().rev().enumerate() {
+                (if at == 0 { ": " } else { ", " }) (count) " " (fate.word())
+            }
+            "."
+            @if page.planning.is_some() { " The plan runs " (selected.len()) "." }
             @if suite.minimum { " No smaller suite meets the same goals." }
             @if !page.suite_was_given || page.answer.impact().added > 0 {
                 " The expected results of generated tests are computed from the spec. Check them \
                 against the requirements."
             }
         }
+        (prose::described(links, |document| usual.introduce(document)))
         .scroll tabindex="0" { table.suite {
             thead { tr {
                 th { "Test" } th { "Status" }
-                @for name in &inputs { th { (name) } }
                 th { "Expected" }
+                @for name in &inputs { th { (name) } }
                 @if has_subdomains { th { "Subdomain" } }
                 @if page.planning.is_some() { th { "Plan" } }
             } }
@@ -110,17 +117,17 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                             " " span.why { (prose::text(purpose)) }
                         }
                     }
-                    @for cell in columns.cells(&test.inputs) { td.values { (cell.text) } }
-                    td.values { @if let Some(expected) = &test.expected { (expected) } }
+                    td.values.expected data-name="Expected" { @if let Some(expected) = &test.expected { (expected) } }
+                    @for (cell, name) in columns.cells_beside(&usual, &test.inputs).iter().zip(&inputs) { td.values data-name=(name) { (cell.text) } }
                     @if has_subdomains {
-                        td {
+                        td data-name="Subdomain" {
                             @if let Some(id) = &test.subdomain {
                                 (links.subdomain(0, page.new, id))
                             }
                         }
                     }
                     @if page.planning.is_some() {
-                        td {
+                        td data-name="Plan" {
                             @if selected.contains(test.id.as_str()) { b { "run" } }
                             @else { span.why { "skip" } }
                         }
@@ -128,11 +135,11 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 }
             } }
         } }
-        @let cure = format!("`pdt {command} -o suite.csv` writes all");
+        @let cure = format!("the others are generated, and `pdt {command} -o suite.csv` writes all");
         (prose::more(suite.tests.len(), rows.len(), &cure))
         @if !suite.notices.is_empty() {
             h3 #notices { "Tests to look at" }
-            (prose::described(|document| describe_notices(document, &suite.notices)))
+            (prose::described(links, |document| describe_notices(document, &suite.notices)))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::releases::describe_releases;
 use crate::diagnostic::counted;
-use crate::render::document::{Document, Report};
+use crate::render::document::{Document, Report, Sheet};
 use crate::report::AnalysisReport;
 
 const MAX_PARTS: usize = 12;
@@ -46,7 +46,7 @@ impl Report for AnalysisReport {
         let subject =
             if from == to { format!(", version {to}") } else { format!(" from {from} to {to}") };
         document.heading(format!("{}{subject} ({})", self.spec, reuse.metric.name()));
-        refine.suite.failing.describe(document);
+        refine.suite.describe_alarms(document);
         document.text(refine.impact.summary());
         document.note_if_incomplete(refine.suite.complete, &refine.suite.undecided_because);
         if from != to {
@@ -64,7 +64,7 @@ impl Report for AnalysisReport {
         }
     }
 
-    fn csv(&self) -> String {
-        self.refine.csv()
+    fn sheet(&self) -> Sheet<'_> {
+        self.refine.sheet()
     }
 }

@@ -1,7 +1,7 @@
 //! The result of `cells`, for a reader.
 
 use crate::diagnostic::counted;
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::render::shares::percent;
 use crate::report::CellsReport;
 
@@ -78,9 +78,9 @@ impl Report for CellsReport {
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         if let Some(frames) = self.frame_table() {
-            return frames.to_csv();
+            return Sheet::Table(frames);
         }
         let mut sheet = Table::new(["category", "choice", "condition", "share", "cells"]);
         for (category, choice) in self
@@ -93,6 +93,6 @@ impl Report for CellsReport {
                 names.into_iter().chain([Cell::number(choice.share), Cell::number(&choice.cells)]),
             );
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cells::cell_count;
 use crate::diagnostic::counted;
-use crate::render::document::{Cell, CellKind, Document, Report, Table};
+use crate::render::document::{Cell, CellKind, Document, Report, Sheet, Table};
 use crate::report::CheckReport;
 
 impl CheckReport {
@@ -53,12 +53,12 @@ impl Report for CheckReport {
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = self.version_table();
         sheet.header =
             ["version", "decisions", "conditions", "dead_branches", "cutting_conditions", "faults"]
                 .map(String::from)
                 .into();
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

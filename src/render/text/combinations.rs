@@ -30,7 +30,7 @@ impl Combination {
 }
 
 impl Combinations {
-    fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let feasible = self.total - self.infeasible;
         let noun = match self.strength {
             _ if !self.groups.is_empty() => "combination",
@@ -70,23 +70,32 @@ impl Combinations {
         ] {
             let all: Vec<&Combination> =
                 self.list.iter().filter(|it| it.status == status).collect();
+            let most = document.most(MAX_ROWS);
             let has_reasons = status != GoalStatus::Missed;
             let mut table =
                 Table::new(["Choices", "Because"].into_iter().take(1 + usize::from(has_reasons)));
-            for one in all.iter().take(MAX_ROWS) {
+            for one in all.iter().take(most) {
                 let reason = has_reasons
                     .then(|| one.reason.as_deref().unwrap_or("the solver gave up").into());
                 table.row([Cell::new(one.text(), kind)].into_iter().chain(reason));
             }
             if !all.is_empty() {
                 document.heading(heading);
+                if document.is_whole {
+                    let total: usize = all.iter().take(most).map(|it| it.count).sum();
+                    document.text(format!(
+                        "{} in {}. A row with fewer choices stands for all that hold them.",
+                        counted(total, "combination"),
+                        counted(table.rows.len(), "row")
+                    ));
+                }
                 document.table(table);
             }
             let count = if has_reasons { all.len() } else { self.missed };
-            if count > MAX_ROWS {
+            if count > most {
                 document.text(format!(
                     "And {} more; `--format json` lists {}.",
-                    count - MAX_ROWS,
+                    count - most,
                     all.len()
                 ));
             }

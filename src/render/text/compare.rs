@@ -2,7 +2,7 @@
 
 use super::import::refusals;
 use crate::diagnostic::{counted, shortened, some_of};
-use crate::render::document::{Cell, CellKind, Document, Report, Table};
+use crate::render::document::{Cell, CellKind, Document, Report, Sheet, Table};
 use crate::report::{ChangeCause, ChangedFunction, CompareReport, DiffVerdict, SuiteImpact};
 
 const MAX_ROWS: usize = 40;
@@ -128,7 +128,7 @@ impl Report for CompareReport {
         }
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet =
             Table::new(["function", "place", "changed", "verdict", "evidence", "suite"]);
         for it in &self.changed {
@@ -144,6 +144,6 @@ impl Report for CompareReport {
         self.unread.iter().for_each(|it| {
             sheet.row(["", &it.place, "", "unread", &it.reason, ""].map(Cell::from))
         });
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

@@ -6,7 +6,7 @@ use super::releases::describe_releases;
 use super::suite::describe_notices;
 use crate::analysis::reuse::TestClass;
 use crate::diagnostic::{counted, some_of};
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::report::{DiffReport, DiffVerdict, DomainChange, ResultDifference};
 
 impl DiffReport {
@@ -52,7 +52,12 @@ impl DiffReport {
     pub(crate) fn describe_differences(&self, document: &mut Document) {
         let (from, to) = (&self.from, &self.to);
         if !self.differences.is_empty() {
-            document.text("Here are examples of the results that differ.");
+            let count = self.differences.len();
+            document.text(if document.is_whole {
+                format!("The results differ as in {}.", counted(count, "example"))
+            } else {
+                "Here are examples of the results that differ.".into()
+            });
         }
         let shown = || self.differences.iter().map(|it| it.relevant.as_ref().unwrap_or(&it.inputs));
         let (columns, usual) = (InputColumns::of(shown()), UsualInputs::of(shown()));
@@ -102,13 +107,13 @@ impl Report for DiffReport {
     }
 
     /// The tests' classes if a suite was given, else the differences.
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         if let Some(tests) = &self.tests {
             let mut sheet = Table::new(["id", "class"]);
             tests
                 .iter()
                 .for_each(|test| sheet.row([test.id.as_str(), test.class.word()].map(Cell::from)));
-            return sheet.to_csv();
+            return Sheet::Table(sheet);
         }
         let inputs = self
             .differences
@@ -126,6 +131,6 @@ impl Report for DiffReport {
             });
             sheet.row(inputs.iter().map(|(_, value)| value.cell()).chain(results));
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

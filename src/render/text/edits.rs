@@ -57,7 +57,7 @@ impl Edit {
 
 /// `has_tests` adds a column for the existing tests that show each edit.
 pub(crate) fn describe_edits(document: &mut Document, edits: &[Edit], has_tests: bool) {
-    let listed = &edits[..edits.len().min(MAX_LISTED)];
+    let listed = &edits[..edits.len().min(document.most(MAX_LISTED))];
     let examples = || listed.iter().filter_map(|edit| edit.example.as_ref());
     let usual = UsualInputs::of(examples().map(|it| it.relevant.as_ref().unwrap_or(&it.inputs)));
     usual.introduce_witnesses(document, examples().any(|it| it.relevant.is_some()));
@@ -66,14 +66,12 @@ pub(crate) fn describe_edits(document: &mut Document, edits: &[Edit], has_tests:
     for edit in listed {
         let tests = match (&edit.tests[..], &edit.example) {
             ([], Some(_)) => Cell::new("none", CellKind::Bad),
-            (ids, _) => some_of(ids.iter().map(String::as_str), MAX_TESTS).into(),
+            (ids, _) => Cell::tests(ids, MAX_TESTS),
         };
         let (line, change) = edit.place.beside(&edit.change());
         let own = [(&edit.id).into(), line, change.into(), edit.effect(&usual)];
         table.row(own.into_iter().chain(has_tests.then_some(tests)));
     }
     document.table(table);
-    if edits.len() > MAX_LISTED {
-        document.text(format!("And {} more; `--format json` lists all.", edits.len() - MAX_LISTED));
-    }
+    document.note_if_cut(edits.len(), listed.len());
 }

@@ -16,6 +16,7 @@ impl GoalStatus {
             Self::Missed => "missed",
             Self::Infeasible => "infeasible",
             Self::Undecided => "undecided",
+            Self::Justified => "justified",
         }
     }
 }
@@ -26,7 +27,7 @@ impl GoalResult {
         self.evidence_beside(&UsualInputs::default())
     }
 
-    fn evidence_beside(&self, usual: &UsualInputs) -> String {
+    pub(crate) fn evidence_beside(&self, usual: &UsualInputs) -> String {
         let inputs: Vec<String> = self.inputs.iter().map(|inputs| usual.rest(inputs)).collect();
         match (self.status, &self.pairs_with) {
             (GoalStatus::Covered, _) if self.is_pair => self.tests.join(" with "),
@@ -36,7 +37,9 @@ impl GoalResult {
             (GoalStatus::Covered, _) => self.tests.join(", "),
             (GoalStatus::Missed, Some(test)) => format!("{}\nwith {test}", inputs.concat()),
             (GoalStatus::Missed, None) => inputs.join("\nwith "),
-            (GoalStatus::Infeasible, _) => self.reason.clone().unwrap_or_default(),
+            (GoalStatus::Infeasible | GoalStatus::Justified, _) => {
+                self.reason.clone().unwrap_or_default()
+            }
             (GoalStatus::Undecided, _) => {
                 self.reason.as_deref().unwrap_or("the solver gave up").into()
             }
@@ -51,11 +54,23 @@ impl Goals {
             (self.missed, GoalStatus::Missed),
             (self.infeasible, GoalStatus::Infeasible),
             (self.undecided, GoalStatus::Undecided),
+            (self.justified, GoalStatus::Justified),
         ];
         counts
             .into_iter()
             .filter(|&(count, _)| count > 0)
             .map(|(count, status)| (count, status.word()))
+    }
+
+    /// A clause to follow the share of all goals, if some need no test.
+    pub(crate) fn share_of_required(&self) -> String {
+        let which = match (self.infeasible, self.justified) {
+            _ if [0, self.total].contains(&self.required()) => return String::new(),
+            (_, 0) => "not proved infeasible",
+            (0, _) => "not justified",
+            _ => "neither proved infeasible nor justified",
+        };
+        format!(", which is {} of the {} {which}", percent(self.share_of_feasible), self.required())
     }
 
     pub(crate) fn summary(&self, metric: &CriterionUsed) -> String {
@@ -71,13 +86,7 @@ impl Goals {
             counted(self.total, &format!("{} goal", metric.name())),
             percent(self.share)
         );
-        if self.infeasible > 0 && self.infeasible < self.total {
-            text += &format!(
-                ", which is {} of the {} not proved infeasible",
-                percent(self.share_of_feasible),
-                self.total - self.infeasible
-            );
-        }
+        text += &self.share_of_required();
         let rest: Vec<String> =
             self.uncovered().map(|(count, word)| format!("{count} {word}")).collect();
         text += &if rest.is_empty() { ".".into() } else { format!(": {}.", rest.join(", ")) };
@@ -90,19 +99,26 @@ impl Goals {
         text
     }
 
-    pub(crate) fn describe(&self, document: &mut Document, statuses: &[GoalStatus]) {
+    /// With `has_ids`, open goals come with their ids for a justification.
+    pub(crate) fn describe(&self, document: &mut Document, statuses: &[GoalStatus], has_ids: bool) {
         for &status in statuses {
             let (heading, evidence, kind) = match status {
                 GoalStatus::Covered => ("Covered", "By", CellKind::Text),
                 GoalStatus::Missed => ("Missed", "Would be met by", CellKind::Bad),
                 GoalStatus::Infeasible => ("Infeasible", "Because", CellKind::Text),
                 GoalStatus::Undecided => ("Undecided", "Because", CellKind::Doubtful),
+                GoalStatus::Justified => ("Justified", "Because", CellKind::Text),
             };
             let mut table = Table::new(["Line", "Goal", evidence]);
             let goals = self.list.iter().filter(|goal| goal.status == status && !goal.is_echo);
             let usual = UsualInputs::of(goals.clone().flat_map(|goal| &goal.inputs));
             for goal in goals {
                 let (line, text) = goal.place.beside(&goal.text);
+                let id = goal
+                    .justification_id
+                    .iter()
+                    .filter(|_| has_ids && status != GoalStatus::Justified);
+                let text = id.fold(text, |text, id| format!("{text}\n{id}"));
                 table.row([line, Cell::new(text, kind), goal.evidence_beside(&usual).into()]);
             }
             if !table.rows.is_empty() {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::reuse::chance_cell;
 use crate::diagnostic::{Diagnostic, Result, some_of};
-use crate::render::document::{Cell, Document, Table};
+use crate::render::document::{Cell, Document, Sheet, Table};
 use crate::render::shares::chance;
 use crate::report::{MatrixEntry, PairReuse, ReuseSource, ReuseTarget};
 
@@ -137,8 +137,8 @@ impl PairReuse {
         }
     }
 
-    /// The full matrix as CSV. A blank is an entry that was not computed.
-    pub(crate) fn grid_csv(&self) -> Result<String> {
+    /// The full matrix. A blank is an entry that was not computed.
+    pub(crate) fn grid(&self) -> Result<Sheet<'_>> {
         if self.sources.len().saturating_mul(self.targets.len()) > MAX_CSV_ENTRIES {
             let message = format!("the grid is over the limit of {MAX_CSV_ENTRIES} entries");
             let cure =
@@ -171,6 +171,6 @@ impl PairReuse {
         if let Some(shares) = simulated.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()) {
             sheet.row(["Simulated".into()].into_iter().chain(shares));
         }
-        Ok(sheet.to_csv())
+        Ok(Sheet::Table(sheet))
     }
 }

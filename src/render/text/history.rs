@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::diagnostic::counted;
 use crate::plan::{Form, Reading};
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::report::{Amount, HistoryReport, TestHistory};
 
 /// How many tests or files a reader is shown.
@@ -76,9 +76,9 @@ impl Report for HistoryReport {
         }
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = Table::new(["id", "cost", "runs", "failures", "flaky", "last_ran"]);
         self.tests.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

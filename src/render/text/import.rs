@@ -1,7 +1,7 @@
 //! The result of `import --all`, for a reader.
 
 use crate::diagnostic::counted;
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::report::{ImportReport, Refused};
 
 pub(super) fn refusals(refused: &[Refused]) -> Table {
@@ -31,7 +31,7 @@ impl Report for ImportReport {
         }
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = Table::new(["function", "place", "file", "decisions", "refused_because"]);
         for it in &self.imported {
             sheet.row(
@@ -47,6 +47,6 @@ impl Report for ImportReport {
                     .map(Cell::from),
             );
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

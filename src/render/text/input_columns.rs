@@ -22,10 +22,6 @@ impl<'a> InputColumns<'a> {
         Table::new([before, own, after].concat())
     }
 
-    pub fn cells(&self, values: &Values) -> Vec<Cell> {
-        self.cells_beside(&UsualInputs::default(), values)
-    }
-
     pub fn cells_beside(&self, usual: &UsualInputs, values: &Values) -> Vec<Cell> {
         if self.0.len() > FEW_INPUTS {
             return vec![usual.rest(values).into()];

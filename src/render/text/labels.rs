@@ -1,7 +1,7 @@
 //! How criteria and source lines are named.
 
 use crate::analysis::coverage::Criterion;
-use crate::render::document::Cell;
+use crate::render::document::{Cell, Link};
 use crate::report::{CriterionUsed, Place};
 
 impl CriterionUsed {
@@ -35,7 +35,10 @@ impl Place {
         if self.origin.is_some() || self.span.file == 0 {
             return (self.cell(), text.to_owned());
         }
-        (Cell::number(self.line), format!("{text} (in {})", self.file_name()))
+        (
+            Cell::number(self.line).linked(Link::Line(self.clone())),
+            format!("{text} (in {})", self.file_name()),
+        )
     }
 
     fn file_name(&self) -> &str {
@@ -45,10 +48,11 @@ impl Place {
     /// The origin mark if there is one, else the line number, with the file's name if it is
     /// included.
     pub(crate) fn cell(&self) -> Cell {
-        match &self.origin {
+        let cell: Cell = match &self.origin {
             Some(origin) => origin.into(),
             None if self.span.file == 0 => Cell::number(self.line),
             None => format!("{}:{}", self.file_name(), self.line).into(),
-        }
+        };
+        cell.linked(Link::Line(self.clone()))
     }
 }

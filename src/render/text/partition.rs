@@ -3,7 +3,7 @@
 use super::cells::short_count;
 use super::input_columns::UsualInputs;
 use crate::diagnostic::counted;
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::report::{PartitionReport, Subdomain};
 
 /// Drops the columns about cells unless some subdomain depends on a choice.
@@ -62,7 +62,7 @@ impl Report for PartitionReport {
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let rows = || {
             self.partitions.iter().flat_map(|partition| {
                 partition.subdomains.iter().chain(&partition.fault).map(move |row| (partition, row))
@@ -85,6 +85,6 @@ impl Report for PartitionReport {
             ];
             sheet.row(own.into_iter().chain(example.iter().map(|(_, value)| value.cell())));
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

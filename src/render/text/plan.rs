@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{counted, some_of};
 use crate::plan::PlanStatus;
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::report::{Amount, PlanCoverage, PlanEdits, PlanReport, PlannedTest};
 
 /// How many of the tests left out, or of any other long list, a reader is shown.
@@ -45,13 +45,20 @@ impl PlanReport {
         self.alarms().for_each(|alarm| document.text(alarm));
         self.edits.iter().for_each(|edits| document.text(edits.summary()));
         if let Some(coverage) = &self.coverage {
-            document.text(self.coverage_summary(coverage));
+            document.text(self.coverage_summary(coverage, document.most(SHOWN)));
         }
-        document.table(self.table("Run", &self.selected));
+        self.describe_tests(document, "Run", &self.selected, usize::MAX);
         if !self.selected.is_empty() {
-            document.table(self.worker_table());
+            document.table(self.worker_table(if document.is_whole {
+                usize::MAX
+            } else {
+                SHOWN / 2
+            }));
         }
         if !self.selected.is_empty() && !self.is_unlimited {
+            if document.is_whole {
+                document.text("For comparison, the greedy rule takes the tests with the most worth first, and ignores what they reach.");
+            }
             document.table(self.comparison());
         }
         let set_up = self.set_up_cost.iter().map(|cost| {
@@ -62,11 +69,12 @@ impl PlanReport {
             return;
         }
         document.heading("Left out");
-        let (shown, hidden) = self.left_out.split_at(self.left_out.len().min(SHOWN));
-        document.table(self.table("Test", shown));
-        if !hidden.is_empty() {
-            document.text(format!("And {} more; `--format json` lists all.", hidden.len()));
-        }
+        self.describe_tests(
+            document,
+            "Test",
+            &self.left_out,
+            if document.is_whole { usize::MAX } else { SHOWN },
+        );
         if let Some(more) = &self.more {
             document.text(format!(
                 "A budget of {} {} would also hold {}, adding {} to the worth.",
@@ -110,7 +118,7 @@ impl Report for PlanReport {
         self.describe_under(document, "Plan");
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = Table::new(["id", "worth", "cost", "reason"]);
         if self.workers.is_empty() {
             self.selected.iter().for_each(|test| sheet.row(row(test, Amount::to_string)));
@@ -124,13 +132,13 @@ impl Report for PlanReport {
                 sheet.row(row(test, Amount::to_string).into_iter().chain([Cell::number(number)]));
             }
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }
 
 fn row(test: &PlannedTest, show: fn(&Amount) -> String) -> [Cell; 4] {
     let [worth, cost] = [&test.worth, &test.cost].map(|amount| Cell::number(show(amount)));
-    [test.id.as_str().into(), worth, cost, test.reason.as_str().into()]
+    [Cell::test(&test.id), worth, cost, test.reason.as_str().into()]
 }
 
 impl PlanReport {
@@ -177,21 +185,22 @@ impl PlanReport {
         format!("Run {count} of {tests} {time}, for a worth of {worth}. {verdict}")
     }
 
-    fn worker_table(&self) -> Table {
+    fn worker_table(&self, most: usize) -> Table {
         let mut table = Table::new(["Worker", "Tests", &self.cost_heading(), "Runs"]);
         for (number, worker) in (1..).zip(&self.workers) {
             let figures = [number.to_string(), worker.tests.len().to_string(), worker.cost.short()];
-            let tests = some_of(worker.tests.iter().map(String::as_str), SHOWN / 2);
-            table.row(figures.map(Cell::number).into_iter().chain([tests.into()]));
+            table.row(
+                figures.map(Cell::number).into_iter().chain([Cell::tests(&worker.tests, most)]),
+            );
         }
         table
     }
 
-    fn coverage_summary(&self, coverage: &PlanCoverage) -> String {
+    fn coverage_summary(&self, coverage: &PlanCoverage, most: usize) -> String {
         let PlanCoverage { target, total, reachable, reached, missed_names: missed, .. } = coverage;
         let mut text = format!("It reaches {reached} of {}", counted(*total, target));
         if !missed.is_empty() {
-            text += &format!(" and misses {}", some_of(missed.iter().map(String::as_str), SHOWN));
+            text += &format!(" and misses {}", some_of(missed.iter().map(String::as_str), most));
         }
         let budget = format!("{} {}", coverage.least_budget.short_at_least(), self.unit);
         let all = if reachable == total {
@@ -215,10 +224,30 @@ impl PlanReport {
         format!("Cost ({})", self.unit)
     }
 
-    fn table(&self, title: &str, tests: &[PlannedTest]) -> Table {
+    fn describe_tests(
+        &self,
+        document: &mut Document,
+        title: &str,
+        tests: &[PlannedTest],
+        most: usize,
+    ) {
+        if document.is_whole && !tests.is_empty() {
+            let (worth, cost) = (
+                Amount::sum(tests.iter().map(|it| &it.worth)),
+                Amount::sum(tests.iter().map(|it| &it.cost)),
+            );
+            let (count, all) = (tests.len(), counted(self.test_count(), "test"));
+            document.text(format!(
+                "These are {count} of the {all}, with a worth of {} and a cost of {} {}.",
+                worth.short(),
+                cost.short(),
+                self.unit
+            ));
+        }
         let mut table = Table::new([title, "Worth", &self.cost_heading(), "Why"]);
-        tests.iter().for_each(|test| table.row(row(test, Amount::short)));
-        table
+        tests.iter().take(most).for_each(|test| table.row(row(test, Amount::short)));
+        document.table(table);
+        document.note_if_cut(tests.len(), most);
     }
 
     fn comparison(&self) -> Table {

@@ -3,7 +3,7 @@
 use super::input_columns::UsualInputs;
 use super::releases::describe_releases;
 use crate::diagnostic::{counted, some_of};
-use crate::render::document::{Document, Report, Table};
+use crate::render::document::{Document, Report, Sheet, Table};
 use crate::render::shares::chance;
 use crate::report::{Impact, RefineReport, RefinedSubdomain};
 
@@ -104,7 +104,7 @@ impl Report for RefineReport {
             self.suite.version,
             self.suite.metric.name()
         ));
-        self.suite.failing.describe(document);
+        self.suite.describe_alarms(document);
         document.text(self.impact.summary());
         document.note_if_incomplete(self.suite.complete, &self.suite.undecided_because);
         self.domain.iter().for_each(|it| it.describe(document, true));
@@ -116,7 +116,7 @@ impl Report for RefineReport {
         describe_releases(document, &self.releases);
     }
 
-    fn csv(&self) -> String {
-        self.suite.to_csv()
+    fn sheet(&self) -> Sheet<'_> {
+        self.suite.sheet()
     }
 }

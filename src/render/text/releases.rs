@@ -35,7 +35,7 @@ impl DomainChange {
             for DomainPart { what, example, tests } in parts {
                 let tests = match &tests[..] {
                     [] if word == "entered" => Cell::new("none", CellKind::Bad),
-                    _ => some_of(tests.iter().map(String::as_str), MAX_NAMED).into(),
+                    _ => Cell::tests(tests, MAX_NAMED),
                 };
                 table.row(
                     [word.into(), what.into(), usual.rest(example).into()]

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::counted;
 use crate::plan::ReplayMethod;
-use crate::render::document::{Cell, Document, Report, Table};
+use crate::render::document::{Cell, Document, Report, Sheet, Table};
 use crate::render::shares::percent;
 use crate::report::{ReplayReport, ReplayResult, share};
 
@@ -58,7 +58,7 @@ impl Report for ReplayReport {
         }
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = Table::new([
             "budget",
             "method",
@@ -74,7 +74,7 @@ impl Report for ReplayReport {
                 [found, &self.failures, first_failures, failing_versions].map(Cell::number);
             sheet.row([budget.as_str().into(), name(*method).into()].into_iter().chain(counts));
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::grid::MAX_DRAWN;
 use crate::diagnostic::{counted, some_of};
-use crate::render::document::{Cell, CellKind, Document, Report, Table};
+use crate::render::document::{Cell, CellKind, Document, Report, Sheet, Table};
 use crate::render::shares::{chance, percent};
 use crate::report::{PairReuse, ReuseReport};
 
@@ -155,7 +155,7 @@ impl Report for ReuseReport {
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
-    fn csv(&self) -> String {
+    fn sheet(&self) -> Sheet<'_> {
         let mut sheet = Table::new([
             "old_version",
             "new_version",
@@ -186,6 +186,6 @@ impl Report for ReuseReport {
                 );
             }
         }
-        sheet.to_csv()
+        Sheet::Table(sheet)
     }
 }

@@ -1,10 +1,12 @@
 //! A suite and the notices about its tests, for a reader.
 
+use itertools::Itertools;
+
 use super::combinations::coverage_summary;
 use super::input_columns::{InputColumns, UsualInputs};
 use crate::analysis::suite::FOR_GOALS;
 use crate::diagnostic::counted;
-use crate::render::document::{Cell, CellKind, Document, Report, Table};
+use crate::render::document::{Cell, CellKind, Document, Report, Sheet, Table};
 use crate::report::{GoalStatus, Notice, NoticeKind, RunResult, SuiteReport, TestCase};
 
 const MAX_NOTICES: usize = 20;
@@ -28,21 +30,25 @@ pub(crate) fn describe_notices(document: &mut Document, notices: &[Notice]) {
         return;
     }
     document.heading("Tests to look at");
-    let mut table = Table::new(["Test", "Finding", "Detail"]);
+    if document.is_whole {
+        document.text(format!(
+            "{} about {}.",
+            counted(notices.len(), "finding"),
+            counted(notices.iter().map(|it| &it.id).unique().count(), "test")
+        ));
+    }
+    let (mut table, most) = (Table::new(["Test", "Finding", "Detail"]), document.most(MAX_NOTICES));
     // Filled-in values come last, so that the limit does not hide real problems.
     let (filled, wrong): (Vec<&Notice>, Vec<&Notice>) =
         notices.iter().partition(|notice| notice.kind == NoticeKind::Filled);
-    for notice in wrong.into_iter().chain(filled).take(MAX_NOTICES) {
+    for notice in wrong.into_iter().chain(filled).take(most) {
         let word = notice.word();
         let kind =
             if notice.kind == NoticeKind::Filled { CellKind::Text } else { CellKind::Doubtful };
-        table.row([(&notice.id).into(), Cell::new(word, kind), (&notice.detail).into()]);
+        table.row([Cell::test(&notice.id), Cell::new(word, kind), (&notice.detail).into()]);
     }
     document.table(table);
-    if notices.len() > MAX_NOTICES {
-        document
-            .text(format!("And {} more; `--format json` lists all.", notices.len() - MAX_NOTICES));
-    }
+    document.note_if_cut(notices.len(), most);
 }
 
 impl SuiteReport {
@@ -92,34 +98,46 @@ impl SuiteReport {
 
     pub(crate) fn describe_doubts(&self, document: &mut Document) {
         describe_notices(document, &self.notices);
-        self.goals.describe(
-            document,
-            &[GoalStatus::Missed, GoalStatus::Undecided, GoalStatus::Infeasible],
-        );
+        let uncovered = [
+            GoalStatus::Missed,
+            GoalStatus::Undecided,
+            GoalStatus::Justified,
+            GoalStatus::Infeasible,
+        ];
+        self.goals.describe(document, &uncovered, self.evidence.justifications.is_some());
         self.combinations.iter().for_each(|it| it.describe(document));
+        self.evidence.describe(document);
+    }
+
+    pub(crate) fn describe_alarms(&self, document: &mut Document) {
+        self.failing.describe(document);
+        self.evidence.describe_alarm(document);
     }
 
     pub(crate) fn summary(&self) -> String {
+        let minimum = if self.minimum { " No smaller suite does." } else { "" };
         coverage_summary(&self.goals, self.combinations.as_ref(), &self.metric)
+            + minimum
+            + &self.evidence.summary()
     }
 }
 
 impl Report for SuiteReport {
     fn describe(&self, document: &mut Document) {
         document.heading(format!("{} for {}", counted(self.tests.len(), "test"), self.version));
-        self.failing.describe(document);
+        self.describe_alarms(document);
         let added = self.added().count();
         let mut text = self.summary();
         if added < self.tests.len() {
             text = format!("Kept {} and added {added}. {text}", self.tests.len() - added);
         }
-        document.text(text + if self.minimum { " No smaller suite does." } else { "" });
+        document.text(text);
         self.describe_added(document, usize::MAX);
         self.describe_doubts(document);
         document.note_if_incomplete(self.complete, &self.undecided_because);
     }
 
-    fn csv(&self) -> String {
-        self.to_csv()
+    fn sheet(&self) -> Sheet<'_> {
+        Sheet::Suite(&self.file)
     }
 }

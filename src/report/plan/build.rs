@@ -54,6 +54,7 @@ impl PlanReport {
         Self {
             workers: if setting.lists_workers { workers(request, plan) } else { Vec::new() },
             cautions: cautions.len(),
+            worth_note: worth_note(tests, setting),
             selected: selected.collect(),
             worth: Amount::new(&choice.worth),
             cost: Amount::new(&choice.cost),

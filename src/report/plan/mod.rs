@@ -79,6 +79,9 @@ pub struct PlanReport {
     pub(crate) assumed_costs: usize,
     /// What the plan rests on, and why it is empty if it is.
     pub notes: Vec<String>,
+    /// The note that says where the worths come from, unless the suite states them all.
+    #[serde(skip)]
+    pub(crate) worth_note: Option<String>,
     /// How many of the first notes matter even to one who sees only the list of tests.
     #[serde(skip)]
     pub(crate) cautions: usize,

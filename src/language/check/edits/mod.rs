@@ -8,9 +8,11 @@ mod align;
 mod earlier;
 mod list;
 mod matching;
+mod mutations;
 mod node;
 mod renames;
 mod scope;
+mod source;
 mod undo;
 
 use indexmap::IndexMap;
@@ -26,6 +28,9 @@ use super::{Checker, include};
 use crate::diagnostic::{Result, Sources};
 use crate::language::model::{Edit, EditKind, Spec, Version};
 use crate::language::syntax::words;
+
+pub(crate) use mutations::Mutation;
+pub(crate) use source::VersionSource;
 
 /// Every edit holds a copy of the program, so changes are merged to keep the total near this size.
 const MAX_NODES: usize = 1_200_000;
@@ -86,7 +91,7 @@ pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> 
         return Ok(whole());
     }
     let like = spec.sources.text(spec.versions[new].span);
-    let mut undoer = Undoer { declared: &declared, sources, used: &used, like };
+    let mut undoer = Undoer { declared: &declared, sources, used: used.each_ref(), like };
     let size = spec.versions[new].program.exprs.len().max(1);
     let groups = first_groups(&texts, changes(&texts, &used), (MAX_NODES / size).max(1));
     let Some(mut groups) = undone_groups(&mut undoer, groups) else { return Ok(whole()) };

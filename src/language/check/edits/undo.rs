@@ -1,4 +1,4 @@
-//! Generates and checks the source of the new version with some changes undone.
+//! Generates and checks the source of the new version with some changes undone, or made.
 
 use indexmap::IndexMap;
 
@@ -13,13 +13,15 @@ use crate::language::model::Version;
 use crate::language::syntax::{self, Declaration};
 
 type Splice<'t> = (Span, &'t str);
+type Splices<'t> = IndexMap<(Kind, &'t str), Vec<Splice<'t>>>;
 
+#[derive(Clone)]
 pub(super) struct Undoer<'u, 'a> {
     pub declared: &'u Declared<'a>,
     /// A copy of the spec's files. Each generated version is added while it is checked.
     pub sources: Sources,
     /// The declarations that the old version uses, and those that the new one uses.
-    pub used: &'u [Used<'a>; 2],
+    pub used: [&'u Used<'a>; 2],
     /// The new version's name, as it is written.
     pub like: &'a str,
 }
@@ -27,7 +29,12 @@ pub(super) struct Undoer<'u, 'a> {
 impl Undoer<'_, '_> {
     /// `None` if the result does not parse or check.
     pub fn undo(&mut self, changes: &[Change]) -> Option<Version> {
-        let text = self.text(changes)?;
+        self.apply(splices_of(changes))
+    }
+
+    /// The new version with these replacements in its declarations, if that parses and checks.
+    pub fn apply(&mut self, splices: Splices) -> Option<Version> {
+        let text = self.text(splices)?;
         let end = text.len() as u32;
         let whole = Span { file: self.sources.add("", text), start: 0, end };
         let undone = self.check(whole);
@@ -48,36 +55,14 @@ impl Undoer<'_, '_> {
 
     /// The source of a version that is `like` the new one. It overrides the changed declarations,
     /// and adds those that only the old version uses.
-    fn text(&self, changes: &[Change]) -> Option<String> {
+    fn text(&self, splices: Splices) -> Option<String> {
         let [old, new] = self.used;
-        let mut splices = IndexMap::<_, Vec<Splice>>::new();
-        let holds = |outer: Span, inner: Span| {
-            let is_at_edge =
-                inner.start == inner.end && [outer.start, outer.end].contains(&inner.start);
-            outer != inner
-                && outer.file == inner.file
-                && outer.start <= inner.start
-                && inner.end <= outer.end
-                && !is_at_edge
-        };
-        for Change { item, splice: (span, text), whole, .. } in changes {
-            // Skip a change that lies inside code that another change replaces.
-            if !changes.iter().any(|other| holds(other.splice.0, *span)) {
-                let whole = whole
-                    .iter()
-                    .find(|(code, _)| changes.iter().any(|it| holds(*code, it.splice.0)));
-                splices
-                    .entry(item)
-                    .or_default()
-                    .push((*span, whole.map_or(text, |(_, text)| text)));
-            }
-        }
         let mut text = format!("version \"an edit undone\" like {} {{\n", self.like);
         for (key, item) in old.items.iter().filter(|(key, _)| !new.items.contains_key(*key)) {
             text += &self.declaration(key.0, item, Vec::new())?;
         }
         for (key, splices) in splices {
-            text += &self.declaration(key.0, &new.items[key], splices)?;
+            text += &self.declaration(key.0, &new.items[&key], splices)?;
         }
         Some(text + "}")
     }
@@ -121,4 +106,26 @@ impl Undoer<'_, '_> {
         let text = text + self.sources.text(rest);
         Some(text.trim_start_matches([' ', '\n', ';']).to_owned() + end)
     }
+}
+
+fn splices_of<'t>(changes: &'t [Change]) -> Splices<'t> {
+    let mut splices = Splices::new();
+    let holds = |outer: Span, inner: Span| {
+        let is_at_edge =
+            inner.start == inner.end && [outer.start, outer.end].contains(&inner.start);
+        outer != inner
+            && outer.file == inner.file
+            && outer.start <= inner.start
+            && inner.end <= outer.end
+            && !is_at_edge
+    };
+    for Change { item, splice: (span, text), whole, .. } in changes {
+        // Skip a change that lies inside code that another change replaces.
+        if !changes.iter().any(|other| holds(other.splice.0, *span)) {
+            let whole =
+                whole.iter().find(|(code, _)| changes.iter().any(|it| holds(*code, it.splice.0)));
+            splices.entry(*item).or_default().push((*span, whole.map_or(text, |(_, text)| text)));
+        }
+    }
+    splices
 }

@@ -15,8 +15,8 @@ use self::inputs::InputMap;
 use super::check_beside;
 use crate::diagnostic::{Result, Sources};
 use crate::language::model::{
-    Block, Column, Earlier, Expr, InterfaceChange, InterfaceChangeKind, Lvalue, Program, Release,
-    Spec, Stmt, StmtKind, Version,
+    Block, Column, Earlier, Expr, Input, InterfaceChange, InterfaceChangeKind, Lvalue, Program,
+    Release, Spec, Stmt, StmtKind, Version,
 };
 
 /// A spec, with the name that its release goes by.
@@ -74,10 +74,7 @@ fn joined(releases: &[Named], [own, old]: [usize; 2], matches: &[[usize; 2]]) ->
     let (map, inputs) = InputMap::new(&mut spec, &other, matches);
     let removed = &spec.inputs[own_inputs..];
     for Version { program, .. } in &mut spec.versions {
-        program
-            .global_names
-            .splice(own_inputs..own_inputs, removed.iter().map(|it| it.name.clone()));
-        renumber(program, |at| if at < own_inputs { at } else { at + removed.len() });
+        add_inputs(program, own_inputs, removed);
     }
     let mut version = other.versions[last].clone();
     map.translate(&mut version.program, &spec)?;
@@ -98,6 +95,12 @@ fn change(name: &str, change: InterfaceChangeKind, texts: [&dyn ToString; 2]) ->
 /// The name that was declared for a column, without a field or an element.
 pub(super) fn root(column: &Column) -> &str {
     column.name.split(['.', '[']).next().unwrap_or_default()
+}
+
+/// Makes room after the program's `own` inputs for those that only an earlier release has.
+pub(super) fn add_inputs(program: &mut Program, own: usize, removed: &[Input]) {
+    program.global_names.splice(own..own, removed.iter().map(|it| it.name.clone()));
+    renumber(program, |at| if at < own { at } else { at + removed.len() });
 }
 
 /// Gives each global that the program reads or assigns another position.

@@ -92,7 +92,7 @@ impl<'a> Splitter<'a> {
             let mut length = if is_pair { 2 } else { first.len_utf8() };
             match first {
                 '\n' | '\r' => self.breaks = 2.min(self.breaks + 1),
-                '#' | '/' => {
+                '#' | '/' | '@' => {
                     length = text.find(['\n', '\r']).unwrap_or(text.len());
                     self.comment(text[..length].trim_end());
                 }

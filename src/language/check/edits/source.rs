@@ -1,0 +1,124 @@
+//! One version's source text: the mutants made from it, and what a piece of it depends on.
+
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use super::mutations::{Mutation, mutations};
+use super::scope::{Kind, Used};
+use super::undo::Undoer;
+use crate::diagnostic::{Result, Sources, Span};
+use crate::language::check::declared::Declared;
+use crate::language::check::findings::Findings;
+use crate::language::check::release::{add_inputs, file_text};
+use crate::language::check::{Checker, include};
+use crate::language::model::{Spec, Version};
+use crate::language::syntax::{self, Declaration, words};
+
+/// It is empty for an earlier release's version, and for one that stands in where a spec has none.
+pub(crate) struct VersionSource<'s> {
+    spec: &'s Spec,
+    version: &'s Version,
+    sources: Sources,
+    declarations: Vec<Declaration>,
+}
+
+impl<'s> VersionSource<'s> {
+    pub fn new(spec: &'s Spec, version: usize) -> Result<Self> {
+        let read = &mut |path: &std::path::Path| file_text(&spec.sources, path);
+        let (mut sources, main) =
+            (Sources::default(), read(spec.file().as_ref()).unwrap_or_default());
+        let declarations = include::load(&mut sources, spec.file(), main, read)?;
+        Ok(Self { spec, version: &spec.versions[version], sources, declarations })
+    }
+
+    fn with_code<T: Default>(
+        &self,
+        work: impl FnOnce(&Declared, &syntax::Version, &Used) -> T,
+    ) -> T {
+        let declared = Declared::gather(&self.declarations, &mut Findings::new(&self.sources));
+        let written = declared.versions.things().find(|it| it.name.span == self.version.span);
+        let Some(&written) = written else { return T::default() };
+        let inherited = Checker::new(&declared, Findings::new(&self.sources)).inherit(written);
+        let used = inherited.map(|(own, body)| Used::new(&self.sources, &declared, &own, body));
+        used.map_or_else(T::default, |used| work(&declared, written, &used))
+    }
+
+    /// Every small fault that could be made in the version, in source order. Some do not check.
+    pub fn mutations(&self) -> Vec<Mutation> {
+        self.with_code(|declared, written, used| {
+            let mut checker = Checker::new(declared, Findings::new(&self.sources));
+            checker.interface();
+            checker.unit.shared.mentions = Some(FxHashMap::default());
+            if let Some((scope, body)) = checker.inherit(written) {
+                checker.version(&written.name, written.body.span, scope, body);
+            }
+            let mentions = checker.unit.shared.mentions.take().unwrap_or_default();
+            mutations(&self.sources, used, &mentions, &mut Definitions::new(&self.sources, used))
+        })
+    }
+
+    /// The version with each of these made in it, or `None` where the checker refuses that.
+    pub fn mutants(&self, mutations: &[&Mutation]) -> Vec<Option<Version>> {
+        let removed = self.spec.input_columns.iter().find(|column| column.is_removed);
+        self.with_code(|declared, written, used| {
+            let like = self.sources.text(written.name.span);
+            let undoer =
+                || Undoer { declared, sources: self.sources.clone(), used: [used; 2], like };
+            let mutant = |undoer: &mut Undoer, mutation: &&Mutation| {
+                let (&item, _) = used.items.get_index(mutation.item)?;
+                let (span, text) = &mutation.splice;
+                let mut mutant = undoer.apply([(item, vec![(*span, text.as_str())])].into())?;
+                if let Some(own) = removed.map(|column| column.leaves.start) {
+                    add_inputs(&mut mutant.program, own, &self.spec.inputs[own..]);
+                }
+                Some(mutant)
+            };
+            mutations.par_iter().map_init(undoer, mutant).collect()
+        })
+    }
+
+    /// For each span, a digest of the constants and functions that it names, if it names any.
+    pub fn definitions(&self, spans: &[Span]) -> Vec<Option<String>> {
+        self.with_code(|_, _, used| {
+            let mut definitions = Definitions::new(&self.sources, used);
+            let digest =
+                |&span: &Span| Some(definitions.named_in(span)).filter(|it| !it.is_empty());
+            spans.iter().map(digest).collect()
+        })
+    }
+}
+
+/// Digests of constants and functions, each of which takes in those that it names in turn.
+pub(super) struct Definitions<'d> {
+    sources: &'d Sources,
+    used: &'d Used<'d>,
+    known: FxHashMap<Span, String>,
+}
+
+impl<'d> Definitions<'d> {
+    fn new(sources: &'d Sources, used: &'d Used<'d>) -> Self {
+        Self { sources, used, known: FxHashMap::default() }
+    }
+
+    pub fn named_in(&mut self, span: Span) -> String {
+        let (used, code) = (self.used, self.sources.text(span));
+        let keys = words(code).flat_map(|word| [(Kind::Constant, word), (Kind::Function, word)]);
+        keys.filter_map(|key| used.items.get(&key)).map(|item| self.digest(item.span)).collect()
+    }
+
+    fn digest(&mut self, definition: Span) -> String {
+        if let Some(known) = self.known.get(&definition) {
+            return known.clone();
+        }
+        // Every definition holds its own name.
+        self.known.insert(definition, String::new());
+        let code: String = words(self.sources.text(definition)).collect();
+        let digest = format!(
+            "{:02x?}",
+            &Sha256::digest(code + &crate::deep(|| self.named_in(definition)))[..8]
+        );
+        self.known.insert(definition, digest.clone());
+        digest
+    }
+}
