@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Folder, pdt, spec};
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
 const FOCAL_LENGTH: &str =
@@ -148,6 +149,48 @@ fn says_so_where_the_solver_gave_up() {
     );
     folder.pdt("report s.pdt --timeout 50ms -o r.html").exits(3);
     assert_says(&folder.read("r.html"), &["This report is incomplete.", "? undecided"]);
+}
+
+#[test]
+fn the_tables_add_up_to_the_top_and_the_plan_names_every_test() {
+    let page = pdt("report specs/loan.pdt --tests specs/loan.csv --history specs/loan.history.csv --budget 22%").exits(0).stdout;
+    let part = |from: &str, to: &str| page.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let goals = part("208 goals in", "</table>");
+    let rows = Regex::new(r#"<td class="number">(\d+) of (\d+)</td>"#).unwrap();
+    let sum = |at: usize| {
+        rows.captures_iter(goals).map(|it| it[at].parse::<usize>().unwrap()).sum::<usize>()
+    };
+    assert_eq!((sum(1), sum(2)), (157, 208));
+    assert_says(
+        &page,
+        &[
+            "157 covered, 49 missed, 2 infeasible. The added tests cover 49 more, which makes 206.",
+            "70 tests for v3: 32 kept, 38 added. The plan runs 24.",
+            "in 65 of 65.8 min",
+            "These are 46 of the 70 tests",
+        ],
+    );
+    let plan = part(r#"<section id="plan">"#, "</section>");
+    for row in 0..70 {
+        assert_eq!(
+            plan.matches(&format!(r##"href="#test{row}">L{:02}<"##, row + 1)).count(),
+            1,
+            "{row}"
+        );
+    }
+    assert_says(
+        page.split_once("<nav").unwrap().0,
+        &["Worth is the number of versions since a test last ran"],
+    );
+}
+
+#[test]
+fn every_test_of_a_long_suite_is_on_the_page() {
+    let rows: String = (0..300).map(|at| format!("own{at},0\n")).collect();
+    let folder = spec("input x: int\nversion a { if x > 0 { return 1 } }")
+        .with("t.csv", format!("id,x\n{rows}"));
+    let page = folder.pdt("report s.pdt --tests t.csv").exits(0).stdout;
+    assert_eq!(page.matches(r#"<th scope="row">own"#).count(), 301);
 }
 
 #[test]

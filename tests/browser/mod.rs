@@ -1,195 +1,98 @@
-//! Headless Chromium, driven through its DevTools pipe.
+//! What the tests do in a browser, whichever it is.
 
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
+mod chromium;
+mod firefox;
+
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use base64::Engine;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-const NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
-/// Set where a missing browser must fail the test.
+pub use chromium::Chromium;
+pub use firefox::Firefox;
+
+/// Set where a missing program must fail the test.
 const REQUIRED: &str = "PDT_REQUIRE_BROWSER";
 /// Only so that a browser that hangs fails the test.
 const PATIENCE: Duration = Duration::from_secs(120);
-const FLAGS: [&str; 8] = [
-    "--headless",
-    "--remote-debugging-pipe",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-];
 
-pub struct Browser {
-    process: Child,
-    messages: Receiver<Value>,
-    last_id: u64,
-    session: Option<Value>,
-    events: Vec<Value>,
-    _profile: TempDir,
-}
-
-fn on_path() -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
+/// The first of these programs on the path. `None`, after saying so, if there is none.
+pub fn installed(names: &[&str]) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
     let mut candidates =
-        NAMES.iter().flat_map(|name| std::env::split_paths(&path).map(move |it| it.join(name)));
-    candidates.find(|file| file.is_file())
+        names.iter().flat_map(|name| std::env::split_paths(&path).map(move |it| it.join(name)));
+    let found = candidates.find(|file| file.is_file());
+    if found.is_none() {
+        assert!(
+            std::env::var_os(REQUIRED).is_none(),
+            "{REQUIRED} is set, and PATH has no {}",
+            names[0]
+        );
+        // Unlike `eprintln!`, this gets past the test harness.
+        let _ =
+            writeln!(std::io::stderr(), "SKIPPED a test of the report: no {} on PATH", names[0]);
+    }
+    found
 }
 
-impl Browser {
-    /// `None`, after saying so, if no browser is installed.
-    pub fn start(test: &str) -> Option<Self> {
-        let Some(program) = on_path() else {
-            assert!(std::env::var_os(REQUIRED).is_none(), "{REQUIRED} is set, and PATH has none");
-            // Unlike `eprintln!`, this gets past the test harness.
-            let _ = writeln!(std::io::stderr(), "SKIPPED {test}: no Chromium on PATH");
-            return None;
-        };
-        let profile = TempDir::new().unwrap();
-        let is_root = profile.path().metadata().unwrap().uid() == 0;
-        // Chromium takes its pipe as descriptors 3 and 4, which `Command` cannot set.
-        let mut process = Command::new("sh")
-            .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#])
-            .arg(program)
-            .args(FLAGS)
-            .args(is_root.then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let (output, (sender, messages)) = (process.stdout.take().unwrap(), mpsc::channel());
-        std::thread::spawn(move || {
-            let messages = BufReader::new(output).split(0).map_while(Result::ok);
-            messages
-                .map_while(|message| serde_json::from_slice::<Value>(&message).ok())
-                .try_for_each(|message| sender.send(message))
-        });
-        let events = Vec::new();
-        let mut browser =
-            Self { process, messages, last_id: 0, session: None, events, _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attach = json!({"targetId": target["targetId"], "flatten": true});
-        browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
-        for domain in ["Page", "Runtime", "Log", "Network"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
-        browser.resize(1200);
-        Some(browser)
-    }
+pub trait Browser {
+    fn open(&mut self, file: &Path);
 
-    fn receive(&mut self) -> Value {
-        self.messages.recv_timeout(PATIENCE).expect("the browser did not answer")
-    }
+    /// The value of an expression of JavaScript, or of the promise that it gives.
+    fn evaluate(&mut self, expression: &str) -> Value;
 
-    pub fn call(&mut self, method: &str, parameters: Value) -> Value {
-        self.last_id += 1;
-        let mut command = json!({"id": self.last_id, "method": method, "params": parameters});
-        if let Some(session) = &self.session {
-            command["sessionId"] = session.clone();
-        }
-        self.process.stdin.as_mut().unwrap().write_all(format!("{command}\0").as_bytes()).unwrap();
-        loop {
-            let mut message = self.receive();
-            if message["id"] == self.last_id {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
-            }
-            self.events.push(message);
-        }
-    }
+    /// Clicks at `[x, y]` in the window.
+    fn press(&mut self, point: &Value);
 
-    pub fn resize(&mut self, width: u32) {
-        let size = json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
-        self.call("Emulation.setDeviceMetricsOverride", size);
-    }
+    /// The page as a PDF on A4, in base 64.
+    fn print(&mut self) -> Value;
 
-    /// Forgets the requests and complaints so far.
-    pub fn open(&mut self, file: &Path) {
-        self.events.clear();
-        let url = format!("file://{}", file.display());
-        let loader = self.call("Page.navigate", json!({"url": url}))["loaderId"].take();
-        self.call("Page.setLifecycleEventsEnabled", json!({"enabled": true}));
-        let is_loaded = |event: &Value| {
-            event["params"]["name"] == "load" && event["params"]["loaderId"] == loader
-        };
-        while !self.events.iter().any(is_loaded) {
-            let event = self.receive();
-            self.events.push(event);
-        }
-    }
-
-    /// The value of an expression of JavaScript.
-    pub fn evaluate(&mut self, expression: &str) -> Value {
-        let request =
-            json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
-        let mut answer = self.call("Runtime.evaluate", request);
-        assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
-        answer["result"]["value"].take()
+    /// The value of an expression about `it`, the first element that matches.
+    fn about(&mut self, selector: &str, expression: &str) -> Value {
+        self.evaluate(&format!(
+            "(it => ({expression}))(document.querySelector({}))",
+            json!(selector)
+        ))
     }
 
     /// The text of the first element that matches, which must be visible.
-    pub fn text(&mut self, selector: &str) -> String {
-        let element = format!("document.querySelector({})", json!(selector));
-        assert_eq!(self.evaluate(&format!("{element}.checkVisibility()")), true, "{selector}");
-        self.evaluate(&format!("{element}.innerText")).as_str().unwrap().to_owned()
+    fn text(&mut self, selector: &str) -> String {
+        assert_eq!(self.about(selector, "it.checkVisibility()"), true, "{selector}");
+        self.about(selector, "it.innerText").as_str().unwrap().to_owned()
+    }
+
+    fn is_in_view(&mut self, selector: &str) -> bool {
+        let is_within = "box => box.height > 0 && box.top >= 0 && box.top < innerHeight";
+        self.about(selector, &format!("({is_within})(it.getBoundingClientRect())")) == true
     }
 
     /// Clicks with the mouse, so a link that is hidden or covered does not work.
-    pub fn click(&mut self, selector: &str) {
-        let point = self.evaluate(&format!(
-            "{{ const link = document.querySelector({});
-                link.scrollIntoView({{block: 'center', inline: 'center'}});
-                const box = link.getClientRects()[0];
-                [box.x + box.width / 2, box.y + box.height / 2] }}",
-            json!(selector)
-        ));
+    fn click(&mut self, selector: &str) {
+        self.about(selector, "it.scrollIntoView({block: 'center', inline: 'center'}), 0");
         self.settle();
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1});
-            self.call("Input.dispatchMouseEvent", event);
-        }
+        let point = self.about(
+            selector,
+            "(box => [box.x + box.width / 2, box.y + box.height / 2])(it.getClientRects()[0])",
+        );
+        self.press(&point);
+        self.settle();
+    }
+
+    fn back(&mut self) {
+        self.evaluate("new Promise(done => { window.addEventListener('hashchange', () => done(0), {once: true}); history.back() })");
         self.settle();
     }
 
     fn settle(&mut self) {
-        self.evaluate(
-            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))",
-        );
+        self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))");
     }
 
-    fn events_of(&self, method: &'static str) -> impl Iterator<Item = &Value> {
-        self.events.iter().filter(move |event| event["method"] == method).map(|it| &it["params"])
-    }
-
-    /// The address of each request since the page was opened, its own included.
-    pub fn requests(&self) -> Vec<&str> {
-        let requests = self.events_of("Network.requestWillBeSent");
-        requests.map(|event| event["request"]["url"].as_str().unwrap()).collect()
-    }
-
-    /// Everything that reached the console since the page was opened.
-    pub fn complaints(&self) -> Vec<&Value> {
-        let methods = ["Log.entryAdded", "Runtime.exceptionThrown", "Runtime.consoleAPICalled"];
-        methods.into_iter().flat_map(|method| self.events_of(method)).collect()
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        // Chromium shuts down when its pipe closes, unless it hangs.
-        drop(self.process.stdin.take());
-        while self.messages.recv_timeout(Duration::from_secs(5)).is_ok() {}
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+    fn save_printout(&mut self, file: &Path) {
+        let pdf = base64::prelude::BASE64_STANDARD.decode(self.print().as_str().unwrap());
+        std::fs::write(file, pdf.unwrap()).unwrap();
     }
 }

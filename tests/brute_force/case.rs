@@ -148,7 +148,7 @@ impl Case {
         self.run(command, rest).exits(code).json()
     }
 
-    fn run(&self, command: &str, rest: &str) -> crate::common::Run {
+    pub fn run(&self, command: &str, rest: &str) -> crate::common::Run {
         let arguments = format!("{command} spec.pdt {rest} --format json");
         *self.asked.borrow_mut() += &format!("pdt {arguments}\n");
         self.folder.pdt(&arguments)

@@ -14,6 +14,7 @@ mod edits;
 mod findings;
 mod goals;
 mod interpreter;
+mod mutants;
 mod partitions;
 mod random_code;
 mod random_spec;

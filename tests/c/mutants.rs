@@ -1,4 +1,5 @@
-//! Mutants of the programs in `specs/c`, each with one operator or one constant changed.
+//! Mutants of the programs in `specs/c`, each with one operator or constant changed, or one
+//! statement dropped.
 
 use crate::common::{Folder, each};
 use crate::programs::{PROGRAMS, Program};
@@ -24,7 +25,7 @@ const SWAPS: [(&str, &[&str]); 16] = [
     (">>=", &["<<="]),
 ];
 
-/// Without `PDT_FULL`, one mutant in this many is tried, and no boundary suite.
+/// Without `PDT_FULL`, `diff` gets the survivors and one in this many others, and there is no boundary suite.
 const SAMPLE: usize = 25;
 
 /// Each mutant's text. Comments, includes and `main` are left alone.
@@ -55,6 +56,23 @@ fn mutants(source: &str) -> Vec<String> {
     found
 }
 
+/// Each assignment that has a line to itself, dropped. None of these leaves a variable unset.
+fn dropped_statements(source: &str) -> Vec<String> {
+    let is_store = |line: &&str| {
+        let target = line.trim_start().split(' ').next().unwrap();
+        line.contains("= ")
+            && line.ends_with(';')
+            && (target.contains("->")
+                || ["alarm_on", "strokes_today"].contains(&target)
+                || target.starts_with("safe_gap"))
+    };
+    let drop = |line: &str| {
+        let start = line.as_ptr().addr() - source.as_ptr().addr();
+        [&source[..start], ";", &source[start + line.len()..]].concat()
+    };
+    source.lines().filter(is_store).map(drop).collect()
+}
+
 #[derive(Debug, Default)]
 struct Counts {
     mutants: usize,
@@ -63,6 +81,7 @@ struct Counts {
     different: usize,
     killed_by_minimal: usize,
     killed_by_boundary: usize,
+    killed_by_mutants: usize,
 }
 
 fn save_witness(folder: &Folder, difference: &serde_json::Value) {
@@ -85,20 +104,35 @@ fn judge(program: &Program, clang: &str) -> Counts {
     let source = Folder::new().read(&program.source());
     let folder = Folder::new().with("mutant.c", &source);
     program.import(&folder, "").exits(0);
-    let suites = [("minimal", "--minimal"), ("boundary", "--minimal --boundary")];
-    for (suite, flags) in suites.into_iter().take(if is_full_run() { 2 } else { 1 }) {
+    let suites = [
+        ("minimal", "--minimal"),
+        ("mutants", "--minimal --mutants"),
+        ("boundary", "--minimal --boundary"),
+    ];
+    let mut sizes = Vec::new();
+    for (suite, flags) in suites.into_iter().take(if is_full_run() { 3 } else { 2 }) {
         folder.pdt(&format!("generate s.pdt {flags} --adopt -o suite.csv")).exits(0);
+        sizes.push(folder.read("suite.csv").lines().count() - 1);
         folder
             .pdt(&format!("export s.pdt --tests suite.csv --to c --source mutant.c -o {suite}.c"))
             .exits(0);
         folder.compiled(clang, &format!("{suite}.c")).exits(0);
     }
+    assert!(sizes[1] <= 3 * sizes[0], "{sizes:?}");
     let sanitised = format!("{clang} {SANITISED} -fsanitize=address");
     let mut counts = Counts::default();
-    for mutant in mutants(&source).into_iter().step_by(if is_full_run() { 1 } else { SAMPLE }) {
+    let all = mutants(&source).into_iter().chain(dropped_statements(&source));
+    for (at, mutant) in all.enumerate() {
         let change = mutant.lines().zip(source.lines()).find(|(new, old)| new != old).unwrap().0;
         std::fs::write(folder.path("mutant.c"), &mutant).unwrap();
         counts.mutants += 1;
+        // A mutant that the suite does not kill must be proved the same.
+        let is_killed =
+            [clang, &sanitised].iter().any(|it| folder.compiled(it, "mutants.c").code != Some(0));
+        counts.killed_by_mutants += usize::from(is_killed);
+        if is_killed && !is_full_run() && at % SAMPLE != 0 {
+            continue;
+        }
         let import = program.import(&folder, "mutant.c --unroll 8");
         if import.code != Some(0) {
             announce(&format!("refused: {change}: {}", import.stderr.lines().next().unwrap()));
@@ -110,11 +144,11 @@ fn judge(program: &Program, clang: &str) -> Counts {
         let (minimal, boundary) =
             (kills("minimal.c"), if is_full_run() { kills("boundary.c") } else { 0 });
         if diff["verdict"] == "same" {
-            assert_eq!((minimal, boundary), (0, 0), "{change}");
+            assert_eq!((minimal, boundary, is_killed), (0, 0, false), "{change}");
             counts.same += 1;
             continue;
         }
-        assert_eq!(diff["verdict"], "different", "{change}");
+        assert!(diff["verdict"] == "different" && is_killed, "{change}: {diff}");
         let runnable = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null());
         save_witness(&folder, runnable.unwrap_or(&diff["differences"][0]));
         if runnable.is_some() {
@@ -151,16 +185,16 @@ fn check(program: &Program) {
 }
 
 #[test]
-fn diff_settles_the_mutants_of_the_advisory() {
+fn a_suite_kills_all_that_differ_among_the_mutants_of_the_advisory() {
     check(&PROGRAMS[0]);
 }
 
 #[test]
-fn diff_settles_the_mutants_of_the_charger() {
+fn a_suite_kills_all_that_differ_among_the_mutants_of_the_charger() {
     check(&PROGRAMS[1]);
 }
 
 #[test]
-fn diff_settles_the_mutants_of_the_dosing_pump() {
+fn a_suite_kills_all_that_differ_among_the_mutants_of_the_dosing_pump() {
     check(&PROGRAMS[2]);
 }

@@ -50,7 +50,8 @@ impl Folder {
     pub fn compiled(&self, compiler: &str, source: &str) -> Run {
         let flags = "-w -ffp-contract=off -fno-builtin";
         self.tool(&format!("{compiler} {flags} {source} -o program -lm")).exits(0);
-        self.tool("./program")
+        // A mutant's loop may have no end.
+        self.tool("timeout 20 ./program")
     }
 }
 

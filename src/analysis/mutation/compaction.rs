@@ -5,8 +5,9 @@
 //! is each test whose mutants are all killed by others (static compaction).
 
 use rayon::iter::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use rustc_hash::FxHashSet;
 
-use super::{Effect, GAVE_UP, Kill, Mutants, Trial};
+use super::{Effect, GAVE_UP, Kill, Mutants, SAMPLES, Trial};
 use crate::analysis::solver::{Region, Verdict};
 use crate::analysis::suite::SuiteBuilder;
 use crate::diagnostic::{Result, counted};
@@ -15,6 +16,8 @@ use crate::progress;
 
 /// A test is finished once Z3 has been asked in vain this often about adding a mutant to it.
 const MAX_MISFITS: usize = 40;
+/// What a question about floats counts as, since it is much slower.
+const FLOAT_MISFIT: usize = 10;
 /// The operations in the large best-effort questions about one test: for Z3, and for repair.
 const BUDGETS: [usize; 2] = [100_000, 400_000];
 /// Mutants that this many samples kill are equally easy.
@@ -64,8 +67,11 @@ impl Mutants<'_> {
         let target = |(at, mutant): (usize, Version)| {
             let kill = self.killer(trials, &mutant).map(|(_, kill)| kill);
             kill.is_none_or(|kill| kill == Kill::Fault).then_some(())?;
-            let kills =
-                self.samples.iter().filter_map(|it| it.kills(self.spec, self.version, &mutant));
+            let kills = self
+                .samples
+                .iter()
+                .take(SAMPLES)
+                .filter_map(|it| it.kills(self.spec, self.version, &mutant));
             let ease = kills.filter(|&kill| kill != Kill::Fault).take(EASY).count();
             Some((ease, Target { at, mutant, is_faulting: kill.is_some() }))
         };
@@ -150,18 +156,21 @@ impl Mutants<'_> {
         region: &mut Region,
         targets: &[Target],
     ) -> Result<()> {
-        let mut misfits = 0;
+        let (mut misfits, mut tried) = (0, FxHashSet::default());
         for target in targets {
-            if misfits == MAX_MISFITS {
+            if misfits >= MAX_MISFITS {
                 break;
             }
             match self.effect_if_quick(suite, target)? {
                 Effect::Killable { kill: Kill::Fault, .. } if target.is_faulting => {}
-                Effect::Killable { term, .. } => {
+                Effect::Killable { term, .. } if tried.insert(term) => {
                     let solver = &mut suite.search.prover.solver;
                     let (asked, verdict) =
                         (solver.asked, solver.best_effort(|solver| region.add(solver, term)));
-                    misfits += usize::from(verdict != Verdict::Yes && solver.asked > asked);
+                    let cost =
+                        if solver.terms.facts(term).features.floats { FLOAT_MISFIT } else { 1 };
+                    misfits +=
+                        if verdict != Verdict::Yes && solver.asked > asked { cost } else { 0 };
                     region.forget_marks();
                 }
                 Effect::Undecided(GAVE_UP) => misfits += 1,

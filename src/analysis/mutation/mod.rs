@@ -15,7 +15,7 @@ use crate::analysis::partition::{Inputs, random_inputs};
 use crate::analysis::solver::{Prover, Verdict};
 use crate::analysis::symbolic::{Term, encode};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::language::check::{Mutation, VersionSource};
+use crate::language::check::{Exposure, Mutation, VersionSource};
 use crate::language::model::{End, Fault, Spec, Value, Version};
 use crate::progress;
 
@@ -153,7 +153,17 @@ impl<'s> Mutants<'s> {
                     }
                     None => this.fate_of_survivor(search, *at, mutant, starts)?,
                 };
-                report(&this.mutations[*at], mutant, fate);
+                let mutation = &this.mutations[*at];
+                match (&this.effects[*at], mutation.exposes) {
+                    // It may read a variable that was never set, which no test can be sure to notice.
+                    (Some(Effect::Harmless), Exposure::Local) => {}
+                    (Some(Effect::Harmless), Exposure::Output) => report(
+                        mutation,
+                        mutant,
+                        Fate::Undecided("it depends on what an output held before the call"),
+                    ),
+                    _ => report(mutation, mutant, fate),
+                }
             }
             Ok(())
         })
@@ -206,7 +216,7 @@ impl<'s> Mutants<'s> {
 
     /// With `may_lengthen`, a loop of the mutant that passes its bound is given one more round.
     fn find_effect(
-        &self,
+        &mut self,
         search: &mut WitnessSearch,
         mutant: &Version,
         may_lengthen: bool,
@@ -227,8 +237,13 @@ impl<'s> Mutants<'s> {
         ];
         let mut doubt = None;
         for (term, way) in ways.into_iter().filter(|(term, _)| *term != Term::FALSE) {
-            let sample =
-                self.samples.iter().find(|sample| search.terms().holds(term, &sample.inputs));
+            let sample = self
+                .samples
+                .iter()
+                .rev()
+                .take(2 * SAMPLES)
+                .find(|sample| search.terms().holds(term, &sample.inputs));
+            let is_sample = sample.is_some();
             let inputs = match sample
                 .map_or_else(|| search.witness(term), |sample| Ok(sample.inputs.clone()))
             {
@@ -239,7 +254,9 @@ impl<'s> Mutants<'s> {
                 }
             };
             let trial = Trial::new(spec, self.version, inputs.clone());
-            let kill = trial.and_then(|trial| trial.kills(spec, self.version, mutant));
+            let kill = trial.as_ref().and_then(|trial| trial.kills(spec, self.version, mutant));
+            // An input that was hard to find often kills the mutants next to this one too.
+            self.samples.extend(trial.filter(|_| !is_sample));
             search.prover.confirm(&inputs, way == Kill::Timeout || kill == Some(way))?;
             match (kill, spec.run_version(mutant, &inputs, &mut ()).end) {
                 (Some(kill), _) => {

@@ -40,6 +40,8 @@ impl Shared<'_> {
                 .as_ref()
                 .filter(|_| slot.special.is_none())
                 .map_or(String::new(), |input| format!(" = {input}"));
+            let unknown = || format!(" = uncounted({})", repeated(zero(slot.scalar), slot.length));
+            let value = if slot.is_start_unknown { unknown() } else { value };
             let is_written = versions.iter().any(|it| {
                 it.flow().writes.keys().any(|&(cell, _)| interface::key_of(it, cell) == *key)
             });

@@ -28,6 +28,8 @@ pub(super) struct Slot {
     /// Whether what a test gives it matters, and whether only because a write may leave it as it is.
     pub is_given: bool,
     pub is_only_kept: bool,
+    /// Whether it holds some value before the call, which no input gives since the code replaces it.
+    pub is_start_unknown: bool,
     pub input: Option<String>,
     /// For a float, the input that makes it a NaN or an infinity.
     pub special: Option<String>,
@@ -217,7 +219,11 @@ fn slot(
         && uses
             .iter()
             .all(|(version, cell)| version.flow().always_writes((*cell, position), length));
-    let is_kept = is_written && !is_always_written && uses.iter().any(|it| is_input(&it));
+    // A test that starts from zero would not notice if the code failed to clear it.
+    let is_cleared =
+        !is_pointer && uses.iter().any(|(version, cell)| version.clears(*cell, position));
+    let has_start = uses.iter().any(|it| is_input(&it));
+    let is_kept = is_written && (!is_always_written || is_cleared) && has_start;
     let width = |(version, cell): &(&Modelled, CellId)| {
         let layout = version.memory.column(version.memory.facts.cells[*cell].0);
         Some(layout.width).filter(|_| layout.is_bit_field && layout.scalar == scalar)
@@ -237,6 +243,7 @@ fn slot(
         },
         is_given: is_read || is_kept,
         is_only_kept: !is_read,
+        is_start_unknown: has_start && !is_read && !is_kept,
         input: None,
         special: None,
         output: None,

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::code::{self, Code, Scalar};
+use super::code::{self, CellId, Code, Scalar};
 use super::memory::shapes::{Key, Shapes};
 use super::{Modelled, Request};
 use crate::diagnostic::Result;
@@ -118,6 +118,22 @@ fn label(name: &str) -> String {
 }
 
 impl Modelled<'_> {
+    /// Whether some statement sets this element, or with no position any, to a constant zero.
+    fn clears(&self, cell: CellId, position: Option<i64>) -> bool {
+        let mut found = false;
+        for routine in &self.lowered.routines {
+            code::walk(&routine.body, &mut |stmt| {
+                let code::StmtKind::Assign(own, at, value) = &stmt.kind else { return };
+                let value = if let Code::Fill(element) = value { element } else { value };
+                let at = at.as_ref().and_then(Code::as_int).zip(position);
+                found |= *own == cell
+                    && at.is_none_or(|(at, position)| at == position.into())
+                    && matches!(value, Code::Int(0, _) | Code::Bool(false) | Code::Float(0.0, _));
+            });
+        }
+        found
+    }
+
     /// Calls `visit` on each part of its code, and of its constant data.
     fn walk_code(&self, visit: &mut dyn FnMut(&Code)) {
         let mut cells = IndexSet::new();

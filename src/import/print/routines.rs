@@ -359,7 +359,11 @@ impl Printer<'_> {
         copies.iter().for_each(|copy| text.line(copy));
         for cell in undeclared {
             let value = repeated(zero(self.version.memory.scalar(cell)), self.version.count(cell));
-            text.line(&format!("let {}: {} = {value}", self.names[&cell], self.ty(cell)));
+            text.line(&format!(
+                "let {}: {} = uncounted({value})",
+                self.names[&cell],
+                self.ty(cell)
+            ));
         }
         self.block(&routine.body, text);
         if !routine.key.is_empty() {
@@ -367,7 +371,7 @@ impl Printer<'_> {
             if let Some(scalar) =
                 routine.returns.filter(|_| !routine.body.last().is_some_and(Stmt::is_final))
             {
-                text.line(&format!("return {}", zero(scalar)));
+                text.line(&format!("return uncounted({})", zero(scalar)));
             }
             text.depth -= 1;
             text.line("}");

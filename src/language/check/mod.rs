@@ -46,7 +46,7 @@ use findings::Findings;
 use interface::Interface;
 use unit::{Frame, Unit};
 
-pub(crate) use edits::{Mutation, VersionSource, align, whole_version};
+pub(crate) use edits::{Exposure, Mutation, VersionSource, align, whole_version};
 pub(crate) use release::{Named, join, join_backward};
 
 /// The most nodes in one program, with calls inlined and loops unrolled.

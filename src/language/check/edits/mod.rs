@@ -29,7 +29,7 @@ use crate::diagnostic::{Result, Sources};
 use crate::language::model::{Edit, EditKind, Spec, Version};
 use crate::language::syntax::words;
 
-pub(crate) use mutations::Mutation;
+pub(crate) use mutations::{Exposure, Mutation};
 pub(crate) use source::VersionSource;
 
 /// Every edit holds a copy of the program, so changes are merged to keep the total near this size.

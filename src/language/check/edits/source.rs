@@ -54,7 +54,18 @@ impl<'s> VersionSource<'s> {
                 checker.version(&written.name, written.body.span, scope, body);
             }
             let mentions = checker.unit.shared.mentions.take().unwrap_or_default();
-            mutations(&self.sources, used, &mentions, &mut Definitions::new(&self.sources, used))
+            let outputs = declared
+                .outputs
+                .iter()
+                .filter(|(_, it)| it.value.as_ref().is_some_and(syntax::Expr::is_uncounted));
+            let unknown_starts = Vec::from_iter(outputs.map(|(name, _)| name.text.as_str()));
+            mutations(
+                &self.sources,
+                used,
+                &mentions,
+                &unknown_starts,
+                &mut Definitions::new(&self.sources, used),
+            )
         })
     }
 

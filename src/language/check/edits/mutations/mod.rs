@@ -24,10 +24,22 @@ pub(crate) struct Mutation {
     pub texts: [String; 2],
     /// The condition or statement that holds it, as the user wrote that.
     pub code: String,
+    pub exposes: Exposure,
     /// The position of its declaration among those that the version uses.
     pub(super) item: usize,
     pub(super) splice: (Span, String),
     around: Span,
+}
+
+/// Which value that the spec does not model the mutant may read or leave in place. The spec has zero
+/// there, so its having no effect on the spec proves nothing about the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exposure {
+    None,
+    /// In imported code, a variable that was never set.
+    Local,
+    /// What an output held before the call.
+    Output,
 }
 
 /// What a node inherits from those that hold it.
@@ -44,6 +56,10 @@ struct Mutator<'a> {
     sources: &'a Sources,
     used: &'a Used<'a>,
     mentions: &'a FxHashMap<Span, Mention>,
+    /// The outputs whose start value is `uncounted`.
+    unknown_starts: &'a [&'a str],
+    /// Each `source(…)` with the code that it quotes, in source order.
+    quotations: Vec<(Span, &'a str)>,
     sites: Vec<Site<'a>>,
     /// The patterns that start a `match` arm with no sign after the arm before.
     unseparated: Vec<Span>,
@@ -54,12 +70,15 @@ pub(super) fn mutations(
     sources: &Sources,
     used: &Used,
     mentions: &FxHashMap<Span, Mention>,
+    unknown_starts: &[&str],
     definitions: &mut Definitions,
 ) -> Vec<Mutation> {
     let mut mutator = Mutator {
         sources,
         used,
         mentions,
+        unknown_starts,
+        quotations: quotations(used),
         sites: Vec::new(),
         unseparated: Vec::new(),
         found: Vec::new(),
@@ -91,9 +110,42 @@ pub(super) fn mutations(
     found
 }
 
+fn quotations<'a>(used: &Used<'a>) -> Vec<(Span, &'a str)> {
+    let (mut found, mut waiting) =
+        (Vec::new(), Vec::from_iter(used.items.values().filter_map(|it| it.content)));
+    while let Some(node) = waiting.pop() {
+        match node {
+            Node::Expr(expr) if let Some((quoted, _)) = expr.as_source() => {
+                found.push((expr.span, quoted))
+            }
+            _ => waiting.extend(node.children()),
+        }
+    }
+    found.sort_unstable();
+    found
+}
+
 impl<'a> Mutator<'a> {
     fn text(&self, span: Span) -> String {
         one_line(self.sources.text(span))
+    }
+
+    /// As [`Self::text`], with each `source(…)` in it as the code that this quotes.
+    fn shown(&self, span: Span) -> String {
+        let (mut text, mut rest) = (String::new(), span);
+        let first = self
+            .quotations
+            .partition_point(|(own, _)| (own.file, own.start) < (span.file, span.start));
+        for &(own, quoted) in self.quotations[first..]
+            .iter()
+            .take_while(|(own, _)| own.file == span.file && own.start < span.end)
+        {
+            if own.start >= rest.start && own.end <= span.end {
+                text.extend([self.sources.text(Span { end: own.start, ..rest }), quoted]);
+                rest.start = own.end;
+            }
+        }
+        one_line(&(text + self.sources.text(rest)))
     }
 
     /// Adds the mutation that puts `new` in the place of `span`.
@@ -118,8 +170,23 @@ impl<'a> Mutator<'a> {
             .map(str::to_owned)
             .or_else(|| self.sources.original(Span { end: span.start, ..span }));
         let code = original.unwrap_or_else(|| self.text(around));
-        let texts = [self.text(span), new.to_owned()];
+        let texts = [self.shown(span), new.to_owned()];
+        let mut names = texts.iter().filter_map(|text| words(text).next());
+        let exposes = match kind {
+            MutantKind::Statement | MutantKind::Variable
+                if names.any(|it| self.unknown_starts.contains(&it)) =>
+            {
+                Exposure::Output
+            }
+            MutantKind::Statement | MutantKind::Variable
+                if self.sources.locate(span).origin.is_some() =>
+            {
+                Exposure::Local
+            }
+            _ => Exposure::None,
+        };
         self.found.push(Mutation {
+            exposes,
             id: String::new(),
             kind,
             span,
