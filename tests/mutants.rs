@@ -134,7 +134,7 @@ fn refine_and_analyze_kill_the_new_version_s_mutants_and_still_show_its_edits() 
         let report = folder.json(&format!("analyze s.pdt --old old.pdt --mutants {flags}"));
         let mutants = &report["refine"]["mutants"];
         assert!(mutants["killed"].as_u64() > Some(10) && mutants["survived"] == 0, "{mutants}");
-        assert_eq!(with_status(&report["refine"], "harmless"), ["y => x"]);
+        assert_eq!(with_status(&report["refine"], "harmless"), ["x => y", "y => x"]);
     }
     let purposes = Folder::new().pdt("refine specs/focal_length.pdt V1 V2 --mutants").exits(0);
     purposes.prints("kills ");

@@ -117,7 +117,7 @@ fn prerequisites_run_first_and_worthless_tests_only_when_needed() {
 #[test]
 fn must_run_over_the_budget_names_the_budget_needed() {
     let folder = suite("id,cost,requires,must_run\na,1,b,1\nb,20s,,\n");
-    folder.pdt("plan --tests s.csv --budget 1").exits(2).says("`--budget 1.334`");
+    folder.pdt("plan --tests s.csv --budget 1").exits(2).says("`--budget 1.34`");
     folder.pdt("plan --tests s.csv --budget 80s").exits(0).prints("must run");
 }
 

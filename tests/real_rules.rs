@@ -16,7 +16,8 @@ fn the_solver_knows_the_calendar() {
         [(date(1899, 12, 1), date(1900, 4, 1)), (date(2023, 12, 1), date(2024, 4, 1))]
     {
         let days: Vec<Date> = first.series(1.day()).take_while(|day| *day <= last).collect();
-        let cases: [(&str, fn(&Date) -> bool); 4] = [
+        type Rule = fn(&Date) -> bool;
+        let cases: [(&str, Rule); 4] = [
             ("month(d) == 2 && day(d) == 29", |d| d.month() == 2 && d.day() == 29),
             ("weekday(d) == 5 && day(d) == 13", |d| d.weekday() as u8 == 5 && d.day() == 13),
             ("day(d + 1) == 1 && day(d) == 28", |d| d.days_in_month() == 28 && d.day() == 28),

@@ -47,7 +47,8 @@ fn opens_with_the_figures_of_analyze() {
     let worth = format!("for a worth of {}. This plan is optimal.", analysis["plan"]["worth"]);
     assert_says(answer, &[&worth, "give the same result for every input"]);
     assert_eq!(page.matches(r#"<table class="heat">"#).count(), 3);
-    assert_eq!(page.matches(r#"<table class="grid">"#).count(), 3 * 12);
+    // Of the 36 matrices, 12 have more columns than fit on paper, and take two tables.
+    assert_eq!(page.matches(r#"<table class="grid">"#).count(), 3 * 12 + 12);
 }
 
 #[test]
@@ -130,7 +131,7 @@ fn thousands_of_subdomains_are_summarised() {
 fn a_matrix_of_a_hundred_subdomains_is_drawn_in_named_bands() {
     let page = run_of_ifs(50).pdt("report s.pdt").exits(0).stdout;
     assert_says(&page, &["The columns at risk come first", "P100 line"]);
-    assert_eq!(page.matches("class=\"key\"").count(), 6);
+    assert_eq!(page.matches("class=\"key\"").count(), 8);
 }
 
 #[test]

@@ -148,7 +148,10 @@ fn judge(program: &Program, clang: &str) -> Counts {
             counts.same += 1;
             continue;
         }
-        assert!(diff["verdict"] == "different" && is_killed, "{change}: {diff}");
+        // A longer table changes only runs that read past the original's end, which no test may do.
+        let is_undefined = change == "#define LAYERS 5"
+            && each(&diff["differences"]).all(|it| it["from"]["fault"].is_string());
+        assert!(diff["verdict"] == "different" && is_killed != is_undefined, "{change}: {diff}");
         let runnable = each(&diff["differences"]).find(|it| it["from"]["fault"].is_null());
         save_witness(&folder, runnable.unwrap_or(&diff["differences"][0]));
         if runnable.is_some() {

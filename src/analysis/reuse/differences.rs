@@ -31,7 +31,7 @@ pub(crate) fn results_differ(old: &Outcome, new: &Outcome, types: [Option<&Type>
     };
     let is_same = |(a, b): (&Value, &Value)| a == b || a.is_absent() || b.is_absent();
     let same_outputs = old.outputs.iter().zip(&new.outputs).all(is_same);
-    !(same_end && same_outputs) && !old.is_past_bound() && !new.is_past_bound()
+    !(old.is_past_bound() || new.is_past_bound() || same_end && same_outputs)
 }
 
 impl Pair {

@@ -26,9 +26,8 @@ pub(super) fn search(
     let (mut rng, mut best) = (Rng::with_seed(0), (f64::INFINITY, component.read(climber.values)));
     while climber.trials > 0 {
         climber.distance = climber.measure();
-        while (0..component.vars.len())
-            .fold(false, |has_moved, at| climber.improve(at) || has_moved)
-        {}
+        // Each round tries every input, even after one has moved.
+        while (0..component.vars.len()).filter(|&at| climber.improve(at)).count() > 0 {}
         if climber.distance == 0.0 {
             return component.is_met(terms, values);
         }

@@ -95,7 +95,7 @@ impl Lowering<'_, '_> {
         like: &Lvalue,
         bases: &[Pointer; N],
         count: i64,
-        visit: &mut dyn FnMut(&mut Self, Access, &[Pointer; N]) -> Result<()>,
+        visit: &mut impl FnMut(&mut Self, Access, &[Pointer; N]) -> Result<()>,
     ) -> Result<()> {
         for Column { start, width, scalar, dimensions, .. } in
             layout::columns(self.unit, &self.memory.unions, like.ty, count)

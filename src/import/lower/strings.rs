@@ -89,7 +89,7 @@ impl<'u> Lowering<'_, 'u> {
         &mut self,
         bases: [&Pointer; N],
         size: Option<&Code>,
-        body: &mut dyn FnMut(&mut Self, &Code, [Pointer; N]) -> Result<()>,
+        body: &mut impl FnMut(&mut Self, &Code, [Pointer; N]) -> Result<()>,
     ) -> Result<()> {
         let known = size.and_then(Code::as_int);
         let bases = bases.map(|base| self.view(base, BYTE, known).address);
@@ -186,7 +186,7 @@ impl<'u> Lowering<'_, 'u> {
             });
         };
         let all = self.view(to, ty, size.as_int());
-        self.for_each_scalar(&all, &[all.address.clone()], count, &mut |lowering, access, [place]| {
+        self.for_each_scalar(&all, std::array::from_ref(&all.address), count, &mut |lowering, access, [place]| {
             let value = match access.scalar {
                 Scalar::Object if byte == 0 => Value::Pointer(lowering.address(NULL)),
                 scalar if byte == 0 => Value::Number(scalar.zero(), scalar),

@@ -130,12 +130,14 @@ pub(super) struct Printer<'p> {
     pub routines: Vec<String>,
     /// The file and the line of the source that the current line stands for.
     pub line: Cell<(u32, u32)>,
-    /// The lines of each file, and the numbers of those whose code has been shown.
-    shown: RefCell<FxHashMap<u32, (Vec<&'p str>, FxHashSet<u32>)>>,
+    shown: RefCell<FxHashMap<u32, ShownLines<'p>>>,
     names: FxHashMap<CellId, String>,
     /// The assignments that declare their variable, by their addresses.
     declaring: FxHashSet<*const Stmt>,
 }
+
+/// The lines of a file, and the numbers of those whose code has been shown.
+type ShownLines<'p> = (Vec<&'p str>, FxHashSet<u32>);
 
 pub(super) fn print_version(shared: &Shared, version: &Modelled, text: &mut Text) {
     let (mut constants, mut names, routines) =

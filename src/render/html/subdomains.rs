@@ -75,8 +75,8 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
                         @if let Some(name) = &subdomain.name { (prose::text(name)) br; }
                         code { (subdomain.condition) }
                     }
-                    td.values { (subdomain.example) }
-                    td.path {
+                    td.values data-name="example" { (subdomain.example) }
+                    td.path data-name="path" {
                         @for (place, outcome) in subdomain.path.iter().take(MAX_STEPS) {
                             (links.line(listing.version, place, if *outcome { "T" } else { "F" }))
                             " "
@@ -84,9 +84,10 @@ fn table(page: &Page, survey: usize, listing: &Listing, links: &Links) -> Markup
                         @if subdomain.path.len() > MAX_STEPS { "…" }
                     }
                     @if !tests.is_empty() {
-                        td {
-                            @if let Some(ids) = tests.get(subdomain.id.as_str()) {
-                                (links.tests(ids, MAX_TESTS))
+                        td data-name="tests" {
+                            @match tests.get(subdomain.id.as_str()) {
+                                Some(ids) => (links.tests(ids, MAX_TESTS)),
+                                None => "none",
                             }
                         }
                     }

@@ -101,11 +101,11 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
         (prose::described(links, |document| usual.introduce(document)))
         .scroll tabindex="0" { table.suite {
             thead { tr {
-                th { "Test" } th { "Status" }
-                th { "Expected" }
+                th { "Test" } th.whole { "Status" }
+                th.whole { "Expected" }
                 @for name in &inputs { th { (name) } }
-                @if has_subdomains { th { "Subdomain" } }
-                @if page.planning.is_some() { th { "Plan" } }
+                @if has_subdomains { th.whole { "Subdomain" } }
+                @if page.planning.is_some() { th.whole { "Plan" } }
             } }
             tbody { @for &row in &rows {
                 @let test = &suite.tests[row];

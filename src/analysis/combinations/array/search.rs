@@ -72,7 +72,7 @@ impl Array<'_> {
         self.tuples.work += rows * factors;
         while walk.step < steps
             && self.work() < end
-            && (walk.step % 1024 > 0 || !self.judge.is_late())
+            && (!walk.step.is_multiple_of(1024) || !self.judge.is_late())
         {
             walk.step += 1;
             match self.tuples.draw(&mut self.rng) {

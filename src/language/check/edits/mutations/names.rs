@@ -62,16 +62,26 @@ impl<'a> Mutator<'a> {
         }
     }
 
+    /// The number as it is written, if that is all that defines the constant.
+    fn literal_of(&self, name: &str) -> Option<&'a str> {
+        match self.used.items.get(&(Kind::Constant, name))?.content? {
+            Node::Expr(value) if matches!(value.kind, ExprKind::Number { .. }) => {
+                Some(self.sources.text(value.span))
+            }
+            _ => None,
+        }
+    }
+
     /// A constant that is one literal and has one use at most is mutated at that use alone.
     fn drop_repeated_definitions(&mut self, uses: &FxHashMap<&str, usize>) {
-        let used = self.used;
-        self.found.retain(|mutation| match used.items.get_index(mutation.item) {
-            Some(((Kind::Constant, name), item)) => {
-                let is_literal = matches!(item.content, Some(Node::Expr(value)) if matches!(value.kind, ExprKind::Number { .. }));
-                !is_literal || uses.get(name).is_some_and(|&count| count > 1)
+        let mut found = std::mem::take(&mut self.found);
+        found.retain(|mutation| match self.used.items.get_index(mutation.item) {
+            Some(((Kind::Constant, name), _)) => {
+                self.literal_of(name).is_none() || uses.get(name).is_some_and(|&count| count > 1)
             }
             _ => true,
         });
+        self.found = found;
     }
 
     fn is_declared_before(&self, name: &str, site: &Site) -> bool {
@@ -98,7 +108,8 @@ impl<'a> Mutator<'a> {
                 }
             }
             _ if value.exact().is_some() => {
-                let (step, places) = last_digit(&value.text(ty));
+                let written = self.literal_of(&name).map_or_else(|| value.text(ty), str::to_owned);
+                let (step, places) = last_digit(&written);
                 for sign in ['+', '-'] {
                     let text = format!("{name} {sign} {}", show_number(&step, places));
                     self.splice(
