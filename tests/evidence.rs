@@ -53,6 +53,7 @@ fn a_justification_goes_stale_with_its_decision_and_only_then() {
         ("return 0", "return 1", 0),
         ("x > LIMIT", "x >= LIMIT", 1),
         ("LIMIT = 90", "LIMIT = 80", 1),
+        ("if x > LIMIT { return 2 }", "while x > 95 max 1 { if x > LIMIT { return 2 } }", 1),
         ("if !ok {", "if !ok { x = 0 }\nif !ok {", 1),
     ] {
         folder = folder.with("s.pdt", SPEC.replace(old, new));
@@ -89,7 +90,48 @@ fn a_whole_decision_an_undecided_goal_and_a_mutant_can_be_excused() {
     let ids: Vec<&str> = mutants.map(|it| it["id"].as_str().unwrap()).chain([decision]).collect();
     let folder = excusing(folder, &ids);
     folder.pdt(&format!("{GATE} --mutants")).exits(0);
-    gate(&folder).exits(0).prints("mutants were not asked for");
+    gate(&folder).exits(0).prints("unchecked; mutants were not asked for");
+    let changed = folder.read("s.pdt").replace("return 1", "return 2");
+    gate(&folder.with("s.pdt", changed)).exits(1).prints("stale; no mutant has this id");
+}
+
+#[test]
+fn a_mutant_s_justification_does_not_follow_its_statement_into_another_branch() {
+    let code = |[first, second]: [&str; 2]| {
+        format!(
+            "input a, b: bool\noutput alarm: bool\nversion v {{ if a {{ {first} }} if b {{ {second} }} }}"
+        )
+    };
+    let folder = spec(&code(["alarm = true", ""])).with("t.csv", "id,a,b\nT1,false,true\n");
+    let report = folder.json("coverage s.pdt --tests t.csv --mutants");
+    let dropped = each(&report["mutants"]["list"]).find(|it| it["kind"] == "statement").unwrap();
+    let folder = excusing(folder, &[dropped["id"].as_str().unwrap()]);
+    folder.pdt(&format!("{GATE} --mutants")).prints("1 applied");
+    folder
+        .with("s.pdt", code(["", "alarm = true"]))
+        .pdt(&format!("{GATE} --mutants"))
+        .prints("1 stale");
+}
+
+#[test]
+fn the_page_judges_the_tests_that_exist_apart_from_those_to_be_written() {
+    let flags = "specs/valve/valve.pdt --tests specs/valve/tests.csv --mutants --justifications specs/valve/justifications.csv";
+    let page = Folder::new().pdt(&format!("report {flags}")).exits(0);
+    page.prints("kills 40 of 51")
+        .prints("With the added tests it kills 51.")
+        .prints("1 applied, 0 unneeded");
+}
+
+#[test]
+fn a_tag_on_a_match_marks_its_arms() {
+    let folder = spec(
+        "input x: int\nversion v {\nmatch x { @R1\n1 => return 1\n2 => { return 2 }\n}\nif x > 5 { return 3 } }",
+    );
+    let trace = &folder.json("generate s.pdt")["requirements"];
+    assert_eq!(
+        [&trace["list"][0]["code"], &trace["untagged_decisions"]].map(|it| each(it).count()),
+        [2, 1]
+    );
 }
 
 #[test]

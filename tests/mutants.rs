@@ -98,7 +98,9 @@ fn a_test_kills_only_by_what_it_expects() {
     folder
         .pdt("coverage s.pdt --mutants --tests none.csv")
         .prints("(100%)")
-        .prints("1 test is taken to check the whole result");
+        .prints("only if each test checks the whole result");
+    let folder = folder.with("blank.csv", "id,x,expected\nT,true,\n");
+    assert_eq!(folder.json("coverage s.pdt --mutants --tests blank.csv")["mutants"]["killed"], 0);
 }
 
 #[test]

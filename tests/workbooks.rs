@@ -57,6 +57,12 @@ fn a_workbook_that_was_read_is_never_replaced() {
             .exits(2)
             .says("which this command reads");
     }
+    let folder = folder.with("book.csv", &before);
+    folder
+        .pdt("generate s.pdt --tests book.csv -o book.csv --force")
+        .exits(2)
+        .says("which this command reads");
+    folder.pdt("generate s.pdt -o book.csv").exits(2).says("holds a workbook");
     folder.pdt("generate s.pdt -o t.xlsx").exits(0);
     assert!(std::fs::read(folder.path("t.xlsx")).unwrap() == before);
 }

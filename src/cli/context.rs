@@ -18,7 +18,7 @@ use super::overwriting::{check_kind, check_replaceable};
 use super::watch::ProgressLine;
 use crate::commands::within;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::files::table::Source;
+use crate::files::table::{Source, is_workbook};
 use crate::render::document::{Document, Report, Sheet};
 use crate::render::{self, Screen};
 
@@ -118,9 +118,13 @@ impl Context {
         Ok(Source { sheet, ..self.read_replaceable(path)? })
     }
 
-    /// As [`Self::read`], for a text file that `-o` may replace.
+    /// As [`Self::read`], for a file that `-o` may replace if it is text.
     pub fn read_replaceable(&self, path: &Path) -> Result<Source> {
-        Ok(self.source(path, files::read(path)?, self.flags.encoding_of_tables()))
+        let bytes = files::read(path)?;
+        if is_workbook(&bytes) {
+            self.protect(path)?;
+        }
+        Ok(self.source(path, bytes, self.flags.encoding_of_tables()))
     }
 
     pub fn read_spec(&self, path: &Path) -> Result<String> {

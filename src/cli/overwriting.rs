@@ -47,6 +47,9 @@ pub(super) fn check_replaceable(path: &Path, new: &[u8]) -> Result<()> {
             old().filter(|old| !is_exported(old)).map(|_| "source code".to_owned())
         }
         "csv" | "tsv" => old().and_then(|old| {
+            if is_workbook(&old) {
+                return Some("a workbook".to_owned());
+            }
             // Only headings and ids are compared, so the encoding matters little.
             lost_from_table(encoding_rs::UTF_8.decode(&old).0.as_bytes(), new)
         }),

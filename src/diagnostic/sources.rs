@@ -140,6 +140,24 @@ impl Sources {
         lines.collect()
     }
 
+    /// Whether any line of the span stands for imported code.
+    pub fn has_origin(&self, span: Span) -> bool {
+        let file = &self.0[span.file as usize];
+        file.origins.range(file.line_index(span.start)..=file.line_index(span.end)).next().is_some()
+    }
+
+    /// The span with the lines just before it that stand for the same line of imported code.
+    pub fn with_preamble(&self, span: Span) -> Span {
+        let file = &self.0[span.file as usize];
+        let (own, place) =
+            (file.line_index(span.start), |line| file.origins.get(&line).map(|it| &it.0));
+        let first = (0..own)
+            .rev()
+            .take_while(|&line| place(own).is_some() && place(line) == place(own))
+            .last();
+        Span { start: first.map_or(span.start, |line| file.line_starts[line]), ..span }
+    }
+
     /// The lines of imported code that a span stands for, joined into one.
     pub fn original(&self, span: Span) -> Option<String> {
         let file = &self.0[span.file as usize];

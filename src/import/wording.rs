@@ -1,7 +1,7 @@
 //! An expression as C, for reports: as it was written, or rebuilt where a macro made it.
 
 use super::tree::{Expr, ExprKind, Unit};
-use crate::language::syntax::{Binary, is_requirement_id};
+use crate::language::syntax::Binary;
 
 pub(super) fn describe(unit: &Unit, expr: &Expr) -> String {
     match unit.written(expr.at) {
@@ -35,35 +35,6 @@ pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
         (!is_done).then_some(piece)
     });
     pieces.flat_map(str::split_whitespace).filter(|&word| word != "\\")
-}
-
-/// As a spec's tags, the ids after `@req` in the comments on a line, from 1, and directly above it.
-pub(super) fn requirement_tags(lines: &[&str], line: usize) -> String {
-    let is_comment = |line: &&&str| {
-        ["/*", "//", "* ", "*/"].iter().any(|it| line.trim_start().starts_with(it))
-            || line.trim() == "*"
-    };
-    let Some((own, before)) = lines.get(..line).and_then(<[_]>::split_last) else {
-        return String::new();
-    };
-    let above = before.iter().rev().take_while(is_comment).count();
-    let lists = before[before.len() - above..]
-        .iter()
-        .chain([own])
-        .flat_map(|line| line.split("@req ").skip(1));
-    let ids = lists.flat_map(|list| {
-        // A comma continues the list, and anything else ends it.
-        let mut goes_on = true;
-        let words = list
-            .split("*/")
-            .take(1)
-            .flat_map(|it| it.split_inclusive(','))
-            .flat_map(str::split_whitespace);
-        words.take_while(move |word| std::mem::replace(&mut goes_on, word.ends_with(',')))
-    });
-    let ids =
-        ids.map(|word| word.trim_end_matches([',', '.', ':'])).filter(|id| is_requirement_id(id));
-    ids.map(|id| format!("@{id}")).collect::<Vec<_>>().join(" ")
 }
 
 fn operand(unit: &Unit, expr: &Expr) -> String {

@@ -57,6 +57,8 @@ pub enum JustificationStatus {
     Applied,
     /// What it names needs no excuse here.
     Unneeded,
+    /// It names a mutant, or a goal of another criterion, that was not asked about.
+    Unchecked,
     /// The code that it was written for has changed. It excuses nothing, and fails the gate.
     Stale,
 }

@@ -21,7 +21,7 @@ pub struct Mutants {
     pub undecided: usize,
     /// How many a justification excuses.
     pub justified: usize,
-    /// How many tests state no expected result. They are taken to check all of it.
+    /// How many tests come from a suite with no column of expected values. They are taken to check the whole result.
     pub(crate) tests_without_expectation: usize,
     /// In source order.
     pub list: Vec<Mutant>,

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::report::{
-    Amount, AnalysisReport, CriterionUsed, GoalResult, GoalStatus, Goals, Impact, PairReuse, Place,
-    PlanBaseline, PlanReport, PlanStatus, SuiteReport, Values,
+    Amount, AnalysisReport, CriterionUsed, Evidence, GoalResult, GoalStatus, Goals, Impact,
+    PairReuse, Place, PlanBaseline, PlanReport, PlanStatus, SuiteReport, Values,
 };
 
 /// The whole analysis, for people who will never run `pdt`.
@@ -28,6 +28,8 @@ pub struct Page<'s> {
     /// How many tests the versions' goals are judged by: the first so many of the suite.
     pub(crate) judged_tests: usize,
     pub(crate) suite_was_given: bool,
+    /// Of the user's own tests alone, where some were given and more were added.
+    pub(crate) own_evidence: Option<Evidence>,
     pub(crate) planning: Option<Planning>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// False if the solver gave up on something.
@@ -160,4 +162,11 @@ pub(crate) struct Provenance {
     pub options: Vec<String>,
     /// Each file's name and SHA-256.
     pub inputs: Vec<(String, String)>,
+}
+
+impl Page<'_> {
+    /// Of the user's own tests, if there are any: one that is still to be written proves nothing.
+    pub(crate) fn evidence(&self) -> &Evidence {
+        self.own_evidence.as_ref().unwrap_or(&self.answer.suite().evidence)
+    }
 }

@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod evidence;
 mod export;
 mod generator;
 mod meaning;

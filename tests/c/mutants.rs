@@ -56,7 +56,7 @@ fn mutants(source: &str) -> Vec<String> {
     found
 }
 
-/// Each assignment that has a line to itself, dropped. None of these leaves a variable unset.
+/// Each assignment or `break` that has a line to itself, dropped. None of these leaves a variable unset.
 fn dropped_statements(source: &str) -> Vec<String> {
     let is_store = |line: &&str| {
         let target = line.trim_start().split(' ').next().unwrap();
@@ -70,7 +70,7 @@ fn dropped_statements(source: &str) -> Vec<String> {
         let start = line.as_ptr().addr() - source.as_ptr().addr();
         [&source[..start], ";", &source[start + line.len()..]].concat()
     };
-    source.lines().filter(is_store).map(drop).collect()
+    source.lines().filter(|line| is_store(line) || line.trim() == "break;").map(drop).collect()
 }
 
 #[derive(Debug, Default)]

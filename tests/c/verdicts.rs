@@ -131,22 +131,3 @@ fn reports_show_the_c_and_only_the_inputs_that_matter() {
     let relevant = diff["differences"][0]["relevant"].as_object().unwrap();
     assert!(relevant.len() == 2 && relevant["s_h"] == 7, "{relevant:?}");
 }
-
-#[test]
-fn a_comment_in_c_tags_a_decision_with_its_requirements() {
-    let code = "int f(int a, int b) {
-        /* @req SAFE-1, SAFE-2 as agreed in 2026 */
-        if (a > 3) return 1;
-        if (b > 4) return 2; // @req OPS-1
-        if (a == b) return 3;
-        return 0;
-    }";
-    let trace = &imported(code, "").json("generate s.pdt")["requirements"];
-    let links = each(&trace["list"])
-        .flat_map(|it| each(&it["code"]).map(|code| format!("{} {}", it["id"], code["text"])));
-    assert_eq!(
-        Vec::from_iter(links),
-        [r#""SAFE-1" "a > 3""#, r#""SAFE-2" "a > 3""#, r#""OPS-1" "b > 4""#]
-    );
-    assert_eq!(each(&trace["untagged_decisions"]).count(), 1);
-}

@@ -155,8 +155,7 @@ impl<'s> Mutants<'s> {
                 };
                 let mutation = &this.mutations[*at];
                 match (&this.effects[*at], mutation.exposes) {
-                    // It may read a variable that was never set, which no test can be sure to notice.
-                    (Some(Effect::Harmless), Exposure::Local) => {}
+                    (Some(Effect::Harmless), Exposure::Imported) => {}
                     (Some(Effect::Harmless), Exposure::Output) => report(
                         mutation,
                         mutant,

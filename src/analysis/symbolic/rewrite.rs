@@ -46,7 +46,7 @@ impl Rewriter {
             return known;
         }
         let Node::App(op, args) = terms.node(term) else { return term };
-        let (op, first) = (*op, args[0]);
+        let (op, Some(&first)) = (*op, args.first()) else { return term };
         if op == Op::Not {
             let inner = self.rewrite(terms, first);
             return if inner == first { term } else { terms.not(inner) };

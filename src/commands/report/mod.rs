@@ -6,6 +6,7 @@ mod survey;
 
 use crate::analysis::coverage::Criterion;
 use crate::analysis::reuse::Pair;
+use crate::analysis::suite::{Audit, Detail};
 use crate::commands::steps::curve::with_curve;
 use crate::commands::steps::suites::WorkingSuite;
 use crate::commands::{Analysis, Options, Planner, Suite};
@@ -55,6 +56,14 @@ impl<'s> Analysis<'s> {
         let versions = versions.collect::<Result<_>>()?;
         let mut complete = suite.complete
             && answer.change().is_none_or(|change| change.diff.verdict != DiffVerdict::Undecided);
+        let mut own_evidence = None;
+        if given.is_some() && tests.len() < typed.tests.len() {
+            let own = WorkingSuite { given, tests: tests.clone() };
+            let audit = Audit::new(self.spec, new, self.metric, None, &own, Detail::Witnesses)?;
+            let id = |row: usize| tests[row].id.as_str();
+            let goals = self.goals(new, &audit.tally, id)?;
+            own_evidence = Some(self.evidence(new, &goals, (&own, given), id)?);
+        }
         let mut surveys = Vec::new();
         // Skip the surveys if the user passed `--minimal`, but not if it was only a fallback.
         if !self.options.minimal || unlisted.is_some() {
@@ -81,6 +90,7 @@ impl<'s> Analysis<'s> {
             declarations: marking::declarations(self.spec),
             judged_tests: tests.len(),
             suite_was_given: given.is_some(),
+            own_evidence,
             planning: None,
             warnings: Vec::new(),
             complete: complete && self.prover.is_complete(),

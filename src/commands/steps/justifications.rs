@@ -4,7 +4,7 @@
 //! must also carry a checksum of the rest, as in `body.3fa2c1.true@9b1e44`.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::coverage::{Criterion, goals_of};
 use crate::commands::{Analysis, Suite};
@@ -45,17 +45,16 @@ impl Analysis<'_> {
     fn checksums(&self, version: usize) -> Result<Vec<String>> {
         let decisions = &self.spec.versions[version].program.decisions;
         let spans = decisions.iter().map(|decision| decision.span).collect_vec();
-        let definitions = VersionSource::new(self.spec, version)?.definitions(&spans);
+        let contexts = VersionSource::new(self.spec, version)?.contexts(&spans);
         let key = |at: usize| {
             (&decisions[at].function, decisions[at].text.split_whitespace().collect::<String>())
         };
         let twins = (0..decisions.len()).counts_by(key);
-        let checksum = |at: usize| match (definitions.get(at).cloned().flatten(), twins[&key(at)]) {
-            (None, 1) => String::new(),
-            (named, count) => {
-                format!("@{}", short_digest(&format!("{count} {}", named.unwrap_or_default())))
-            }
-        };
+        let checksum =
+            |at: usize| match (contexts.get(at).map_or("", String::as_str), twins[&key(at)]) {
+                ("", 1) => String::new(),
+                (context, count) => format!("@{}", short_digest(&format!("{count} {context}"))),
+            };
         Ok((0..decisions.len()).map(checksum).collect())
     }
 
@@ -126,12 +125,12 @@ impl Analysis<'_> {
                 _ if checksum != now => (
                     JustificationStatus::Stale,
                     format!(
-                        "a constant, a function or a twin of `{}` has changed; once it is reviewed again, write `{id}{now}`",
+                        "something that `{}` depends on has changed; once it is reviewed again, write `{id}{now}`",
                         decision.text
                     ),
                 ),
                 ([], None) => {
-                    (JustificationStatus::Unneeded, "this criterion has no such goal".into())
+                    (JustificationStatus::Unchecked, "this criterion has no such goal".into())
                 }
                 ([], Some(goal)) if goal.status == GoalStatus::Infeasible => {
                     (JustificationStatus::Unneeded, "the goal is proved infeasible".into())
@@ -152,30 +151,37 @@ impl Analysis<'_> {
             };
             (status, finding, Some(Place::new(&self.spec.sources, decision.span)))
         };
-        let of_mutant = |record: &Record| match mutants
-            .map(|all| all.list.iter().find(|it| it.id == record.id))
-        {
-            None => (JustificationStatus::Unneeded, "mutants were not asked for".into(), None),
-            Some(None) => (
-                JustificationStatus::Stale,
-                "no mutant has this id, so its code has changed or is gone".into(),
-                None,
-            ),
-            Some(Some(mutant)) => {
-                let (status, finding) = match (mutant.status, &mutant.test) {
-                    (MutantStatus::Justified, _) => (
-                        JustificationStatus::Applied,
-                        format!("excuses the mutant with {}", mutant.change()),
-                    ),
-                    (_, Some(test)) => (JustificationStatus::Unneeded, format!("killed by {test}")),
-                    _ => (JustificationStatus::Unneeded, "the mutant is proved harmless".into()),
-                };
-                (status, finding, Some(mutant.place.clone()))
-            }
+        let is_of_mutant = |record: &Record| record.id.ends_with(".mutant");
+        let mut mutations = FxHashSet::default();
+        if records.iter().any(is_of_mutant) {
+            mutations.extend(
+                VersionSource::new(self.spec, version)?.mutations().into_iter().map(|it| it.id),
+            );
+        }
+        let of_mutant = |record: &Record| {
+            let mutant = mutants.iter().flat_map(|all| &all.list).find(|it| it.id == record.id);
+            let (status, finding) = match mutant.map(|it| (it, it.status, &it.test)) {
+                None if !mutations.contains(&record.id) => (
+                    JustificationStatus::Stale,
+                    "no mutant has this id, so its code has changed or is gone".into(),
+                ),
+                None if mutants.is_none() => {
+                    (JustificationStatus::Unchecked, "mutants were not asked for".into())
+                }
+                Some((mutant, MutantStatus::Justified, _)) => (
+                    JustificationStatus::Applied,
+                    format!("excuses the mutant with {}", mutant.change()),
+                ),
+                Some((_, _, Some(test))) => {
+                    (JustificationStatus::Unneeded, format!("killed by {test}"))
+                }
+                _ => (JustificationStatus::Unneeded, "no test can kill the mutant".into()),
+            };
+            (status, finding, mutant.map(|it| it.place.clone()))
         };
         let judge = |record: &Record| {
             let (status, finding, place) =
-                if record.id.ends_with(".mutant") { of_mutant(record) } else { of_goal(record) };
+                if is_of_mutant(record) { of_mutant(record) } else { of_goal(record) };
             Justification {
                 id: record.id.clone(),
                 reason: record.text.clone(),

@@ -209,7 +209,9 @@ impl Tests for TestCases<'_> {
             .iter()
             .filter(|(it, at)| !stated.contains(&it.leaves.start) && !is_blank(it, *at));
         let outputs = others.flat_map(|(output, _)| output.leaves.clone()).collect();
-        (!end || !stated.is_empty()).then_some(Unstated { end, outputs })
+        let has_column = self.suite.columns().expected.is_some()
+            || self.outputs.iter().any(|(_, at)| at.is_some());
+        has_column.then_some(Unstated { end, outputs })
     }
 
     fn mismatch(&self, row: usize, version: usize, outcome: &Outcome) -> Option<String> {

@@ -7,6 +7,7 @@ mod interface;
 mod names;
 mod routines;
 mod stubs;
+mod tags;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expressions::LINE_BREAK;
 use super::interface::key_of;
 use super::names::Names;
+use super::tags::requirement_tags;
 use super::text::{Text, repeated, type_name, zero};
 use super::{Shared, label};
 use crate::diagnostic::CODE_MARK;
@@ -20,7 +21,7 @@ use crate::import::code::{self, Block, CellId, Code, Routine, Scalar, Stmt, Stmt
 use crate::import::jumps::without_scopes;
 use crate::import::memory::{Memory, Object, Origin, Part, Start};
 use crate::import::tree::Place;
-use crate::import::wording::{requirement_tags, words};
+use crate::import::wording::words;
 
 /// Of a line of the source, in a comment.
 const MAX_WORDS: usize = 60;
@@ -174,14 +175,13 @@ pub(super) fn print_version(shared: &Shared, version: &Modelled, text: &mut Text
     text.line("}");
     let shown = printer.shown.into_inner().into_iter().sorted_by_key(|(file, _)| *file);
     for (file, (lines, numbers)) in shown {
-        for line in numbers.into_iter().sorted() {
-            let tags = requirement_tags(&lines, line as usize);
-            if !tags.is_empty() {
-                text.line_from(
-                    &tags,
-                    &version.memory.unit.locate(Place { file, line, ..Place::default() }),
-                );
-            }
+        let unit = version.memory.unit;
+        let functions =
+            unit.functions.iter().filter(|it| it.at.file == file && numbers.contains(&it.at.line));
+        let functions = functions.map(|it| it.at.line..=it.end.line).collect_vec();
+        for (line, ids) in requirement_tags(&lines, &numbers, &functions) {
+            let tags = ids.iter().map(|id| format!("@{id}")).join(" ");
+            text.line_from(&tags, &unit.locate(Place { file, line, ..Place::default() }));
         }
     }
 }

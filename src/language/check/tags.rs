@@ -1,7 +1,7 @@
 //! Finds the line of code that each requirement tag belongs to.
 
 use super::Checker;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Sources, Span};
 use crate::language::model::{Category, Tag, Version};
 use crate::language::syntax::{tag_lists, tags_in, tokens};
 
@@ -30,7 +30,10 @@ impl Checker<'_> {
                     ),
                     None => vec![own],
                 };
-                let tag = Tag { id: String::new(), lines };
+                let tag = Tag {
+                    id: String::new(),
+                    lines: lines.into_iter().map(|line| with_arms(sources, line)).collect(),
+                };
                 let starts_function = |version: &Version| {
                     version.program.functions.iter().any(|it| tag.touches(it.span))
                 };
@@ -46,4 +49,19 @@ impl Checker<'_> {
         }
         tags
     }
+}
+
+/// The line, or the whole `match` that starts it.
+fn with_arms(sources: &Sources, line: Span) -> Span {
+    let text = sources.files().nth(line.file as usize).map_or("", |(_, text)| text);
+    let mut rest = tokens(&text[line.start as usize..]);
+    if rest.next().is_none_or(|(_, word)| word != "match") {
+        return line;
+    }
+    let mut depth = 0;
+    let close = rest.find(|&(_, word)| {
+        depth += i32::from(word == "{") - i32::from(word == "}");
+        word == "}" && depth == 0
+    });
+    Span { end: close.map_or(line.end, |(at, _)| line.end.max(line.start + at as u32)), ..line }
 }

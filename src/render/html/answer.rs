@@ -9,9 +9,7 @@ use crate::render::shares::percent;
 use crate::render::text::evidence::justifications_summary;
 use crate::render::text::releases::describe_releases;
 use crate::report::page::Page;
-use crate::report::{
-    AnalysisReport, DiffVerdict, Evidence, GoalStatus, Goals, NoticeKind, SuiteReport,
-};
+use crate::report::{AnalysisReport, DiffVerdict, Evidence, GoalStatus, Goals, NoticeKind};
 
 const MAX_NAMED: usize = 8;
 
@@ -77,7 +75,7 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                         alone, with fewer tests."))
                 }
             }
-            @for (id, title, summary) in evidence(suite) {
+            @for (id, title, summary) in evidence(page) {
                 @if let Some(summary) = summary { dt { a href={ "#" (id) } { (title) } } dd { (summary) } }
             }
             dt { "Plan" }
@@ -117,15 +115,23 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
 }
 
 /// The anchor, the title and the summary of each section that only some reports have.
-fn evidence(suite: &SuiteReport) -> [(&'static str, &'static str, Option<String>); 4] {
-    let Evidence { mutants, justifications, requirements } = &suite.evidence;
+fn evidence(page: &Page) -> [(&'static str, &'static str, Option<String>); 4] {
+    let (suite, Evidence { mutants, justifications, requirements }) =
+        (page.answer.suite(), page.evidence());
+    let after = suite.evidence.mutants.as_ref().filter(|_| page.own_evidence.is_some());
+    let after =
+        after.map_or(String::new(), |it| format!(" With the added tests it kills {}.", it.killed));
     [
         (
             "combinations",
             "Combinations",
             suite.combinations.as_ref().map(|it| format!("The suite {}", it.summary())),
         ),
-        ("mutants", "Mutants", mutants.as_ref().filter(|it| it.total > 0).map(|it| it.summary())),
+        (
+            "mutants",
+            "Mutants",
+            mutants.as_ref().filter(|it| it.total > 0).map(|it| it.summary() + &after),
+        ),
         ("justifications", "Justifications", justifications.as_deref().map(justifications_summary)),
         ("requirements", "Requirements", requirements.as_ref().map(|it| it.summary())),
     ]

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::links::Links;
 use super::prose;
+use crate::diagnostic::counted;
 use crate::render::text::evidence::describe_justifications;
 use crate::report::page::Page;
 
@@ -17,9 +18,9 @@ pub(super) fn combinations(page: &Page, links: &Links) -> Option<Markup> {
 }
 
 pub(super) fn mutants(page: &Page, links: &Links) -> Option<Markup> {
-    let evidence = &page.answer.suite().evidence;
+    let evidence = page.evidence();
     let mutants = evidence.mutants.as_ref().filter(|it| it.total > 0)?;
-    Some(with_added_tests(
+    Some(of_own_tests(
         page,
         prose::described(links, |document| {
             mutants.describe(document, evidence.justifications.is_some())
@@ -28,26 +29,22 @@ pub(super) fn mutants(page: &Page, links: &Links) -> Option<Markup> {
 }
 
 pub(super) fn justifications(page: &Page, links: &Links) -> Option<Markup> {
-    let all = page.answer.suite().evidence.justifications.as_ref()?;
-    Some(with_added_tests(
+    let all = page.evidence().justifications.as_ref()?;
+    Some(of_own_tests(
         page,
         prose::described(links, |document| describe_justifications(document, all)),
     ))
 }
 
 pub(super) fn requirements(page: &Page, links: &Links) -> Option<Markup> {
-    let requirements = page.answer.suite().evidence.requirements.as_ref()?;
-    Some(with_added_tests(
-        page,
-        prose::described(links, |document| requirements.describe(document)),
-    ))
+    let requirements = page.evidence().requirements.as_ref()?;
+    Some(of_own_tests(page, prose::described(links, |document| requirements.describe(document))))
 }
 
-fn with_added_tests(page: &Page, body: Markup) -> Markup {
-    let (added, total) = (page.answer.impact().added, page.answer.suite().tests.len());
+fn of_own_tests(page: &Page, body: Markup) -> Markup {
     html! {
-        @if added > 0 && added < total {
-            p.aside { "This is about all " (total) " tests, with the " (added) " that must still be written." }
+        @if page.own_evidence.is_some() {
+            p.aside { "This is about the suite's " (counted(page.judged_tests, "test")) ", before any is added." }
         }
         (body)
     }

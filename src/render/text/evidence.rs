@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::{counted, some_of};
 use crate::render::document::{Cell, CellKind, Document, Table};
-use crate::report::{Evidence, Justification, JustificationStatus, Requirement, Requirements};
+use crate::report::{Evidence, Justification, JustificationStatus, Requirements, Traced};
 
 const MAX_NAMED: usize = 8;
 
@@ -48,17 +48,19 @@ impl JustificationStatus {
         match self {
             Self::Applied => "applied",
             Self::Unneeded => "unneeded",
+            Self::Unchecked => "unchecked",
             Self::Stale => "stale",
         }
     }
 }
 
 pub(crate) fn justifications_summary(all: &[Justification]) -> String {
-    let statuses =
-        [JustificationStatus::Applied, JustificationStatus::Unneeded, JustificationStatus::Stale];
-    let counts = statuses.map(|status| {
-        format!("{} {}", all.iter().filter(|it| it.status == status).count(), status.word())
+    use JustificationStatus::{Applied, Stale, Unchecked, Unneeded};
+    let counts = [Applied, Unneeded, Unchecked, Stale].into_iter().filter_map(|status| {
+        let count = all.iter().filter(|it| it.status == status).count();
+        (count > 0 || status != Unchecked).then(|| format!("{count} {}", status.word()))
     });
+    let counts = counts.collect_vec();
     format!("{}: {}.", counted(all.len(), "justification"), counts.join(", "))
 }
 
@@ -83,13 +85,14 @@ pub(crate) fn describe_justifications(document: &mut Document, all: &[Justificat
     document.table(table);
 }
 
-impl Requirement {
-    fn goal_count(&self) -> String {
-        let (covered, total) = self
-            .code
-            .iter()
-            .fold((0, 0), |sum, it| (sum.0 + it.covered, sum.1 + it.goals.len().max(1)));
-        if total == 0 { String::new() } else { format!("{covered} of {total}") }
+/// Such as `2 of 5; 3 infeasible or justified`.
+fn goal_count(code: &[Traced]) -> String {
+    let sum = |count: fn(&Traced) -> usize| code.iter().map(count).sum::<usize>();
+    let (covered, total) = (sum(|it| it.covered), sum(|it| it.goals.len().max(1)));
+    match total - covered - sum(|it| it.open) {
+        _ if total == 0 => String::new(),
+        0 => format!("{covered} of {total}"),
+        excused => format!("{covered} of {total}; {excused} infeasible or justified"),
     }
 }
 
@@ -129,7 +132,7 @@ impl Requirements {
             };
             table.row([
                 name.into(),
-                Cell::number(requirement.goal_count()),
+                goal_count(&requirement.code).into(),
                 Cell::tests(&requirement.tests, most),
                 gaps,
             ]);
@@ -141,11 +144,7 @@ impl Requirements {
             self.list.iter().flat_map(|it| it.code.iter().map(move |traced| (it, traced)))
         {
             let (line, text) = traced.place.beside(&format!("`{}`", traced.text));
-            let total = traced.goals.len().max(1);
-            let excused = Some(total - traced.covered - traced.open).filter(|&count| count > 0);
-            let count = format!("{} of {total}", traced.covered)
-                + &excused
-                    .map_or(String::new(), |count| format!("; {count} infeasible or justified"));
+            let count = goal_count(std::slice::from_ref(traced));
             let kind = if traced.open > 0 { CellKind::Bad } else { CellKind::Text };
             table.row([
                 (&requirement.id).into(),

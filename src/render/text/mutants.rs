@@ -111,7 +111,11 @@ impl Mutants {
         let counts = STATUSES[1..].iter().map(|&status| (self.of(status).count(), status.word()));
         let rest =
             counts.filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")).join(", ");
-        if rest.is_empty() { text + "." } else { format!("{text}: {rest}.") }
+        text += &if rest.is_empty() { ".".to_owned() } else { format!(": {rest}.") };
+        if self.tests_without_expectation > 0 {
+            text += " That holds only if each test checks the whole result, for the suite has no expected values.";
+        }
+        text
     }
 
     fn notes(&self) -> impl Iterator<Item = String> {
@@ -126,11 +130,6 @@ impl Mutants {
                 killed_by(Kill::Timeout),
                 "mutant",
                 "killed by a timeout: a loop is still running 10,000 rounds past its bound",
-            ),
-            (
-                self.tests_without_expectation,
-                "test",
-                "taken to check the whole result, as no expected value is stated",
             ),
         ];
         let notes = notes.into_iter().filter(|it| it.0 > 0).map(|(count, noun, what)| {

@@ -5,6 +5,7 @@
 //! one edit.
 
 mod align;
+mod context;
 mod earlier;
 mod list;
 mod matching;

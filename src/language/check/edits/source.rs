@@ -2,10 +2,10 @@
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
 
+use super::context::Contexts;
 use super::mutations::{Mutation, mutations};
-use super::scope::{Kind, Used};
+use super::scope::Used;
 use super::undo::Undoer;
 use crate::diagnostic::{Result, Sources, Span};
 use crate::language::check::declared::Declared;
@@ -13,7 +13,7 @@ use crate::language::check::findings::Findings;
 use crate::language::check::release::{add_inputs, file_text};
 use crate::language::check::{Checker, include};
 use crate::language::model::{Spec, Version};
-use crate::language::syntax::{self, Declaration, words};
+use crate::language::syntax::{self, Declaration};
 
 /// It is empty for an earlier release's version, and for one that stands in where a spec has none.
 pub(crate) struct VersionSource<'s> {
@@ -64,7 +64,7 @@ impl<'s> VersionSource<'s> {
                 used,
                 &mentions,
                 &unknown_starts,
-                &mut Definitions::new(&self.sources, used),
+                &mut Contexts::new(&self.sources, used),
             )
         })
     }
@@ -89,47 +89,11 @@ impl<'s> VersionSource<'s> {
         })
     }
 
-    /// For each span, a digest of the constants and functions that it names, if it names any.
-    pub fn definitions(&self, spans: &[Span]) -> Vec<Option<String>> {
+    /// For each span, a digest of what its meaning depends on beyond its text. It is empty if nothing.
+    pub fn contexts(&self, spans: &[Span]) -> Vec<String> {
         self.with_code(|_, _, used| {
-            let mut definitions = Definitions::new(&self.sources, used);
-            let digest =
-                |&span: &Span| Some(definitions.named_in(span)).filter(|it| !it.is_empty());
-            spans.iter().map(digest).collect()
+            let mut contexts = Contexts::new(&self.sources, used);
+            spans.iter().map(|&span| contexts.of(span)).collect()
         })
-    }
-}
-
-/// Digests of constants and functions, each of which takes in those that it names in turn.
-pub(super) struct Definitions<'d> {
-    sources: &'d Sources,
-    used: &'d Used<'d>,
-    known: FxHashMap<Span, String>,
-}
-
-impl<'d> Definitions<'d> {
-    fn new(sources: &'d Sources, used: &'d Used<'d>) -> Self {
-        Self { sources, used, known: FxHashMap::default() }
-    }
-
-    pub fn named_in(&mut self, span: Span) -> String {
-        let (used, code) = (self.used, self.sources.text(span));
-        let keys = words(code).flat_map(|word| [(Kind::Constant, word), (Kind::Function, word)]);
-        keys.filter_map(|key| used.items.get(&key)).map(|item| self.digest(item.span)).collect()
-    }
-
-    fn digest(&mut self, definition: Span) -> String {
-        if let Some(known) = self.known.get(&definition) {
-            return known.clone();
-        }
-        // Every definition holds its own name.
-        self.known.insert(definition, String::new());
-        let code: String = words(self.sources.text(definition)).collect();
-        let digest = format!(
-            "{:02x?}",
-            &Sha256::digest(code + &crate::deep(|| self.named_in(definition)))[..8]
-        );
-        self.known.insert(definition, digest.clone());
-        digest
     }
 }

@@ -1,15 +1,16 @@
 //! Lists the small faults that could be made in a version, each as a replacement in its text.
 
+mod imported;
 mod names;
 mod operators;
 
 use rustc_hash::FxHashMap;
 
 use self::names::Site;
+use super::context::Contexts;
 use super::list::List;
 use super::node::Node;
 use super::scope::{Kind, Used};
-use super::source::Definitions;
 use crate::diagnostic::{Sources, Span, short_digest};
 use crate::language::check::unit::Mention;
 use crate::language::model::MutantKind;
@@ -31,13 +32,13 @@ pub(crate) struct Mutation {
     around: Span,
 }
 
-/// Which value that the spec does not model the mutant may read or leave in place. The spec has zero
-/// there, so its having no effect on the spec proves nothing about the program.
+/// What the mutant may affect that the spec does not model. Its having no effect on the spec then
+/// proves nothing about the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exposure {
     None,
-    /// In imported code, a variable that was never set.
-    Local,
+    /// In imported code, a variable that was never set, or a table's entry where it was folded.
+    Imported,
     /// What an output held before the call.
     Output,
 }
@@ -71,7 +72,7 @@ pub(super) fn mutations(
     used: &Used,
     mentions: &FxHashMap<Span, Mention>,
     unknown_starts: &[&str],
-    definitions: &mut Definitions,
+    contexts: &mut Contexts,
 ) -> Vec<Mutation> {
     let mut mutator = Mutator {
         sources,
@@ -83,7 +84,11 @@ pub(super) fn mutations(
         unseparated: Vec::new(),
         found: Vec::new(),
     };
-    for (item, declaration) in used.items.values().enumerate() {
+    let is_imported = used.items.values().any(|it| sources.has_origin(it.span));
+    for (item, (&(kind, _), declaration)) in used.items.iter().enumerate() {
+        if is_imported && mutator.is_scaffolding(kind, declaration) {
+            continue;
+        }
         let setting = Setting { item, around: declaration.span, quoted: None };
         declaration.content.into_iter().for_each(|content| mutator.visit(content, setting));
     }
@@ -95,12 +100,8 @@ pub(super) fn mutations(
         let Mutation { around, span, texts, item, .. } = &*mutation;
         let tokens = |span| words(sources.text(span)).collect::<String>();
         let before = tokens(Span { end: span.start.max(around.start), ..*around });
-        let identity = [
-            tokens(*around),
-            before,
-            texts.concat().replace(' ', ""),
-            definitions.named_in(*around),
-        ];
+        let identity =
+            [tokens(*around), before, texts.concat().replace(' ', ""), contexts.of(*around)];
         let owner = Some(used.items[*item].name).filter(|name| !name.is_empty()).unwrap_or("body");
         let name = format!("{owner}.{}", short_digest(&identity.join("\n")));
         let count = repeats.entry(name.clone()).or_default();
@@ -181,7 +182,13 @@ impl<'a> Mutator<'a> {
             MutantKind::Statement | MutantKind::Variable
                 if self.sources.locate(span).origin.is_some() =>
             {
-                Exposure::Local
+                Exposure::Imported
+            }
+            _ if self.used.items.get_index(item).is_some_and(|(key, it)| {
+                key.0 == Kind::Constant && self.sources.has_origin(it.span)
+            }) =>
+            {
+                Exposure::Imported
             }
             _ => Exposure::None,
         };
@@ -233,6 +240,7 @@ impl<'a> Mutator<'a> {
             Node::Statement(statement) => {
                 setting.around = statement.span;
                 self.mutate_assignment(statement, setting);
+                self.drop_breaks(statement, setting);
             }
             Node::Branch((test, then)) if test.is_uncounted() && then.statements.len() == 1 => {
                 return self.visit_block(then, true, setting);
