@@ -217,3 +217,12 @@ fn a_tag_is_no_edit_survives_formatting_and_is_checked() {
         .exits(2)
         .says("only tags can follow");
 }
+
+#[test]
+fn a_plan_takes_a_column_of_requirements_for_prerequisites_only_if_it_names_tests() {
+    let folder = |cell: &str| {
+        Folder::new().with("t.csv", format!("id,cost,requirements\na,1,{cell}\nb,1,\n"))
+    };
+    folder("SAFE-1").pdt("plan --tests t.csv --budget 1").exits(0);
+    folder("b").pdt("plan --tests t.csv --budget 1").exits(2).says("did you mean `requires`");
+}

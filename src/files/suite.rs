@@ -25,6 +25,10 @@ pub(super) const PLANNER_WORDS: [&[&str]; 4] = [
     &["must_run", "mandatory"],
 ];
 
+/// The headings of the column that tags tests with requirements. `--column` knows it by the first.
+pub(super) const REQUIREMENTS: [&str; 6] =
+    ["requirements", "requirement", "requirement_ids", "requirement_id", "reqs", "req"];
+
 /// The heading for one of pdt's own columns, with `test_` in front if an input has its name.
 pub(crate) fn heading(own: &str, inputs: &[&str]) -> String {
     let taken = inputs.iter().any(|input| folded(input) == folded(own));
@@ -153,7 +157,17 @@ impl Suite {
     /// warnings for weaker resemblances, and for a row of totals.
     pub fn check_for_planning(&self) -> Result<Vec<Diagnostic>> {
         let (header, mut warnings) = (self.table.header(), Vec::new());
-        for name in self.columns.others.iter().map(|&column| &header.names()[column]) {
+        let rows = rows_by_id(&self.table, self.columns.id)?;
+        for &column in &self.columns.others {
+            let name = &header.names()[column];
+            // A column of requirements means `requires` only if it names tests.
+            let names_tests =
+                |row: Row| self.required(row.cell(column), &rows).is_ok_and(|it| !it.is_empty());
+            if REQUIREMENTS.iter().any(|it| folded(it) == folded(name))
+                && !self.table.rows().any(names_tests)
+            {
+                continue;
+            }
             let (stem, phrases) = (CostUnit::stem(without_remark(name)), phrases(name));
             for words in &self.missing {
                 let meant = words[0];

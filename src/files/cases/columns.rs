@@ -1,8 +1,8 @@
 //! Finds columns that the spec would ignore, but that may be misnamed inputs or results.
 
-use super::{REQUIREMENTS, TestCases, expected_heading};
+use super::{TestCases, expected_heading};
 use crate::diagnostic::{Diagnostic, Result, nearest, some_of};
-use crate::files::suite::{OWN_COLUMNS, PLANNER_WORDS};
+use crate::files::suite::{OWN_COLUMNS, PLANNER_WORDS, REQUIREMENTS};
 use crate::files::table::{Cell, Source, folded, phrases, without_remark};
 use crate::files::values::{error_message, names, value_in};
 use crate::language::model::{Input, Type, Value};

@@ -5,7 +5,7 @@ mod writing;
 
 use std::borrow::Cow;
 
-use super::suite::Suite;
+use super::suite::{REQUIREMENTS, Suite};
 use super::table::{Cell, Source, Table, visible};
 use super::values::{as_headed, error_message, names, push_inputs, value_in, written_end};
 use crate::analysis::suite::{Test, Tests, Unstated};
@@ -39,10 +39,6 @@ pub(crate) struct TestCases<'s> {
     /// The column of the requirements that each test is for.
     requirements: Option<usize>,
 }
-
-/// The headings of that column. `--column` knows it by the first.
-const REQUIREMENTS: [&str; 6] =
-    ["requirements", "requirement", "requirement_ids", "requirement_id", "reqs", "req"];
 
 const EXPECTED: &str = "expected_";
 
