@@ -79,10 +79,10 @@ const GROWING: [(&str, [usize; 2], Work); 17] = [
     ("`reuse --paths`, N paths in one ladder", [1_000, 10_000], |bench, size| {
         reuse(bench, workloads::ladder(1, size), size)
     }),
-    ("`refine --paths`, N paths in one ladder", [1_000, 10_000], |bench, size| {
+    ("`refine --paths`, N paths in one ladder", [100, 1_000], |bench, size| {
         refine(bench, workloads::ladder(1, size), size)
     }),
-    ("`refine --paths`, N paths in one ladder on a sum", [1_000, 10_000], |bench, size| {
+    ("`refine --paths`, N paths in one ladder on a sum", [10, 100], |bench, size| {
         refine(bench, workloads::ladder(2, size), size)
     }),
     ("`refine --paths`, N paths in a tree", [3_000, 30_000], |bench, size| {

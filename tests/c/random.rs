@@ -32,10 +32,12 @@ fn fault_driver(rows: &[&Vec<&str>]) -> String {
 }
 
 fn export(folder: &Folder, arguments: &str) -> Run {
-    // Where the function only writes `total`, its column is no input.
-    if !folder.read("s.pdt").contains("input total") {
-        std::fs::write(folder.path("t.csv"), folder.read("t.csv").replace(",total,", ",note,"))
-            .unwrap();
+    // A value that the function never reads is no input.
+    for (input, heading) in [("total", "note"), ("probe_result", "comment")] {
+        if !folder.read("s.pdt").contains(&format!("input {input}")) {
+            std::fs::write(folder.path("t.csv"), folder.read("t.csv").replace(input, heading))
+                .unwrap();
+        }
     }
     let flags = "--tests t.csv --to c --leave-out -o test.c --column expected=";
     folder.pdt(&format!("export s.pdt {arguments} {flags}"))
