@@ -146,9 +146,13 @@ fn print_everything(browser: &mut impl Browser) {
     let folder = Folder::new();
     folder.pdt(VALVE).exits(0);
     let words = printout(browser, &folder);
-    for phrase in
-        ["51 killed mutants", "body.415ee1.true", "Close within two seconds", "2 of 2 choices"]
-    {
+    for phrase in [
+        "11 surviving mutants",
+        "40 killed mutants",
+        "body.415ee1.true",
+        "Close within two seconds",
+        "2 of 2 choices",
+    ] {
         assert!(words.contains(phrase), "no {phrase:?} in:\n{words}");
     }
 }

@@ -66,7 +66,8 @@ pub(super) fn section(page: &Page, links: &Links) -> Markup {
                 } @else {
                     (meter(&counted(suite.tests.len(), "test"), goals))
                 }
-                "The suite meets " (goals.covered) " of "
+                @if page.judged_tests < suite.tests.len() { "With the added tests, the suite meets " } @else { "The suite meets " }
+                (goals.covered) " of "
                 (counted(goals.total, &format!("{} goal", suite.metric.name())))
                 (goals.share_of_required()) "."
                 @if !goals.assuming.is_empty() { " What is infeasible is so assuming that " (prose::text(&goals.assuming.join("; and that "))) "." }
