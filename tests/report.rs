@@ -116,7 +116,7 @@ fn says_where_subdomains_are_not_listed_and_shows_the_rest() {
         ("--max-subdomains 9", "not listed: version a is over the limit of 9 subdomains"),
     ] {
         let page = folder.pdt(&format!("report s.pdt {flags}")).exits(0).stdout;
-        assert_says(&page, &[reason, "The suite meets 20 of 20", "if x4 > 4 ✓"]);
+        assert_says(&page, &[reason, "suite meets 20 of 20", "if x4 > 4 ✓"]);
     }
 }
 
