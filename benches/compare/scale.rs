@@ -82,7 +82,7 @@ const GROWING: [(&str, [usize; 2], Work); 17] = [
     ("`refine --paths`, N paths in one ladder", [100, 1_000], |bench, size| {
         refine(bench, workloads::ladder(1, size), size)
     }),
-    ("`refine --paths`, N paths in one ladder on a sum", [10, 100], |bench, size| {
+    ("`refine --paths`, N paths in one ladder on a sum", [100, 1_000], |bench, size| {
         refine(bench, workloads::ladder(2, size), size)
     }),
     ("`refine --paths`, N paths in a tree", [3_000, 30_000], |bench, size| {

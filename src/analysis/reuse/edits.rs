@@ -16,7 +16,7 @@ use crate::analysis::suite::Tests;
 use crate::analysis::symbolic::{Encoding, Term, encode};
 use crate::diagnostic::Result;
 use crate::language::check::{align, whole_version};
-use crate::language::model::{Edit, Outcome, Spec, Value, Version};
+use crate::language::model::{Edit, Op, Outcome, Spec, Value, Version};
 use crate::progress;
 
 /// Random inputs that are tried before the solver is asked.
@@ -248,6 +248,25 @@ impl Edits {
         drawn.into_iter().filter(|inputs| spec.violation(inputs).is_none()).map(run).collect()
     }
 
+    /// An input on which the two forms of the first changed decision disagree. Random inputs miss
+    /// the gap between two thresholds on a sum, and this is still only a small query.
+    fn disagreement(
+        &self,
+        prover: &mut Prover,
+        [these, those]: [&Encoding; 2],
+    ) -> Option<(Inputs, [Outcome; 2])> {
+        let mut outcomes =
+            these.sites.iter().zip(&those.sites).map(|(a, b)| [a.outcome, b.outcome]);
+        let changed =
+            outcomes.find(|[a, b]| a != b).filter(|_| these.sites.len() == those.sites.len())?;
+        let (spec, mut domain) = (prover.spec, prover.domain());
+        let agrees = prover.terms().apply(Op::Eq, &changed);
+        let differs = prover.terms().not(agrees);
+        let inputs = prover.solver.best_effort(|solver| domain.witness_of(solver, differs)).ok()?;
+        let results = [self.pair.old, self.pair.new].map(|it| spec.run(it, &inputs, &mut ()));
+        Some((inputs.into(), results))
+    }
+
     fn effect(&self, prover: &mut Prover, undone: &Version) -> Result<Effect> {
         let (spec, pair) = (prover.spec, self.pair);
         let Ok(without) = encode(prover.terms(), spec, undone) else {
@@ -269,9 +288,11 @@ impl Edits {
                 !result.is_fault() && results_differ(&result, new, types)
             }
         };
-        let mut near = || self.samples_between(prover, [&without, &new]);
-        let known = self.samples.iter().find(is_best).cloned();
-        if let Some((witness, _)) = known.or_else(|| near().iter().find(is_best).cloned()) {
+        let both = [&without, &*new];
+        let known = (self.samples.iter().find(is_best).cloned())
+            .or_else(|| self.samples_between(prover, both).iter().find(is_best).cloned())
+            .or_else(|| self.disagreement(prover, both).filter(|it| is_best(&it)));
+        if let Some((witness, _)) = known {
             return Ok(Effect::Shown(EditWitness { term: best, witness, faults: false }));
         }
         let mut search = WitnessSearch::new(prover, pair.new)?;
