@@ -86,11 +86,8 @@ impl CoverageReport {
     pub fn gate_failure(&self, percent: f64) -> Option<String> {
         let of_choices =
             self.combinations.as_ref().map_or((0, 0), |it| (it.covered, it.total - it.infeasible));
-        let of_mutants = self
-            .evidence
-            .mutants
-            .as_ref()
-            .map_or((0, 0), |it| (it.killed, it.total - it.harmless - it.justified));
+        let of_mutants =
+            self.evidence.mutants.as_ref().map_or((0, 0), |it| (it.killed, it.required()));
         let shares = [(self.goals.covered, self.goals.required()), of_choices, of_mutants];
         if self.evidence.stale().next().is_some() {
             return Some("the gate fails, because a justification is stale".to_owned());

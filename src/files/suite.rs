@@ -157,14 +157,11 @@ impl Suite {
     /// warnings for weaker resemblances, and for a row of totals.
     pub fn check_for_planning(&self) -> Result<Vec<Diagnostic>> {
         let (header, mut warnings) = (self.table.header(), Vec::new());
-        let rows = rows_by_id(&self.table, self.columns.id)?;
         for &column in &self.columns.others {
             let name = &header.names()[column];
             // A column of requirements means `requires` only if it names tests.
-            let names_tests =
-                |row: Row| self.required(row.cell(column), &rows).is_ok_and(|it| !it.is_empty());
             if REQUIREMENTS.iter().any(|it| folded(it) == folded(name))
-                && !self.table.rows().any(names_tests)
+                && !self.names_tests(column)?
             {
                 continue;
             }
@@ -190,6 +187,14 @@ impl Suite {
         }
         warnings.extend(self.totals.clone());
         Ok(warnings)
+    }
+
+    fn names_tests(&self, column: usize) -> Result<bool> {
+        let rows = rows_by_id(&self.table, self.columns.id)?;
+        Ok(self
+            .table
+            .rows()
+            .any(|row| self.required(row.cell(column), &rows).is_ok_and(|it| !it.is_empty())))
     }
 
     /// Warnings for a command that plans nothing: a row of sums, and what a plan would refuse.

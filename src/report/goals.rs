@@ -63,7 +63,7 @@ pub struct GoalResult {
     /// Made from its function and its decision's text, so that it survives edits elsewhere.
     pub id: String,
     /// For a goal that is neither covered nor infeasible, what a justification calls it: `id`, with a
-    /// checksum if the decision names constants or functions, or has the same text as another.
+    /// checksum if the decision depends on more than its text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub justification_id: Option<String>,
     /// Where its decision or condition stands.

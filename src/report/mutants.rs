@@ -30,6 +30,13 @@ pub struct Mutants {
     pub assuming: Vec<String>,
 }
 
+impl Mutants {
+    /// How many a suite has to kill.
+    pub(crate) fn required(&self) -> usize {
+        self.total - self.harmless - self.justified
+    }
+}
+
 /// What became of a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -67,6 +67,6 @@ impl Judge for Regions<'_> {
     }
 
     fn is_late(&self) -> bool {
-        self.solver.deadline.is_some_and(|end| std::time::Instant::now() >= end)
+        self.solver.is_late()
     }
 }

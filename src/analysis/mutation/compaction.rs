@@ -32,23 +32,18 @@ struct Target {
 }
 
 impl Mutants<'_> {
-    /// Prepares for another suite.
-    pub fn restart(&mut self) {
-        self.left_open = None;
-    }
-
-    /// Adds tests for the mutants that `trials`, those of the suite so far, do not kill. Until
-    /// `is_final`, the solver gets brief effort, and a later call takes up what that leaves.
+    /// Adds tests for the `open` mutants that `trials`, those of the suite so far, do not kill. Until
+    /// `is_final`, the solver gets brief effort. Returns the mutants that this leaves unsettled.
     pub fn add_tests(
         &mut self,
         suite: &mut SuiteBuilder,
+        open: &[usize],
         mut trials: Vec<Trial>,
         is_final: bool,
-    ) -> Result<()> {
-        let open = self.left_open.take().unwrap_or_else(|| (0..self.mutations.len()).collect());
+    ) -> Result<Vec<usize>> {
         let (budgets, mut left_open) =
             (suite.search.prover.solver.swap_budgets(BUDGETS), Vec::new());
-        self.in_batches(&open, |this, batch| {
+        self.in_batches(open, |this, batch| {
             let targets = this.targets(batch, &trials);
             for (trial, count) in this.compact(suite, targets, is_final, &mut left_open)? {
                 suite.add(trial.inputs.clone(), format!("kills {}", counted(count, "mutant")));
@@ -57,8 +52,7 @@ impl Mutants<'_> {
             Ok(())
         })?;
         suite.search.prover.solver.swap_budgets(budgets);
-        self.left_open = Some(left_open);
-        Ok(())
+        Ok(left_open)
     }
 
     /// The mutants that need a test, hardest first.
@@ -114,9 +108,7 @@ impl Mutants<'_> {
             self.narrow(suite, &mut region, &targets)?;
             // Past a loop's bound, only the witness is known to kill.
             let candidates = [suite.example(&region)?, witness.to_vec()];
-            let mut candidates =
-                candidates.into_iter().filter_map(|inputs| Trial::new(spec, version, inputs));
-            let trial = candidates.find(|it| it.kills(spec, version, &first.mutant).is_some());
+            let trial = self.first_kill(candidates, &first.mutant);
             let trial = trial.ok_or_else(|| suite.search.prover.lost())?;
             let kills: Vec<_> =
                 targets.par_iter().map(|it| trial.kills(spec, version, &it.mutant)).collect();

@@ -62,8 +62,6 @@ pub(crate) struct Mutants<'s> {
     /// For each mutation, once the solver has been asked.
     effects: Vec<Option<Effect>>,
     samples: Vec<Trial>,
-    /// After tests have been added: the mutations that brief effort did not settle.
-    left_open: Option<Vec<usize>>,
 }
 
 impl<'s> Mutants<'s> {
@@ -94,8 +92,12 @@ impl<'s> Mutants<'s> {
             effects: vec![None; mutations.len()],
             mutations,
             samples: samples.collect(),
-            left_open: None,
         })
+    }
+
+    /// The positions of all the mutations.
+    pub fn all(&self) -> Vec<usize> {
+        (0..self.mutations.len()).collect()
     }
 
     /// Calls `work` on the mutants at these positions, a batch at a time. Those that the checker
@@ -130,6 +132,17 @@ impl<'s> Mutants<'s> {
         faulting
     }
 
+    /// The first of these inputs that kills the mutant in any way.
+    fn first_kill(
+        &self,
+        inputs: impl IntoIterator<Item = Vec<Value>>,
+        mutant: &Version,
+    ) -> Option<Trial> {
+        let mut trials =
+            inputs.into_iter().filter_map(|it| Trial::new(self.spec, self.version, it));
+        trials.find(|trial| trial.kills(self.spec, self.version, mutant).is_some())
+    }
+
     /// Calls `report` with the fate of each mutant, in source order.
     pub fn score(
         &mut self,
@@ -138,7 +151,7 @@ impl<'s> Mutants<'s> {
         mut report: impl FnMut(&Mutation, &Version, Fate),
     ) -> Result<()> {
         progress::begin("scoring mutants", Some(self.mutations.len()));
-        self.in_batches(&Vec::from_iter(0..self.mutations.len()), |this, batch| {
+        self.in_batches(&self.all(), |this, batch| {
             let killers: Vec<_> =
                 batch.par_iter().map(|(_, mutant)| this.killer(trials, mutant)).collect();
             for ((at, mutant), killer) in batch.iter().zip(killers) {
@@ -182,11 +195,7 @@ impl<'s> Mutants<'s> {
                 let near = region.with(&mut search.prover.solver, term, |it, solver| {
                     it.example_near(solver, starts)
                 });
-                let trials = near.into_iter().chain([witness.to_vec()]);
-                let mut trials =
-                    trials.filter_map(|inputs| Trial::new(self.spec, self.version, inputs));
-                let killer =
-                    trials.find(|trial| trial.kills(self.spec, self.version, mutant).is_some());
+                let killer = self.first_kill(near.into_iter().chain([witness.to_vec()]), mutant);
                 Fate::Survived(killer.ok_or_else(|| search.prover.lost())?)
             }
             Effect::Harmless if search.prover.is_limited(self.version)? => {
@@ -257,17 +266,16 @@ impl<'s> Mutants<'s> {
             // An input that was hard to find often kills the mutants next to this one too.
             self.samples.extend(trial.filter(|_| !is_sample));
             search.prover.confirm(&inputs, way == Kill::Timeout || kill == Some(way))?;
-            match (kill, spec.run_version(mutant, &inputs, &mut ()).end) {
-                (Some(kill), _) => {
-                    return Ok(Effect::Killable { term, witness: inputs.into(), kill });
-                }
-                (None, End::Fault(Fault::LoopBound, span)) if may_lengthen => {
-                    return self.find_effect(search, &with_longer_loop(mutant, span, 1), false);
-                }
-                (None, _) => {
-                    doubt = Some("it goes past the spec's limits, and what follows is not known")
-                }
+            if let Some(kill) = kill {
+                return Ok(Effect::Killable { term, witness: inputs.into(), kill });
             }
+            if may_lengthen
+                && let End::Fault(Fault::LoopBound, span) =
+                    spec.run_version(mutant, &inputs, &mut ()).end
+            {
+                return self.find_effect(search, &with_longer_loop(mutant, span, 1), false);
+            }
+            doubt = Some("it goes past the spec's limits, and what follows is not known");
         }
         Ok(doubt.map_or(Effect::Harmless, Effect::Undecided))
     }

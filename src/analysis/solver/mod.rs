@@ -139,9 +139,14 @@ impl Solver {
         ]
     }
 
-    /// Whether the deadline has passed. If so, that is recorded as the cause of what is undecided.
+    /// Whether the deadline has passed.
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    /// As [`Self::is_late`]. If so, that is recorded as the cause of what is undecided.
     pub fn is_out_of_time(&mut self) -> bool {
-        let is_past = self.deadline.is_some_and(|end| Instant::now() >= end);
+        let is_past = self.is_late();
         self.was_stopped |= is_past;
         is_past
     }

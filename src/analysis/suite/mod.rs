@@ -68,13 +68,12 @@ pub(crate) trait Tests: Sync {
         None
     }
 
-    /// The parts of the result that the test says nothing of. `None` if it states no part at all.
+    /// The parts of the result that the test says nothing of. `None` if it checks them all.
     fn unstated(&self, _row: usize, _version: usize) -> Option<Unstated> {
         None
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Unstated {
     /// The value that is returned, or the error.
     pub end: bool,

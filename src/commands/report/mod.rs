@@ -57,7 +57,7 @@ impl<'s> Analysis<'s> {
         let mut complete = suite.complete
             && answer.change().is_none_or(|change| change.diff.verdict != DiffVerdict::Undecided);
         let mut own_evidence = None;
-        if given.is_some() && tests.len() < typed.tests.len() {
+        if given.is_some() && tests.len() < typed.tests.len() && !suite.evidence.is_empty() {
             let own = WorkingSuite { given, tests: tests.clone() };
             let audit = Audit::new(self.spec, new, self.metric, None, &own, Detail::Witnesses)?;
             let id = |row: usize| tests[row].id.as_str();

@@ -25,6 +25,10 @@ impl Analysis<'_> {
 }
 
 impl Evidence {
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(self, Self { mutants: None, justifications: None, requirements: None })
+    }
+
     pub(crate) fn is_decided(&self) -> bool {
         self.mutants.as_ref().is_none_or(|mutants| mutants.undecided == 0)
     }

@@ -153,13 +153,16 @@ impl Analysis<'_> {
         };
         let is_of_mutant = |record: &Record| record.id.ends_with(".mutant");
         let mut mutations = FxHashSet::default();
-        if records.iter().any(is_of_mutant) {
+        let scored = |record: &Record| {
+            mutants.iter().flat_map(|all| &all.list).find(|it| it.id == record.id)
+        };
+        if records.iter().any(|it| is_of_mutant(it) && scored(it).is_none()) {
             mutations.extend(
                 VersionSource::new(self.spec, version)?.mutations().into_iter().map(|it| it.id),
             );
         }
         let of_mutant = |record: &Record| {
-            let mutant = mutants.iter().flat_map(|all| &all.list).find(|it| it.id == record.id);
+            let mutant = scored(record);
             let (status, finding) = match mutant.map(|it| (it, it.status, &it.test)) {
                 None if !mutations.contains(&record.id) => (
                     JustificationStatus::Stale,

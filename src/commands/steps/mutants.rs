@@ -44,10 +44,9 @@ impl<'s> MutantCache<'s> {
         let trials = |suite: &SuiteBuilder| {
             Trial::of_suite(spec, version, &WorkingSuite { given, tests: suite.tests.clone() })
         };
-        mutants.restart();
-        mutants.add_tests(suite, trials(suite)?, false)?;
+        let open = mutants.add_tests(suite, &mutants.all(), trials(suite)?, false)?;
         rest(suite)?;
-        mutants.add_tests(suite, trials(suite)?, true)
+        mutants.add_tests(suite, &open, trials(suite)?, true).map(drop)
     }
 }
 

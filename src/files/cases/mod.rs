@@ -62,11 +62,9 @@ impl<'s> TestCases<'s> {
         });
         let outputs = outputs.collect::<Result<_>>()?;
         let mut requirements = None;
-        for name in REQUIREMENTS.into_iter().take(if source.settles(REQUIREMENTS[0]) {
-            1
-        } else {
-            usize::MAX
-        }) {
+        let headings =
+            if source.settles(REQUIREMENTS[0]) { &REQUIREMENTS[..1] } else { &REQUIREMENTS };
+        for name in headings {
             requirements =
                 requirements.or(source.column(header, name, |at| columns.others.contains(&at))?);
         }

@@ -43,13 +43,7 @@ impl Report for CoverageReport {
         }
         describe_notices(document, &self.notices);
         self.combinations.iter().for_each(|it| it.describe(document));
-        let uncovered = [
-            GoalStatus::Missed,
-            GoalStatus::Undecided,
-            GoalStatus::Justified,
-            GoalStatus::Infeasible,
-        ];
-        self.goals.describe(document, &uncovered, self.evidence.justifications.is_some());
+        self.goals.describe_uncovered(document, self.evidence.justifications.is_some());
         self.evidence.describe(document);
         self.goals.describe(document, &[GoalStatus::Covered], false);
     }

@@ -99,6 +99,11 @@ impl Goals {
         text
     }
 
+    pub(crate) fn describe_uncovered(&self, document: &mut Document, has_ids: bool) {
+        use GoalStatus::{Infeasible, Justified, Missed, Undecided};
+        self.describe(document, &[Missed, Undecided, Justified, Infeasible], has_ids);
+    }
+
     /// With `has_ids`, open goals come with their ids for a justification.
     pub(crate) fn describe(&self, document: &mut Document, statuses: &[GoalStatus], has_ids: bool) {
         for &status in statuses {

@@ -92,7 +92,7 @@ impl Mutants {
         if self.total == 0 {
             return "The version has no code to mutate.".to_owned();
         }
-        let required = self.total - self.harmless - self.justified;
+        let required = self.required();
         let mut text =
             format!("The suite kills {} of {}", self.killed, counted(self.total, "mutant"));
         if required > 0 {
@@ -123,17 +123,19 @@ impl Mutants {
         let notes = [
             (
                 killed_by(Kill::Fault),
-                "mutant",
                 "killed only by a fault, which in compiled C may take a sanitiser to see",
             ),
             (
                 killed_by(Kill::Timeout),
-                "mutant",
                 "killed by a timeout: a loop is still running 10,000 rounds past its bound",
             ),
         ];
-        let notes = notes.into_iter().filter(|it| it.0 > 0).map(|(count, noun, what)| {
-            format!("{} {} {what}.", counted(count, noun), if count == 1 { "is" } else { "are" })
+        let notes = notes.into_iter().filter(|it| it.0 > 0).map(|(count, what)| {
+            format!(
+                "{} {} {what}.",
+                counted(count, "mutant"),
+                if count == 1 { "is" } else { "are" }
+            )
         });
         let assuming = self.assuming.join("; and that ");
         notes.chain(

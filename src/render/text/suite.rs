@@ -7,7 +7,7 @@ use super::input_columns::{InputColumns, UsualInputs};
 use crate::analysis::suite::FOR_GOALS;
 use crate::diagnostic::counted;
 use crate::render::document::{Cell, CellKind, Document, Report, Sheet, Table};
-use crate::report::{GoalStatus, Notice, NoticeKind, RunResult, SuiteReport, TestCase};
+use crate::report::{Notice, NoticeKind, RunResult, SuiteReport, TestCase};
 
 const MAX_NOTICES: usize = 20;
 
@@ -98,13 +98,7 @@ impl SuiteReport {
 
     pub(crate) fn describe_doubts(&self, document: &mut Document) {
         describe_notices(document, &self.notices);
-        let uncovered = [
-            GoalStatus::Missed,
-            GoalStatus::Undecided,
-            GoalStatus::Justified,
-            GoalStatus::Infeasible,
-        ];
-        self.goals.describe(document, &uncovered, self.evidence.justifications.is_some());
+        self.goals.describe_uncovered(document, self.evidence.justifications.is_some());
         self.combinations.iter().for_each(|it| it.describe(document));
         self.evidence.describe(document);
     }

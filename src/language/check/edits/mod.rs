@@ -28,7 +28,7 @@ use super::release::file_text;
 use super::{Checker, include};
 use crate::diagnostic::{Result, Sources};
 use crate::language::model::{Edit, EditKind, Spec, Version};
-use crate::language::syntax::words;
+use crate::language::syntax::{Declaration, words};
 
 pub(crate) use mutations::{Exposure, Mutation};
 pub(crate) use source::VersionSource;
@@ -46,15 +46,21 @@ pub(crate) struct Alignment {
     pub together: Option<Version>,
 }
 
+/// The syntax of a checked spec, which keeps only its text.
+fn parse_again(spec: &Spec) -> Result<(Sources, Vec<Declaration>)> {
+    let read = &mut |path: &std::path::Path| file_text(&spec.sources, path);
+    let (mut sources, main) = (Sources::default(), read(spec.file().as_ref()).unwrap_or_default());
+    let declarations = include::load(&mut sources, spec.file(), main, read)?;
+    Ok((sources, declarations))
+}
+
 /// Diffs two versions. `together` indexes the list of edits, which is the same on every call.
 pub(crate) fn align(spec: &Spec, old: usize, new: usize, together: &[usize]) -> Result<Alignment> {
     let whole = || Alignment { edits: vec![whole_version(spec, old, new)], together: None };
     if !spec.versions[old].is_declared && !spec.versions[new].is_declared {
         return Ok(Alignment { edits: Vec::new(), together: None });
     }
-    let read = &mut |path: &std::path::Path| file_text(&spec.sources, path);
-    let (mut sources, main) = (Sources::default(), read(spec.file().as_ref()).unwrap_or_default());
-    let declarations = include::load(&mut sources, spec.file(), main, read)?;
+    let (mut sources, declarations) = parse_again(spec)?;
     let release = spec.earlier.as_ref().filter(|_| old == 0).map(|it| &it.all[it.old].1);
     let Ok(former) = release.map(|it| earlier::renamed(&mut sources, spec, it)).transpose() else {
         return Ok(whole());

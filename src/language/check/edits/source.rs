@@ -8,10 +8,10 @@ use super::mutations::{Mutation, mutations};
 use super::scope::Used;
 use super::undo::Undoer;
 use crate::diagnostic::{Result, Sources, Span};
+use crate::language::check::Checker;
 use crate::language::check::declared::Declared;
 use crate::language::check::findings::Findings;
-use crate::language::check::release::{add_inputs, file_text};
-use crate::language::check::{Checker, include};
+use crate::language::check::release::add_inputs;
 use crate::language::model::{Spec, Version};
 use crate::language::syntax::{self, Declaration};
 
@@ -25,10 +25,7 @@ pub(crate) struct VersionSource<'s> {
 
 impl<'s> VersionSource<'s> {
     pub fn new(spec: &'s Spec, version: usize) -> Result<Self> {
-        let read = &mut |path: &std::path::Path| file_text(&spec.sources, path);
-        let (mut sources, main) =
-            (Sources::default(), read(spec.file().as_ref()).unwrap_or_default());
-        let declarations = include::load(&mut sources, spec.file(), main, read)?;
+        let (sources, declarations) = super::parse_again(spec)?;
         Ok(Self { spec, version: &spec.versions[version], sources, declarations })
     }
 

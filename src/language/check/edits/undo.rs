@@ -15,7 +15,6 @@ use crate::language::syntax::{self, Declaration};
 type Splice<'t> = (Span, &'t str);
 type Splices<'t> = IndexMap<(Kind, &'t str), Vec<Splice<'t>>>;
 
-#[derive(Clone)]
 pub(super) struct Undoer<'u, 'a> {
     pub declared: &'u Declared<'a>,
     /// A copy of the spec's files. Each generated version is added while it is checked.
